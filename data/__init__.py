@@ -1,0 +1,1 @@
+"""Trained models, their cards, the corpus manifest and the cookbook."""

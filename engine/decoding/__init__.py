@@ -1,0 +1,1 @@
+"""Running ONNX graphs: search, caches and vocabularies."""

@@ -1,0 +1,1 @@
+"""Java text, syntax, scopes, types, class files, edits and the compiler check."""

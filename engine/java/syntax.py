@@ -1,0 +1,98 @@
+"""Parsing, which never fails, and tree walks, which never recurse."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from pathlib import Path
+
+import tree_sitter_java_orchard
+from tree_sitter import Language, Node, Parser
+
+from limner.engine.java.text import Source
+
+LANGUAGE = Language(tree_sitter_java_orchard.language())
+COMMENTS = frozenset({"line_comment", "block_comment"})
+TYPE_DECLARATIONS = frozenset(
+    {
+        "class_declaration",
+        "interface_declaration",
+        "enum_declaration",
+        "record_declaration",
+        "annotation_type_declaration",
+    }
+)
+CALLABLES = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
+
+
+class JavaFile:
+    """One parsed version of a file. `path` is None for a buffer that has no file."""
+
+    def __init__(self, text: str, path: Path | None = None) -> None:
+        self.text = text
+        self.path = path
+        self.source = Source(text)
+        # A parser is cheap to make and not safe to share between threads.
+        self.tree = Parser(LANGUAGE).parse(self.source.data)
+        self.root = self.tree.root_node
+
+    def start(self, node: Node) -> int:
+        return self.source.offset_of_byte(node.start_byte)
+
+    def end(self, node: Node) -> int:
+        return self.source.offset_of_byte(node.end_byte)
+
+    def node_at(self, offset: int) -> Node:
+        """The smallest node that covers the character at `offset`."""
+        byte = self.source.byte(offset)
+        return self.root.descendant_for_byte_range(byte, byte + 1) or self.root
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def name_of(declaration: Node) -> str:
+    return text_of(declaration.child_by_field_name("name"))
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if child.type not in COMMENTS] if node else []
+
+
+def child_of_type(node: Node, *kinds: str) -> Node | None:
+    return next((child for child in node.children if child.type in kinds), None)
+
+
+def walk(root: Node, skip: Container[str] = ()) -> Iterator[Node]:
+    """Named nodes in source order. Nodes of the `skip` types are given but not entered."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        yield node
+        if node is root or node.type not in skip:
+            stack.extend(reversed(node.named_children))
+
+
+def path_to(root: Node, node: Node) -> list[Node]:
+    """From `root` down to `node`. `Node.parent` starts from the root each time, so climbing with it is quadratic."""
+    path = [root]
+    while path[-1] != node and (child := path[-1].child_with_descendant(node)):
+        path.append(child)
+    return path
+
+
+def doc_comment(declaration: Node) -> str:
+    """The `/** */` comment or the run of `///` lines before a declaration, as written; empty when there is none."""
+    lines: list[str] = []
+    node = declaration.prev_sibling
+    while node and node.type in COMMENTS:
+        text = text_of(node)
+        if text.startswith("///"):
+            lines.append(text.rstrip())
+        elif lines:
+            break
+        elif text.startswith("/**") and text != "/**/":
+            return text
+        node = node.prev_sibling
+    return "\n".join(reversed(lines))

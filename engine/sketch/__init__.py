@@ -1,0 +1,1 @@
+"""Sketches: their grammar, abstraction from code, labels and concretisation."""

@@ -1,0 +1,1 @@
+"""The corpus, data sets, the training loop, export and evaluation."""

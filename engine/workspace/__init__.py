@@ -1,0 +1,1 @@
+"""Source roots, the classpath and the index of the user's code."""

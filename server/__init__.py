@@ -1,0 +1,1 @@
+"""The two ways in: the language server and the command line."""
