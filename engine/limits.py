@@ -1,0 +1,29 @@
+"""Every limit on input, in one place. Each is above what real projects have; past it, Limner skips and says so."""
+
+MEGABYTE = 1 << 20
+
+# Java source. The largest hand-written files of the JDK are under 1 MB.
+MAX_FILE_BYTES = 2 * MEGABYTE
+MAX_WORKSPACE_FILES = 200_000
+MAX_FOLDER_DEPTH = 64
+# Nested expressions, statements or type arguments that an analysis follows before it answers "unknown".
+MAX_NESTING = 100
+MAX_HINT_CHARACTERS = 2_000
+
+# Build files (pom.xml, build.gradle, version catalogs, .classpath).
+MAX_BUILD_FILE_BYTES = 4 * MEGABYTE
+
+# Jars and source archives. Sizes count what an entry expands to, whatever its header claims.
+MAX_CLASS_FILE_BYTES = 16 * MEGABYTE
+MAX_ARCHIVE_ENTRIES = 500_000
+MAX_ARCHIVE_BYTES = 4096 * MEGABYTE
+
+# The compiler helper.
+COMPILER_HEAP_MEGABYTES = 176
+COMPILER_IDLE_SECONDS = 600
+COMPILER_HUNG_SECONDS = 30
+
+# The longest that a request may work before it answers with its best so far.
+INVOKED_COMPLETION_SECONDS = 10.0
+ACTION_SECONDS = 10.0
+HOVER_SECONDS = 1.0

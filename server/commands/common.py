@@ -1,0 +1,182 @@
+"""What the subcommands share: help, output, progress, places in files, and an engine for a path."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from limner.engine.errors import LimnerError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from limner.engine.facade import Engine, Feature
+    from limner.engine.java.syntax import JavaFile
+    from limner.engine.java.text import Source
+    from limner.engine.settings import Settings
+
+    Subparsers = argparse._SubParsersAction[argparse.ArgumentParser]
+else:
+    Subparsers = argparse._SubParsersAction
+
+HelpFormatter = argparse.RawDescriptionHelpFormatter
+_BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", ".classpath")
+
+
+def examples_section(examples: Sequence[str]) -> str:
+    return "examples:\n" + "".join(f"  {example}\n" for example in examples)
+
+
+def add_command(
+    subparsers: Subparsers, name: str, run: Callable[[argparse.Namespace], int | None], summary: str, *examples: str
+) -> argparse.ArgumentParser:
+    """`run` returns the exit status; None means 0."""
+    parser = subparsers.add_parser(
+        name,
+        help=summary,
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=examples_section(examples) if examples else None,
+        formatter_class=HelpFormatter,
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+@cache
+def console(stderr: bool = False) -> Console:
+    """Markup is off, so that `[i]` in Java stays text. Style with `style=` or `rich.text.Text`."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def print_code(code: str, language: str = "java") -> None:
+    """Highlighted on a terminal, and untouched anywhere else."""
+    if not sys.stdout.isatty():
+        print(code, end="" if code.endswith("\n") else "\n")
+        return
+    from rich.syntax import Syntax
+
+    text = Syntax(code, language, theme="ansi_dark", background_color="default").highlight(code)
+    text.rstrip()
+    console().print(text)
+
+
+def warn(message: str) -> None:
+    console(stderr=True).print(f"limner: {message}", style="yellow")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float | None], None]]:
+    """Gives `report(message, share)`; a share of None is unknown. The bar shows on stderr, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield lambda message, share: None
+        return
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        # A bar that has had a total cannot lose it again, so known and unknown shares each have their own.
+        known, unknown = bar.add_task("", total=1.0, visible=False), bar.add_task("", total=None, visible=False)
+
+        def report(message: str, share: float | None) -> None:
+            bar.update(known, description=message, completed=share or 0.0, visible=share is not None)
+            bar.update(unknown, description=message, visible=share is None)
+
+        yield report
+
+
+class Location(NamedTuple):
+    """Lines and columns count from 1, as editors show them."""
+
+    path: Path
+    line: int
+    column: int | None
+
+    def offset_in(self, source: Source) -> int:
+        """Without a column, or past the last one, the end of the line."""
+        if self.line > len(source.line_starts):
+            raise LimnerError(f"{self.path} has no line {self.line}: it ends at line {len(source.line_starts)}")
+        start = source.line_starts[self.line - 1]
+        end = source.line_end(start)
+        return end if self.column is None else min(start + self.column - 1, end)
+
+
+def location(argument: str) -> Location:
+    """An argparse type for `FILE:LINE[:COLUMN]`."""
+    match = re.fullmatch(r"(.+?):0*([1-9]\d{0,8})(?::0*([1-9]\d{0,8}))?", argument, re.DOTALL)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{argument!r} is not FILE:LINE or FILE:LINE:COLUMN, counted from 1")
+    return Location(Path(match[1]), int(match[2]), int(match[3]) if match[3] else None)
+
+
+def project_root(path: Path) -> Path:
+    """The outermost of the nested builds around `path`, else its repository, else its own folder."""
+    path = path.resolve()
+    folder = path if path.is_dir() else path.parent
+    build = None
+    for candidate in (folder, *folder.parents):
+        if candidate == Path.home():
+            break
+        if any((candidate / name).is_file() for name in _BUILD_FILES):
+            build = candidate
+        if (candidate / ".git").exists():
+            return build or candidate
+    return build or folder
+
+
+def add_engine_options(parser: argparse.ArgumentParser) -> None:
+    """The settings that matter outside an editor. `open_engine` reads them."""
+    group = parser.add_argument_group("settings")
+    group.add_argument(
+        "--project", type=Path, metavar="DIR", help="the project's folder (default: found from the file)"
+    )
+    group.add_argument("--jdk", metavar="DIR", help="the JDK's home (default: JAVA_HOME, then javac on the PATH)")
+    group.add_argument("--classpath", action="append", metavar="JAR", help="a jar or class folder; may be repeated")
+    group.add_argument("--model", metavar="NAME", help="the language model: a Hugging Face name or a folder")
+    group.add_argument("--models", metavar="DIR", help="a folder of models that you trained")
+    group.add_argument("--threads", type=int, metavar="N", help="compute threads (default: 2)")
+
+
+def settings_from(args: argparse.Namespace) -> Settings:
+    from limner.engine.settings import read_settings
+
+    keys = ("jdk", "classpath", "model", "models", "threads")
+    given = {key: value for key in keys if (value := getattr(args, key, None)) is not None}
+    settings, problems = read_settings(given, base=Path.cwd())
+    if problems:
+        raise LimnerError(problems[0].fault)
+    return settings
+
+
+@contextmanager
+def open_engine(path: Path | None, args: argparse.Namespace, *features: Feature) -> Iterator[Engine]:
+    """An engine for the project around `path` (None: no project), with the workspace and `features` loaded."""
+    from limner.engine.budget import Budget
+    from limner.engine.facade import Engine
+
+    project = getattr(args, "project", None)
+    for given in (path, project):
+        if given and not given.exists():
+            raise LimnerError(f"{given} does not exist")
+    root = project.resolve() if project else path and project_root(path)
+    engine = Engine([root] if root else [], settings_from(args))
+    try:
+        with progress_bar() as report:
+            engine.load(Budget(), report, features)
+        yield engine
+    finally:
+        engine.close()
+
+
+def read_java(engine: Engine, path: Path) -> JavaFile:
+    """The file on disk, in the project's encoding."""
+    from limner.engine.java.syntax import JavaFile
+
+    return JavaFile(engine.workspace.read(path.resolve()), path.resolve())
