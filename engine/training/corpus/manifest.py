@@ -1,0 +1,49 @@
+"""The list of projects behind the shipped models."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import msgspec
+
+from limner.engine.errors import LimnerError
+from limner.engine.storage import shipped
+from limner.engine.training.corpus.records import Split
+
+FORMAT = 1
+
+
+class Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    licence: str
+    split: Split
+    exclude: tuple[str, ...] = ()
+
+    @property
+    def permissive(self) -> bool:
+        """Whether one of the licences on offer is known to let Limner emit the project's text."""
+        return any(choice.startswith(("Apache-", "BSD-", "MIT")) for choice in self.licence.split(" OR "))
+
+
+class Package(Entry, frozen=True, kw_only=True):
+    """A Debian source package. `version` and `sha256` are those of its upstream tarball."""
+
+    name: str
+    version: str
+    sha256: str
+
+
+class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    format: int
+    packages: tuple[Package, ...] = msgspec.field(default=(), name="package")
+    jdk: Entry | None = None
+
+
+def read_manifest(path: Path | None = None) -> Manifest:
+    path = path or shipped("corpus.toml")
+    try:
+        manifest = msgspec.toml.decode(path.read_bytes(), type=Manifest)
+    except (OSError, UnicodeError, msgspec.MsgspecError) as error:
+        raise LimnerError(f"Cannot read the corpus manifest {path}: {error}") from error
+    if manifest.format != FORMAT:
+        raise LimnerError(f"{path} has format {manifest.format}, and this Limner reads format {FORMAT}.")
+    return manifest
