@@ -8,7 +8,7 @@ from typing import Final, NamedTuple, Protocol
 # What a `Type` is.
 CLASS: Final = 0
 PRIMITIVE: Final = 1
-VARIABLE: Final = 2
+VARIABLE: Final = 2  # `args` may hold its bounds
 EXTENDS: Final = 3  # `? extends args[0]`; a bare `?` extends Object
 SUPER: Final = 4  # `? super args[0]`
 NULL_KIND: Final = 5
@@ -59,7 +59,7 @@ class Type(NamedTuple):
     def __str__(self) -> str:
         if self.kind in (EXTENDS, SUPER):
             return "?" if self == WILDCARD else f"? {'extends' if self.kind == EXTENDS else 'super'} {self.args[0]}"
-        args = f"<{', '.join(map(str, self.args))}>" if self.args else ""
+        args = f"<{', '.join(map(str, self.args))}>" if self.args and self.kind == CLASS else ""
         return self.name + args + "[]" * self.dims
 
 
@@ -93,7 +93,8 @@ class Method(NamedTuple):
     """A constructor is named `new`, returns its class with the class's type variables, and is not `STATIC`.
 
     `params` are as source code passes them (no outer instance, no enum name); a varargs parameter is its array type.
-    `param_names` is empty where the names are not known.
+    `param_names` is empty where the names are not known. `signature`, the erased spelling that sketches use, is filled
+    in by `TypeIndex`.
     """
 
     owner: str
@@ -104,6 +105,7 @@ class Method(NamedTuple):
     type_params: tuple[TypeParameter, ...] = ()
     throws: tuple[Type, ...] = ()
     param_names: tuple[str, ...] = ()
+    signature: str = ""
 
     @property
     def needs_receiver(self) -> bool:
