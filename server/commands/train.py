@@ -1,0 +1,182 @@
+"""`limner train`: from a corpus to a model folder."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from limner.engine.errors import LimnerError
+from limner.server.commands.common import Subparsers, add_command, console, progress_bar
+
+if TYPE_CHECKING:
+    from limner.engine.training.machine import Machine
+    from limner.engine.training.pipeline import Job
+
+SHIPPED = ("ged", "lpn", "review", "transformer")
+_LOG_SECONDS = 30
+
+
+def register(subparsers: Subparsers) -> None:
+    parser = add_command(
+        subparsers,
+        "train",
+        run,
+        "train a model and export it; the same command resumes a run that was stopped",
+        "limner corpus ~/code/shop && limner train ged",
+        "limner train all --corpus manifest --preset gpu --eval --out data/models",
+        "torchrun --nproc-per-node 2 --no-python limner train ged",
+    )
+    parser.add_argument("model", metavar="MODEL", help=f"{', '.join(SHIPPED)}, one of their baselines, or all")
+    parser.add_argument("--preset", choices=("smoke", "cpu", "gpu"), default="cpu", help="sizes and budget (cpu)")
+    add_corpus_option(parser)
+    parser.add_argument(
+        "--from",
+        dest="base",
+        metavar="START",
+        help="shipped, scratch or a folder of models (default: shipped for your own corpus, else scratch)",
+    )
+    parser.add_argument("--out", type=Path, metavar="DIR", help="writes DIR/MODEL (default: in your data folder)")
+    parser.add_argument("--eval", action="store_true", help="then evaluate, and put the figures in the model card")
+    budget = parser.add_argument_group("budget", "Any of these replaces the preset's; the first to run out ends it.")
+    budget.add_argument("--steps", type=int, metavar="N")
+    budget.add_argument("--epochs", type=float, metavar="N")
+    budget.add_argument("--minutes", type=float, metavar="N")
+    budget.add_argument("--cpu-minutes", type=float, metavar="N", help="processor time: fair on a busy machine")
+    parser.add_argument("--device", choices=("auto", "cuda", "mps", "cpu"), default="auto")
+    parser.add_argument("--threads", type=natural, metavar="N", help="default: PyTorch's choice")
+    parser.add_argument("--seed", type=natural, default=0, metavar="N")
+    parser.add_argument(
+        "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="change a preset's value"
+    )
+    parser.add_argument("--restart", action="store_true", help="ignore the cached shards and the checkpoint")
+    shards = parser.add_mutually_exclusive_group()
+    shards.add_argument("--prepare", type=Path, metavar="DIR", help="only write the shards, to DIR/MODEL")
+    shards.add_argument("--shards", type=Path, metavar="DIR", help="train from DIR/MODEL; needs no corpus")
+
+
+def add_corpus_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--corpus", metavar="DIR", help="own, manifest or a folder (default: own if you have built it, else manifest)"
+    )
+
+
+def corpus_folder(argument: str | None) -> Path:
+    from limner.engine.training.corpus.records import records_folder
+
+    if argument is None:
+        return records_folder(own=records_folder(own=True).exists())
+    return records_folder(own=argument == "own") if argument in ("own", "manifest") else Path(argument)
+
+
+def natural(argument: str) -> int:
+    if not argument.isdecimal() or len(argument) > 9:
+        raise argparse.ArgumentTypeError(f"{argument!r} is not a whole number below one billion")
+    return int(argument)
+
+
+def _setting(argument: str) -> tuple[str, Any]:
+    name, equals, value = argument.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{argument!r} is not NAME=VALUE")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
+
+
+@contextmanager
+def logged_progress() -> Iterator[Callable[[str, float | None], None]]:
+    """A bar on a terminal, and a line now and then in a log."""
+    logged = time.monotonic()
+
+    def log(message: str, share: float | None) -> None:
+        nonlocal logged
+        if time.monotonic() - logged >= _LOG_SECONDS:
+            logged = time.monotonic()
+            print(message if share is None else f"{share:4.0%} {message}", file=sys.stderr, flush=True)
+
+    with progress_bar() as bar:
+        yield bar if sys.stderr.isatty() else log
+
+
+def run(args: argparse.Namespace) -> None:
+    from limner.engine.training import plugins
+
+    torch = plugins.import_with_extra("torch")
+    from limner.engine.training.machine import open_machine
+
+    if args.threads:
+        torch.set_num_threads(args.threads)
+    jobs = [_job(name, args) for name in (SHIPPED if args.model == "all" else [args.model])]
+    with open_machine(args.device) as machine:
+        trained = [_train(job, args, machine) for job in jobs]
+    if args.eval and machine.leads and not args.prepare:
+        from limner.engine.training.results import Request
+        from limner.server.commands.evaluate import evaluate
+
+        for folder in trained:
+            evaluate(folder.name, Request(corpus_folder(args.corpus), folder.parent), card=True)
+
+
+def _job(name: str, args: argparse.Namespace) -> Job:
+    from limner.engine.decoding.folder import ModelFolder
+    from limner.engine.storage import shipped
+    from limner.engine.training import pipeline, plugins
+    from limner.engine.training.corpus.records import read_contents
+
+    task = plugins.load("tasks", name).TASK
+    start = args.base
+    if start is None:
+        own = not args.shards and any(member.own for member in read_contents(corpus_folder(args.corpus)).values())
+        start = "shipped" if own and args.preset != "smoke" and shipped("models", name).exists() else "scratch"
+    base = None
+    if start != "scratch":
+        if start != "shipped" and not Path(start, name).exists():
+            raise LimnerError(f"There is no model in {Path(start, name)}. --from takes shipped, scratch or a folder.")
+        base = ModelFolder.open(name, None if start == "shipped" else Path(start))
+    preset = task.presets[args.preset]
+    if base and (fixed := [key for key, _ in args.set if key in preset.config]):
+        raise LimnerError(f"'{fixed[0]}' belongs to the model that training starts from. Add --from scratch.")
+    preset = pipeline.with_settings(task.tuning(preset) if base else preset, dict(args.set))
+    limits = {limit: getattr(args, limit) for limit in ("steps", "epochs", "minutes", "cpu_minutes")}
+    return pipeline.Job(task, pipeline.with_budget(preset, **limits), base, args.seed, args.restart)
+
+
+def _train(job: Job, args: argparse.Namespace, machine: Machine) -> Path:
+    from platformdirs import user_data_path
+
+    from limner.engine.training import pipeline
+    from limner.engine.training.export import check_replaceable
+    from limner.engine.training.shards import Shards
+
+    def say(message: str) -> None:
+        if machine.leads:
+            console().print(message)
+
+    name = job.task.name
+    models = (args.out or user_data_path("limner", appauthor=False) / "models").resolve()
+    check_replaceable(models / name)
+    with logged_progress() as progress:
+        if args.shards:
+            shards = Shards(args.shards / name)
+        else:
+            progress(f"{name}: preparing shards", None)
+            data = pipeline.corpus_data(corpus_folder(args.corpus), job.task.miner)
+            shards = pipeline.prepare(job, data, args.prepare and args.prepare / name, machine)
+        say(f"{name}: {shards.index.examples['train']:,} examples from {shards.index.source}, in {shards.folder}")
+        if args.prepare:
+            return shards.folder
+        say(f"Training from {job.base.path if job.base else 'scratch'} on {machine.describe()}")
+        say(f"Checkpoint and TensorBoard log: {pipeline.run_folder(job, shards)}")
+        trainer = pipeline.train(job, shards, machine, progress if machine.leads else lambda message, share: None)
+    if machine.leads:
+        pipeline.export(job, trainer, models)
+    say(f"Wrote {models / name} after {trainer.state.step:,} steps; validation loss {trainer.state.best_loss:.4f}")
+    say(f"To use it, set `limner.models` (or pass --models) to {models}")
+    return models / name
