@@ -122,6 +122,6 @@ def _fingerprints(root: Path, files: Sequence[str]) -> dict[str, Fingerprint]:
         try:
             file.encode()  # a name that is not Unicode cannot be stored
             found[file] = fingerprint(read_source(root / file), PurePosixPath(file).stem)
-        except (OSError, ValueError) as error:
+        except (LimnerError, UnicodeError) as error:
             log.info("Skipping %r: %s", file, error)
     return found

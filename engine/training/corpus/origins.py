@@ -13,12 +13,12 @@ from pathlib import Path
 from limner.engine.errors import LimnerError
 from limner.engine.java.cache import read_entry, stamp_of, write_entry
 from limner.engine.java.jdk import Jdk
-from limner.engine.limits import MAX_FILE_BYTES
 from limner.engine.storage import cache_path
 from limner.engine.training.corpus.archives import unpack_java
 from limner.engine.training.corpus.debian import Downloads, checksum
 from limner.engine.training.corpus.manifest import Entry, Manifest
 from limner.engine.training.corpus.records import Split
+from limner.engine.workspace import encoding
 
 JDK = "jdk"
 Progress = Callable[[str, float | None], None]
@@ -125,19 +125,11 @@ def java_files(root: Path) -> list[str]:
 
 
 def read_source(path: Path) -> str:
-    """UTF-8, else Windows-1252. Raises OSError or ValueError for a file that is no Java source."""
-    with path.open("rb") as stream:
-        content = stream.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise ValueError("too large")
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return content.decode("utf-16")
-    if b"\0" in content:
-        raise ValueError("not text")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    """Raises `LimnerError` for a file that is unreadable, too large or not text."""
+    text = encoding.read_source(path).text
+    if "\0" in text:
+        raise LimnerError(f"{path} is not text")
+    return text
 
 
 def _unpack_once(

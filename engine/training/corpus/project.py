@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
 from limner.engine.java.cache import entry_path, read_entry, write_entry
+from limner.engine.java.declarations import OUTLINE_FORMAT, Outline, outline
+from limner.engine.java.index import TypeIndex
 from limner.engine.java.jdk import Jdk, jdk_classes
+from limner.engine.java.resolver import Resolver
+from limner.engine.java.source_classes import SourceClasses
 from limner.engine.java.syntax import JavaFile
 from limner.engine.training.corpus.origins import JDK, Origin, digest, java_files, read_source
 from limner.engine.training.corpus.splits import Files
-
-if TYPE_CHECKING:
-    from limner.engine.java.declarations import Outline
-    from limner.engine.java.resolver import Resolver
 
 
 class NoTypesError(LimnerError):
@@ -73,10 +71,6 @@ def source_files(project: Project, split: str | None = None) -> list[Path]:
 
 @lru_cache(maxsize=1)
 def _resolvers(origin: Origin, jdk: Jdk) -> Callable[[JavaFile], Resolver]:
-    from limner.engine.java.declarations import SourceClasses
-    from limner.engine.java.index import TypeIndex
-    from limner.engine.java.resolver import Resolver
-
     if origin.entry is None:
         from limner.engine.workspace import Workspace
 
@@ -86,24 +80,22 @@ def _resolvers(origin: Origin, jdk: Jdk) -> Callable[[JavaFile], Resolver]:
         return workspace.resolver
     providers = [jdk_classes(jdk)]
     if origin.name != JDK:  # whose API is in its class files already
-        providers.insert(0, SourceClasses(_outlines(origin), list(providers)))
+        providers.insert(0, SourceClasses(dict(_outlines(origin).items()), list(providers)))
     index = TypeIndex(providers)
     return lambda file: Resolver(file, index)
 
 
 def _outlines(origin: Origin) -> dict[str, Outline]:
     """Of every file: a duplicate still declares a class that other files use."""
-    from limner.engine.java import declarations
-
-    version = digest(origin.identity, inspect.getsource(declarations))
+    version = digest(origin.identity, OUTLINE_FORMAT)
     lock = entry_path("corpus/outlines", origin.root, ".lock")
     lock.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(lock):
-        outlines = read_entry("corpus/outlines", origin.root, version, dict[str, declarations.Outline])
+        outlines = read_entry("corpus/outlines", origin.root, version, dict[str, Outline])
         if outlines is None:
             outlines = {}
             for file in java_files(origin.root):
-                with suppress(OSError, ValueError, RecursionError):
-                    outlines[file] = declarations.outline(JavaFile(read_source(origin.root / file)))
+                with suppress(LimnerError, RecursionError):
+                    outlines[file] = outline(JavaFile(read_source(origin.root / file)))
             write_entry("corpus/outlines", origin.root, version, outlines)
     return outlines
