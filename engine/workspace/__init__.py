@@ -1,1 +1,6 @@
-"""Source roots, the classpath and the index of the user's code."""
+"""Source roots, classpaths, and the index of the user's code."""
+
+from limner.engine.workspace.layout import Module
+from limner.engine.workspace.workspace import Workspace
+
+__all__ = ["Module", "Workspace"]

@@ -1,0 +1,137 @@
+"""One Gradle build: its projects, its catalogs, and the statements that apply to each project."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from limner.engine.errors import LimnerError
+from limner.engine.workspace.builds.catalog import Catalog
+from limner.engine.workspace.builds.documents import read_properties, read_text
+from limner.engine.workspace.builds.gradle_script import Statement, statements, strings_in
+from limner.engine.workspace.builds.model import below
+
+SETTINGS = ("settings.gradle", "settings.gradle.kts")
+SCRIPTS = ("build.gradle", "build.gradle.kts")
+_ROOT_FOLDER = re.compile(r"^\$\{?(?:rootDir|settingsDir|rootProject\.(?:projectDir|rootDir))\}?/")
+_ONE_PROJECT = re.compile(r"project ?\( ?[\"']([^\"']+)[\"'] ?\)")
+_PLUGIN = re.compile(r"(?:id|apply ?\(? ?plugin ?[:=]) ?\(? ?[\"']([\w.-]+)[\"']|`([\w.-]+)`")
+
+
+class GradleBuild:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.catalog = Catalog()
+        self.projects = {":": root}
+        self.problems: list[str] = []
+        self._scripts: dict[Path, list[Statement]] = {}
+        self._conventions = {
+            path.name.removesuffix(".kts").removesuffix(".gradle"): path
+            for pattern in ("buildSrc", "build-logic", "build-logic/*", "gradle/plugins/*", "gradle/build-logic")
+            for path in map(Path, glob.glob(f"{glob.escape(str(root))}/{pattern}/src/main/*/*.gradle*"))
+        }
+        with self._reporting():
+            if os.path.isfile(default := root / "gradle/libs.versions.toml"):
+                self.catalog.read("libs", default)
+        for statement in self._script(first_file(root, SETTINGS)):
+            with self._reporting():
+                self._settle(statement)
+
+    def project_at(self, path: str) -> Path:
+        """The folder of `:a:b`."""
+        path = ":" + path.lstrip(":")
+        return self.projects.get(path) or below(self.root, "." + path.replace(":", "/"))
+
+    def project_for(self, accessor: str) -> Path | None:
+        """The folder of `projects.coreApi`, which stands for `:core-api`."""
+        wanted = accessor.lower().replace(".", ":").removeprefix("projects")
+        return next((at for path, at in self.projects.items() if re.sub("[-_.]", "", path.lower()) == wanted), None)
+
+    def properties(self, folder: Path) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for each in (self.root, folder):
+            with self._reporting():
+                found |= read_properties(each / "gradle.properties")
+        return found
+
+    def statements_for(self, folder: Path) -> Iterator[tuple[Statement, bool]]:
+        """Those of the enclosing projects first. Each comes with whether it configures this project.
+
+        The others still matter, for the variables that they define.
+        """
+        enclosing = [each for each in reversed(folder.parents) if each.is_relative_to(self.root)]
+        applied: set[Path] = set()
+        for owner in [*(enclosing or ([self.root] if folder != self.root else [])), folder]:
+            pending = [(s, self._configures(s, owner, folder)) for s in reversed(self._script(script_in(owner)))]
+            while pending:
+                statement, applies = entry = pending.pop()
+                yield entry
+                if (script := self._applied_script(statement, owner)) and script not in applied:
+                    applied |= {script} if applies else set()
+                    if applies or statement.text.startswith("apply"):
+                        inner = self._script(script)[::-1]
+                        # A script that does not configure this project is read for its variables, and no deeper.
+                        inner = inner if applies else [s for s in inner if not s.text.startswith("apply")]
+                        pending += [(s, self._configures(s, folder if applies else owner, folder)) for s in inner]
+
+    def _configures(self, statement: Statement, owner: Path, folder: Path) -> bool:
+        for header in reversed(statement.within):
+            if one := _ONE_PROJECT.fullmatch(header):
+                return self.project_at(one[1]) == folder
+            if header.startswith("configure") and (listed := _ONE_PROJECT.findall(header)) and "projects" not in header:
+                return folder in map(self.project_at, listed)
+            if re.match(r"(configure ?\( ?\[? ?)?allprojects", header):
+                return True
+            if re.match(r"subprojects|configure ?\(.*[pP]rojects", header):
+                return folder != owner
+        return folder == owner
+
+    def _applied_script(self, statement: Statement, owner: Path) -> Path | None:
+        if plugin := _PLUGIN.match(statement.text):
+            return (
+                None if re.search(r"apply ?\(?false", statement.text) else self._conventions.get(plugin[1] or plugin[2])
+            )
+        if re.match(r"apply ?\(? ?from", statement.text) and (names := strings_in(statement.text)):
+            from_root = _ROOT_FOLDER.match(names[0]) or "rootProject" in statement.text
+            path = below(self.root if from_root else owner, _ROOT_FOLDER.sub("", names[0]))
+            return path if os.path.isfile(path) else None
+        return None
+
+    def _settle(self, statement: Statement) -> None:
+        text, names = statement.text, strings_in(statement.text)
+        if re.match(r"include(Flat)?\b", text):
+            for name in names:
+                flat = below(self.root.parent, name) if text.startswith("includeFlat") else None
+                self.projects[":" + name.lstrip(":")] = flat or self.project_at(name)
+        elif (one := _ONE_PROJECT.match(text)) and ".projectDir" in text and len(names) > 1:
+            self.projects[":" + one[1].lstrip(":")] = below(self.root, _ROOT_FOLDER.sub("", names[-1]))
+        elif "versionCatalogs" in statement.within[-2:-1] and re.match(r"from ?\(? ?files", text) and names:
+            header = statement.within[-1]
+            self.catalog.read(next(iter(strings_in(header)), header), below(self.root, _ROOT_FOLDER.sub("", names[0])))
+
+    def _script(self, path: Path | None) -> list[Statement]:
+        if path and path not in self._scripts:
+            self._scripts[path] = []
+            with self._reporting():
+                self._scripts[path] = list(statements(read_text(path)))
+        return self._scripts[path] if path else []
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except LimnerError as error:
+            self.problems.append(str(error))
+
+
+def script_in(folder: Path) -> Path | None:
+    """Large builds name each script after its project."""
+    return first_file(folder, (*SCRIPTS, f"{folder.name}.gradle", f"{folder.name}.gradle.kts"))
+
+
+def first_file(folder: Path, names: tuple[str, ...]) -> Path | None:
+    return next(filter(os.path.isfile, (folder / name for name in names)), None)

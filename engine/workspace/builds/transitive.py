@@ -1,0 +1,70 @@
+"""From declared dependencies to a compile classpath, by way of the POMs on disk."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from pathlib import Path
+
+from limner.engine.workspace.builds.model import Dependency, Reach, below
+from limner.engine.workspace.builds.poms import Managed, Poms
+
+_WITH_CLASSES = frozenset({"jar", "test-jar", "bundle", "ejb", "ejb-client", "maven-plugin"})
+
+
+def resolve(
+    declared: list[Dependency],
+    managed: Managed,
+    poms: Poms,
+    build_file: Path,
+    problems: list[str],
+    scopes: tuple[str, ...] = ("compile",),
+) -> Reach:
+    """Breadth first, so the nearest version wins. `scopes` are those of the indirect dependencies to follow."""
+    is_gradle = build_file.suffix != ".xml"
+    reach, seen = Reach(), set()
+    pending = deque(declared)
+    while pending:
+        wanted = pending.popleft()
+        if wanted.key in seen:
+            continue
+        seen.add(wanted.key)
+        if pom := poms.own(wanted, build_file):
+            (reach.test_modules if wanted.classifier == "tests" else reach.modules).append(pom.path.parent)
+        elif wanted.system_path:
+            reach.jars.append(below(build_file.parent, wanted.system_path))
+            continue
+        else:
+            wanted = poms.repository.settled(wanted, or_newer=is_gradle)
+            pom = poms.published(wanted)
+            moved = next(pom.elements("distributionManagement/relocation"), None) if pom else None
+            if pom and moved is not None:
+                group, artifact, version = (new or old for new, old in zip(pom.dependency(moved)[:3], wanted[:3]))
+                if (group, artifact) != (wanted.group, wanted.artifact):
+                    pending.appendleft(wanted._replace(group=group, artifact=artifact, version=version))
+                    continue
+            if wanted.type in _WITH_CLASSES and (jar := poms.repository.jar(wanted)):
+                reach.jars.append(jar)
+            elif not pom or (wanted.type in _WITH_CLASSES and pom.packaging != "pom"):
+                problems.append(poms.missing(wanted))
+        for dependency in poms.dependencies(pom) if pom else ():
+            if dependency.scope in scopes and not dependency.is_optional and not _is_excluded(dependency, wanted):
+                rule = managed.get(dependency.key, dependency)
+                exclusions = dependency.exclusions | rule.exclusions | wanted.exclusions
+                pending.append(dependency._replace(version=rule.version or dependency.version, exclusions=exclusions))
+    return reach
+
+
+def jars_in(folder: Path) -> list[Path]:
+    """Those below `folder`, without the jars of sources and Javadoc."""
+    return sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names if holds_classes(name))
+
+
+def holds_classes(name: str) -> bool:
+    return name.endswith(".jar") and not name.endswith(("-sources.jar", "-javadoc.jar"))
+
+
+def _is_excluded(dependency: Dependency, by: Dependency) -> bool:
+    return any(
+        group in ("*", dependency.group) and artifact in ("*", dependency.artifact) for group, artifact in by.exclusions
+    )

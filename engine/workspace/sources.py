@@ -1,0 +1,118 @@
+"""The current outline of every file, and a type index for each source root that is asked about."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from dataclasses import dataclass
+from pathlib import Path
+
+from limner.engine.java.declarations import Outline
+from limner.engine.java.index import TypeIndex
+from limner.engine.java.source_classes import SourceClasses
+from limner.engine.workspace.layout import Layout, Module
+from limner.engine.workspace.libraries import Libraries
+from limner.engine.workspace.roots import is_conventional, root_of
+
+_KEPT_VIEWS = 6
+
+
+@dataclass
+class _View:
+    module: Module
+    libraries: TypeIndex
+    classes: SourceClasses
+    index: TypeIndex
+
+
+class Sources:
+    """Not thread-safe. An outline equal to the last one changes nothing, so editing a body rebuilds nothing."""
+
+    def __init__(self, layout: Layout, libraries: Libraries) -> None:
+        self.layout = layout
+        self._libraries = libraries
+        self._roots: dict[Path, Path] = {}
+        self._outlines: dict[Path, dict[Path, Outline]] = {}  # by root, then by file
+        self._packaged: dict[Path, int] = {}  # how many of a root's files declare a package
+        self._declaring: dict[str, list[Path]] = {}
+        self._modules: dict[Path, Module] = {}
+        self._views: OrderedDict[Path, _View] = OrderedDict()
+
+    def reset(self, layout: Layout) -> None:
+        self.layout = layout
+        self._modules.clear()
+        self._views.clear()
+
+    def outline(self, path: Path) -> Outline | None:
+        return self._outlines[self._roots[path]][path] if path in self._roots else None
+
+    def put(self, path: Path, outline: Outline | None) -> None:
+        old = self.outline(path)
+        if old == outline:
+            return
+        old_root = self._roots.get(path)
+        root = root_of(path, outline.package) if outline else None
+        touched = [each for each in (old_root, root) if each]
+        were_shared = list(map(self._is_shared, touched))
+        if old and old_root:
+            self._remove(path, old_root, old)
+        if outline and root:
+            self._add(path, root, outline)
+        if were_shared != list(map(self._is_shared, touched)):
+            self._modules.clear()
+        for viewer, view in list(self._views.items()):
+            if set(touched) == {viewer}:
+                view.classes.replace(path, outline)
+                view.index = TypeIndex([view.classes], view.libraries)
+            elif any(each in view.module.source_roots for each in touched):
+                view.module = view.module._replace(source_roots=())  # out of date, but its libraries are still good
+
+    def module(self, root: Path) -> Module:
+        if root not in self._modules:
+            self._modules[root] = self.layout.module(root, list(filter(self._is_shared, self._outlines)))
+        return self._modules[root]
+
+    def types(self, root: Path) -> TypeIndex:
+        module = self.module(root)
+        if root not in self._views or self._views[root].module != module:
+            alike = (view.libraries for view in self._views.values() if view.module.classpath == module.classpath)
+            libraries = next(alike, None) or self._libraries.index(module.classpath)
+            # Of two classes with one name the later wins, so the nearest root comes last.
+            roots = reversed(module.source_roots)
+            classes = SourceClasses(
+                {p: o for each in roots for p, o in self._outlines.get(each, {}).items()}, (), libraries
+            )
+            self._views[root] = _View(module, libraries, classes, TypeIndex([classes], libraries))
+        self._views.move_to_end(root)
+        if len(self._views) > _KEPT_VIEWS:
+            self._views.popitem(last=False)
+        return self._views[root].index
+
+    def main_root(self) -> Path | None:
+        """The largest root of main code."""
+        return max(
+            self._outlines, key=lambda root: (not self.layout.is_test(root), len(self._outlines[root])), default=None
+        )
+
+    def declaring(self, class_name: str) -> list[Path]:
+        return self._declaring.get(class_name, [])
+
+    def _is_shared(self, root: Path) -> bool:
+        """Loose files without a package are seen only from their own folder."""
+        return root in self._outlines and (bool(self._packaged[root]) or is_conventional(root))
+
+    def _add(self, path: Path, root: Path, outline: Outline) -> None:
+        self._roots[path] = root
+        self._outlines.setdefault(root, {})[path] = outline
+        self._packaged[root] = self._packaged.get(root, 0) + bool(outline.package)
+        for name in {declared.name for declared in outline.classes}:
+            self._declaring.setdefault(name, []).append(path)
+
+    def _remove(self, path: Path, root: Path, outline: Outline) -> None:
+        del self._roots[path], self._outlines[root][path]
+        self._packaged[root] -= bool(outline.package)
+        if not self._outlines[root]:
+            del self._outlines[root], self._packaged[root]
+        for name in {declared.name for declared in outline.classes}:
+            self._declaring[name].remove(path)
+            if not self._declaring[name]:
+                del self._declaring[name]
