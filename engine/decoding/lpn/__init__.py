@@ -1,0 +1,1 @@
+"""The Latent Predictor Network without PyTorch: its inputs, its lattice, and search over its exported graphs."""
