@@ -1,0 +1,74 @@
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** Compiles Task.java and Check.java in each folder given, runs the check, and leaves a file named verdict there. */
+class Harness {
+    static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
+    // Shared, so that the JDK's classes are listed once.
+    static final StandardJavaFileManager FILES = JAVAC.getStandardFileManager(null, null, StandardCharsets.UTF_8);
+
+    public static void main(String[] arguments) throws Exception {
+        for (String argument : arguments) {
+            Path folder = Path.of(argument);
+            Path verdict = folder.resolve("verdict");
+            Files.writeString(verdict, "fails: ends the JVM");
+            try {
+                compile(folder, "Task.java", "broken");
+                compile(folder, "Check.java", "fails");
+                Files.writeString(verdict, check(folder) ? "passes" : "fails: wrong result");
+            } catch (Rejected rejected) {
+                Files.writeString(verdict, rejected.getMessage());
+            } catch (ExecutionException thrown) {
+                Files.writeString(verdict, "fails: " + thrown.getCause().getCause().getClass().getSimpleName());
+            } catch (TimeoutException late) {
+                Files.writeString(verdict, "fails: never ends");
+                break; // Its thread would slow the rest, so they get a new JVM.
+            }
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    static void compile(Path folder, String name, String verdict) throws Exception {
+        FILES.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(folder));
+        FILES.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(folder));
+        var diagnostics = new DiagnosticCollector<JavaFileObject>();
+        var sources = FILES.getJavaFileObjects(folder.resolve(name));
+        JAVAC.getTask(null, FILES, diagnostics, List.of("-proc:none"), null, sources).call();
+        for (var diagnostic : diagnostics.getDiagnostics()) {
+            if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
+                throw new Rejected(verdict + ": " + diagnostic.getMessage(null).lines().findFirst().orElse(""));
+            }
+        }
+    }
+
+    static boolean check(Path folder) throws Exception {
+        Path dir = Files.createDirectory(folder.resolve("dir"));
+        try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            var method = loader.loadClass("demo.Check").getMethod("check", Path.class);
+            var result = new FutureTask<>(() -> (Boolean) method.invoke(null, dir));
+            new Thread(result).start();
+            return result.get(5, TimeUnit.SECONDS);
+        }
+    }
+
+    static class Rejected extends Exception {
+        Rejected(String verdict) {
+            super(verdict);
+        }
+    }
+}
