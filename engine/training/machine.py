@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import platform
 import re
@@ -72,6 +73,14 @@ def _processor() -> str:
     return found[1].strip() if found else platform.processor() or platform.machine()
 
 
+def _keep_freed_memory() -> None:
+    """glibc hands large blocks back to the system, so every step would fault its tensors' pages in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        for option in (trim_threshold, mmap_threshold):
+            ctypes.CDLL(None).mallopt(option, 1 << 30)
+
+
 def choose_device(wanted: str) -> torch.device:
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     available = [kind for kind, there in present.items() if there]
@@ -94,6 +103,7 @@ def choose_device(wanted: str) -> torch.device:
 def open_machine(wanted: str = "auto") -> Iterator[Machine]:
     """Joins the other processes when `torchrun` started this one."""
     device = choose_device(wanted)
+    _keep_freed_memory()
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield Machine(device)
         return
