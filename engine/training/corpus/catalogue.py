@@ -101,7 +101,8 @@ def _select(origins: Sequence[Origin], jobs: int, progress: Progress) -> dict[st
     selections = {origin.name: _Selection() for origin in origins}
     work = [(origin, batch) for origin in origins for batch in batches(java_files(origin.root))]
     results = run_in_order([partial(_fingerprints, origin.root, batch) for origin, batch in work], jobs)
-    files, fingerprints = [], []
+    files: list[tuple[_Selection, str]] = []
+    fingerprints: list[Fingerprint] = []
     for number, (found, (origin, batch)) in enumerate(zip(results, work)):
         progress(f"Looking for duplicates in {origin.name}", number / len(work))
         selections[origin.name].unreadable += len(batch) - len(found)
