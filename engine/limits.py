@@ -30,3 +30,6 @@ COMPILER_STALLED_SECONDS = 3.0
 INVOKED_COMPLETION_SECONDS = 10.0
 ACTION_SECONDS = 10.0
 HOVER_SECONDS = 1.0
+
+# Completion is silent on a longer line, which is generated or minified.
+MAX_COMPLETED_LINE_CHARACTERS = 1_000
