@@ -1,0 +1,97 @@
+"""Noun phrases and plain sentences, made from names and types alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from limner.engine.comment.declarations import Declaration
+from limner.engine.comment.english import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS, third_person
+from limner.engine.comment.sentences import words_of
+
+_PRIMITIVE_NOUNS = {"int": "value", "long": "value", "short": "value", "float": "value", "double": "value"}
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f`]")
+QUESTIONS = frozenset({"is", "are", "was", "has", "can", "should", "must", "will", "needs", "contains", "supports"})
+
+
+def code(text: str) -> str:
+    """Java text as a piece of a sentence. A backtick or a control character becomes its octal escape."""
+    text = re.sub(r"\s*[\r\n]\s*", " ", text.strip())
+    return "`" + _UNPRINTABLE.sub(lambda found: f"\\{ord(found[0]):03o}", text) + "`"
+
+
+def spoken(words: Iterable[str]) -> str:
+    return " ".join(word.upper() if word in ACRONYMS else ABBREVIATIONS.get(word, word) for word in words)
+
+
+def is_speakable(name: str) -> bool:
+    """Whether splitting the name into English words loses nothing."""
+    return name.isascii() and "\\" not in name and bool(words_of(name))
+
+
+def noun(name: str) -> str:
+    return spoken(words_of(name)) if is_speakable(name) else code(name)
+
+
+def indefinite(phrase: str) -> str:
+    start = phrase.lstrip("`")
+    vowel = re.match(r"[aeio]|u(?!s[ae]|ni|r[il]|uid|t[fi])|x|h(?=t[mt])|s(?=[qs]l)", start, re.IGNORECASE)
+    return f"{'an' if vowel else 'a'} {phrase}"
+
+
+def type_noun(text: str) -> str:
+    """`List<Path>` gives "list", `byte[]` "byte array", and a type variable "value"."""
+    head = re.split(r"[<\[]|\.\.\.", text)[0].rpartition(".")[2].strip()
+    if text.endswith(("]", "...")):
+        return f"{noun(head)} array" if len(head) > 1 else "array"
+    return _PRIMITIVE_NOUNS.get(head) or (noun(head) if len(head) > 1 else "value")
+
+
+def this(owner: str) -> str:
+    """ "this pool" for `GenericObjectPool`."""
+    words = [word for word in words_of(owner) if word not in ("impl", "base") and len(word) > 1 and word.isalpha()]
+    return f"this {spoken(words[-1:])}" if words and owner.isascii() else "this object"
+
+
+def question(name: str, subject: str) -> str:
+    """The clause that a predicate's name asks about `subject`; empty if the name is no predicate."""
+    verb, *rest = words_of(name) if is_speakable(name) else ("",)
+    if (verb in QUESTIONS or verb in PLAIN_VERBS or verb in ("exists", "equals")) and (rest or verb == "exists"):
+        return f"{subject} {verb} {spoken(rest)}".rstrip()
+    return ""
+
+
+def participle(verb: str) -> str:
+    irregular = {"build": "built", "find": "found", "read": "read", "split": "split", "wrap": "wrapped"}
+    return irregular.get(verb) or (verb[:-1] + "ied" if verb.endswith("y") else verb.removesuffix("e") + "ed")
+
+
+def plain_summary(declaration: Declaration) -> str:
+    """No more than the name says. It stands in when no model is loaded or no other sentence is supported."""
+    name, kind = declaration.name, declaration.kind
+    if kind == "constructor":
+        return f"Creates a new {code(name)}"
+    if not is_speakable(name):
+        return f"The {code(name)} {kind}"
+    words = words_of(name)
+    if kind != "method":
+        phrase = indefinite(spoken(words)) if kind in ("class", "record", "interface") else f"the {code(name)} {kind}"
+        return phrase[0].upper() + phrase[1:]
+    verb, rest = words[0], spoken(words[1:])
+    if declaration.returns == "boolean" and (asked := question(name, this(declaration.owner))):
+        return f"Returns whether {asked}"
+    if verb in ("to", "as") and rest:
+        return f"Converts to {indefinite(rest)}"
+    if verb == "on" and rest:
+        return f"Handles the {rest} event"
+    if verb == "new" and rest:
+        return f"Creates a new {rest}"
+    verb = "return" if verb == "get" and declaration.returns != "void" else ABBREVIATIONS.get(verb, verb)
+    if verb not in VERBS:
+        return f"Performs the {code(name)} operation" if declaration.returns == "void" else f"Returns the {noun(name)}"
+    if not rest:
+        given = declaration.parameters and f"the given {type_noun(declaration.parameters[0].type)}"
+        rest = f"the {type_noun(declaration.returns)}" if verb == "return" else given or this(declaration.owner)
+    elif words[1] not in FUNCTION_WORDS:
+        rest = f"the {rest}"
+    return f"{third_person(verb).capitalize()} {rest}"

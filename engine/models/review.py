@@ -1,0 +1,115 @@
+"""The review network (Yang, Yuan, Wu, Salakhutdinov and Cohen, 2016).
+
+A reviewer attends to the encoder's states for a fixed number of steps. Each step gives a thought vector, and the
+decoder attends to those.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+from torch import Tensor, nn
+
+from limner.engine.comment.lexicon import RESERVED
+from limner.engine.models.attention import AdditiveAttention
+from limner.engine.models.encoder_decoder import EncoderDecoder, RecurrentConfig, lstm_update
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewConfig(RecurrentConfig):
+    review_steps: int = 8
+    reviewer: Literal["input", "output"] = "output"
+    tied_reviewers: bool = True
+    discriminative_weight: float = 10.0  # lambda
+
+
+class AttentiveInputUnit(nn.Module):
+    """`f_t = LSTM(att(H, f_t-1), f_t-1)`"""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.gates = nn.Linear(2 * hidden, 4 * hidden)
+
+    def forward(self, attended: Tensor, thought: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+        return lstm_update(self.gates(torch.cat([attended, thought], -1)), cell)
+
+
+class AttentiveOutputUnit(nn.Module):
+    """`f_t = LSTM(0, f_t-1) + W att(H, f_t-1)`"""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.gates = nn.Linear(hidden, 4 * hidden)
+        self.attended = nn.Linear(hidden, hidden, bias=False)
+
+    def forward(self, attended: Tensor, thought: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+        hidden, cell = lstm_update(self.gates(thought), cell)
+        return hidden + self.attended(attended), cell
+
+
+class Reviewer(nn.Module):
+    def __init__(self, config: ReviewConfig) -> None:
+        super().__init__()
+        unit = AttentiveInputUnit if config.reviewer == "input" else AttentiveOutputUnit
+        self.steps = config.review_steps
+        self.attention = AdditiveAttention(config.hidden, config.hidden, config.attention)
+        self.units = nn.ModuleList(unit(config.hidden) for _ in range(1 if config.tied_reviewers else self.steps))
+
+    def forward(self, encoded: Tensor, context: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """The thought vectors F [batch, review steps, hidden] and their attention [batch, review steps, source]."""
+        keys = self.attention.keys(encoded)
+        thought = cell = context.float()
+        thoughts, weights = [], []
+        for step in range(self.steps):
+            attended, attention = self.attention(thought, keys, encoded, mask)
+            thought, cell = self.units[step % len(self.units)](attended, thought, cell)
+            thoughts.append(thought)
+            weights.append(attention)
+        return torch.stack(thoughts, 1), torch.stack(weights, 1)
+
+
+def margin_loss(scores: Tensor, target: Tensor) -> Tensor:
+    """The mean of `max(0, 1 - (s_j - s_i))` over the words j that occur in the target and the words i that do not."""
+    counted = (target >= len(RESERVED)) & (target < scores.shape[1])
+    occurs = torch.zeros_like(scores, dtype=torch.bool).scatter(1, target * counted, counted)
+    rows, words = occurs.nonzero(as_tuple=True)
+    absent = (1 + scores).masked_fill(occurs, -torch.inf)
+    margins = (absent.index_select(0, rows) - scores[rows, words][:, None]).relu().sum(1)
+    present = occurs.sum(1)
+    return (margins / (present * (scores.shape[1] - present))[rows]).sum() / len(scores)
+
+
+class ReviewNetwork(EncoderDecoder):
+    def __init__(self, config: ReviewConfig) -> None:
+        super().__init__(config)
+        self.discriminative_weight = config.discriminative_weight
+        self.reviewer = Reviewer(config)
+        self.review_vector = nn.Linear(2 * config.hidden, config.hidden, bias=False)
+        # Word scores go through the embeddings, which is far cheaper than a second full output layer.
+        self.to_embedding = nn.Linear(config.hidden, config.embedding)
+
+    def hand_over(self, encoded: Tensor, context: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        thoughts, _ = self.reviewer(encoded, context, mask)
+        return thoughts, self.review_vector(torch.cat([thoughts[:, -1], context], -1))
+
+    def memory_mask(self, source: Tensor) -> Tensor | None:
+        return None
+
+    def word_scores(self, thoughts: Tensor) -> Tensor:
+        """How much each review step expects each word in the comment: [batch, review steps, written]."""
+        return nn.functional.linear(self.to_embedding(thoughts), self.embeddings.words.weight[: self.written])
+
+    def extra_loss(self, memory: Tensor, target: Tensor) -> Tensor | float:
+        if not self.discriminative_weight:
+            return 0.0
+        scores = self.word_scores(memory[..., : self.hidden]).amax(1).float()
+        return self.discriminative_weight * margin_loss(scores, target)
+
+    def explain(self, source: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Each review step's attention over the source, and its word scores."""
+        assert self.encoder is not None
+        mask = torch.ones_like(source, dtype=torch.bool)
+        thoughts, attention = self.reviewer(*self.encoder(self.embeddings(source, features), mask), mask)
+        return attention, self.word_scores(thoughts)

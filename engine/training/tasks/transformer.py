@@ -1,0 +1,55 @@
+"""The encoder-decoder Transformer, on the review network's data."""
+
+from __future__ import annotations
+
+from limner.engine.training.task import Preset
+from limner.engine.training.tasks._comments import CommentTask
+
+
+def _sizes(words: int, size: int, feed_forward: int, layers: int) -> dict[str, int]:
+    return {"words": words, "embedding": size, "hidden": size, "feed_forward": feed_forward, "layers": layers}
+
+
+class TransformerTask(CommentTask):
+    name = architecture = "transformer"
+    summary = (
+        "An encoder-decoder Transformer (Vaswani et al., 2017) that writes the first sentence of a doc comment, from "
+        "the same input as the review network and with the same copying."
+    )
+    presets = {  # noqa: RUF012
+        "smoke": Preset(
+            {**_sizes(300, 32, 32, 1), "copying": True},
+            batch_size=16,
+            learning_rate=0.01,
+            steps=30,
+            warmup_steps=5,
+            validations=2,
+            average=2,
+        ),
+        "cpu": Preset(
+            {**_sizes(4000, 128, 256, 2), "copying": True, "dropout": 0.0},  # too few passes to overfit
+            batch_size=64,
+            learning_rate=0.003,
+            cpu_minutes=8,
+            warmup_steps=200,
+            validations=16,
+            validation_batches=6,
+            patience=8,
+            average=4,
+            cpu_bf16=True,
+        ),
+        "gpu": Preset(
+            {**_sizes(6000, 192, 768, 4), "copying": True, "heads": 6, "dropout": 0.15},
+            batch_size=512,
+            learning_rate=0.0015,
+            epochs=30,
+            minutes=3.5,
+            warmup_steps=600,
+            validations=20,
+            patience=6,
+            average=5,
+        ),
+    }
+
+
+TASK = TransformerTask()
