@@ -82,6 +82,11 @@ def read_settings(given: object, base: Path | None = None) -> tuple[Settings, li
     return _with_absolute_paths(msgspec.convert(accepted, Settings), base), problems
 
 
+def names_a_setting(given: Mapping[str, Any]) -> bool:
+    """Some editors send every server's settings to each. What names none of Limner's is meant for another."""
+    return any(key.split(".")[0] in ("limner", *Settings.__struct_encode_fields__) for key in given)
+
+
 # The plug-ins keep their own settings in the same section.
 _EDITOR_KEYS = frozenset({"server", "path", "trace"})
 

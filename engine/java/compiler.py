@@ -50,6 +50,10 @@ class _Fault(NamedTuple):
     end: int
     message: str
 
+    def identity(self, position: int) -> tuple[str, int, str]:
+        # An unknown method's message quotes its arguments, and the edit may be inside one.
+        return self.code, position, "" if "cant.resolve" in self.code else self.message
+
 
 class _JavacFailedError(Exception):
     pass
@@ -217,10 +221,10 @@ def _judge(helper: HelperProcess, text: str, before: list[_Fault], edits: Sequen
         after = _compile(helper, edited, code, budget)
     except _JavacFailedError as error:
         return Verdict(False, (f"not checked: javac failed ({error})",))
-    known = Counter((fault.code, fault.position, fault.message) for fault in before)
+    known = Counter(fault.identity(fault.position) for fault in before)
     errors = []
     for fault in after:
-        identity = fault.code, original(fault.position), fault.message
+        identity = fault.identity(original(fault.position))
         known[identity] -= 1
         is_inside = any(start <= fault.position < end for start, end in ranges)
         if is_inside or known[identity] < 0 or any(_is_missing_result(fault, edited, span) for span in code):

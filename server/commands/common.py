@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from limner.engine.errors import LimnerError
 
@@ -116,10 +116,8 @@ def location(argument: str) -> Location:
     return Location(Path(match[1]), int(match[2]), int(match[3]) if match[3] else None)
 
 
-def project_root(path: Path) -> Path:
-    """The outermost of the nested builds around `path`, else its repository, else its own folder."""
-    path = path.resolve()
-    folder = path if path.is_dir() else path.parent
+def build_root(folder: Path) -> Path | None:
+    """The outermost of the nested builds around `folder`, else its repository."""
     build = None
     for candidate in (folder, *folder.parents):
         if candidate == Path.home():
@@ -128,20 +126,28 @@ def project_root(path: Path) -> Path:
             build = candidate
         if (candidate / ".git").exists():
             return build or candidate
-    return build or folder
+    return build
 
 
-def add_engine_options(parser: argparse.ArgumentParser) -> None:
-    """The settings that matter outside an editor. `open_engine` reads them."""
+def project_root(path: Path) -> Path:
+    path = path.resolve()
+    folder = path if path.is_dir() else path.parent
+    return build_root(folder) or folder
+
+
+def add_engine_options(parser: argparse.ArgumentParser, *only: str) -> None:
+    """The settings that matter outside an editor, or `only` some of them. `open_engine` reads them."""
+    options: dict[str, dict[str, Any]] = {
+        "project": {"type": Path, "metavar": "DIR", "help": "the project's folder (default: found from the file)"},
+        "jdk": {"metavar": "DIR", "help": "the JDK's home (default: JAVA_HOME, then the PATH)"},
+        "classpath": {"action": "append", "metavar": "JAR", "help": "a jar or class folder; may be repeated"},
+        "model": {"metavar": "NAME", "help": "the language model: a Hugging Face name or a folder"},
+        "models": {"metavar": "DIR", "help": "a folder of models that you trained"},
+        "threads": {"type": int, "metavar": "N", "help": "compute threads (default: 2)"},
+    }
     group = parser.add_argument_group("settings")
-    group.add_argument(
-        "--project", type=Path, metavar="DIR", help="the project's folder (default: found from the file)"
-    )
-    group.add_argument("--jdk", metavar="DIR", help="the JDK's home (default: JAVA_HOME, then javac on the PATH)")
-    group.add_argument("--classpath", action="append", metavar="JAR", help="a jar or class folder; may be repeated")
-    group.add_argument("--model", metavar="NAME", help="the language model: a Hugging Face name or a folder")
-    group.add_argument("--models", metavar="DIR", help="a folder of models that you trained")
-    group.add_argument("--threads", type=int, metavar="N", help="compute threads (default: 2)")
+    for name in only or options:
+        group.add_argument(f"--{name}", **options[name])
 
 
 def settings_from(args: argparse.Namespace) -> Settings:

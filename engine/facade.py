@@ -1,0 +1,175 @@
+"""The engine behind one door: a workspace, a compiler, and the three features over them."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from limner.engine.budget import Budget, CancelledError
+from limner.engine.errors import LimnerError
+from limner.engine.java.compiler import CompileOptions, Compiler
+from limner.engine.java.jdk import Jdk, find_jdk
+from limner.engine.java.syntax import JavaFile
+from limner.engine.settings import Settings
+from limner.engine.workspace import Workspace
+
+if TYPE_CHECKING:
+    from limner.engine.comment.commenter import Commenter
+    from limner.engine.complete.completer import Completer
+    from limner.engine.generate.generator import Generator
+    from limner.engine.generate.implement import Implementer
+
+Feature = Literal["complete", "generate", "comment"]
+Progress = Callable[[str, float | None], None]
+FEATURES: tuple[Feature, ...] = ("complete", "generate", "comment")
+_Part = TypeVar("_Part")
+_log = logging.getLogger(__name__)
+
+
+def features_in_use(settings: Settings) -> list[Feature]:
+    """A feature whose switches are all off is never loaded, and takes no memory."""
+    on = settings.features
+    wanted = on.inline_completion or on.list_completion, on.generate or on.implement, on.hover or on.javadoc
+    return [feature for feature, is_on in zip(FEATURES, wanted) if is_on]
+
+
+class Engine:
+    """Thread-safe. Parts are made on first use, since their imports are slow, and answer before they have loaded."""
+
+    def __init__(self, folders: Sequence[Path], settings: Settings) -> None:
+        self.settings = settings
+        self.jdk: Jdk | None = None
+        self._faults: dict[str, str] = {}
+        try:
+            self.jdk = find_jdk(Path(settings.jdk) if settings.jdk else None)
+        except LimnerError as error:
+            self._faults["jdk"] = str(error)
+        self.workspace = Workspace(folders, self.jdk, settings.classpath)
+        self._models = Path(settings.models) if settings.models else None
+        self._parts: dict[str, Any] = {}
+        self._making = {name: threading.Lock() for name in (*FEATURES, "compiler", "implement")}
+        self._loading = {name: threading.Lock() for name in (*FEATURES, "workspace")}
+        self._loaded = {name: threading.Event() for name in self._loading}
+
+    @property
+    def compiler(self) -> Compiler:
+        if not (jdk := self.jdk):
+            raise LimnerError(self._faults["jdk"])
+        return self._part("compiler", lambda: Compiler(jdk, self.workspace.buffers))
+
+    @property
+    def generator(self) -> Generator:
+        from limner.engine.generate.generator import Generator
+
+        return self._part(
+            "generate", lambda: Generator(self.workspace, self.compiler, self._models, self.settings.threads)
+        )
+
+    @property
+    def implementer(self) -> Implementer:
+        from limner.engine.generate.implement import Implementer
+
+        return self._part("implement", lambda: Implementer(self.generator, self.completer))
+
+    @property
+    def completer(self) -> Completer:
+        from limner.engine.complete.completer import Completer
+
+        return self._part("complete", lambda: Completer(self.workspace, self.settings.model, self.settings.threads))
+
+    @property
+    def commenter(self) -> Commenter:
+        from limner.engine.comment.commenter import Commenter
+
+        return self._part("comment", lambda: Commenter(self.workspace, self._models, self.settings.threads))
+
+    def load(self, budget: Budget, progress: Progress, features: Iterable[Feature] = FEATURES) -> None:
+        """The workspace, then each feature. One that fails leaves its fault in `status`, and the others go on."""
+        for name in ("workspace", *features):
+            self._load_once(name, budget, progress)
+
+    def load_early(self, feature: Feature, budget: Budget) -> None:
+        """Loads a feature ahead of its turn, and waits for it until the budget is spent."""
+        if not (self._loaded[feature].is_set() or self._loading[feature].locked()):
+            arguments = feature, Budget(), lambda message, share: None
+            threading.Thread(target=self._load_once, args=arguments, name="load", daemon=True).start()
+        while not (self._loaded[feature].wait(0.02) or budget.spent()):
+            pass
+
+    def download_model(self, budget: Budget, progress: Progress) -> None:
+        from limner.engine.complete.download import install_model
+
+        def report(message: str, share: float | None) -> None:
+            budget.spent()
+            progress(message, share)
+
+        if not self.settings.model:
+            raise LimnerError("The model setting is empty, so there is no language model to download.")
+        try:
+            install_model(self.settings.model, report)
+        finally:
+            budget.spent()  # A cancelled download is not a failed one.
+        if "complete" in self._parts:
+            self.completer.load(Budget(), progress)
+
+    def warm_compiler(self, file: JavaFile) -> None:
+        if self.jdk:
+            module = self.workspace.module_of(file.path)
+            options = CompileOptions(module.source_roots, module.classpath, module.release, module.encoding)
+            self.compiler.warm(file, options)
+
+    def fault(self, name: str) -> str | None:
+        """Why "jdk", "workspace" or a feature does not work."""
+        return self._faults.get(name)
+
+    def status(self, features: Iterable[Feature] = FEATURES) -> dict[str, Any]:
+        """JSON-able, and quick. `problem` is the fault to show; `problems` adds what merely lowers coverage."""
+        from limner.engine.complete.download import is_installed
+
+        parts = {name: self._parts[name].status() if name in self._parts else {"problem": None} for name in features}
+        for name, part in parts.items():
+            part["problem"] = self._faults.get(name) or part["problem"]
+        installed = bool(self.settings.model) and is_installed(self.settings.model)
+        faults = list(self._faults.values())
+        faults += [
+            part["problem"] for name, part in parts.items() if part["problem"] and (installed or name != "complete")
+        ]
+        mild = [part["problem"] for part in parts.values() if part["problem"]]
+        return {
+            "ready": all(self._loaded[name].is_set() for name in ("workspace", *parts)),
+            "problem": faults[0] if faults else None,
+            "problems": list(dict.fromkeys([*faults, *mild, *self.workspace.problems()])),
+            "jdk": self.jdk and {"home": str(self.jdk.home), "version": self.jdk.version},
+            "model": {"name": self.settings.model, "installed": installed},
+            "features": parts,
+        }
+
+    def close(self) -> None:
+        for part in list(self._parts.values()):
+            if hasattr(part, "close"):
+                part.close()
+
+    def _part(self, name: str, make: Callable[[], _Part]) -> _Part:
+        with self._making[name]:
+            if name not in self._parts:
+                self._parts[name] = make()
+            return self._parts[name]
+
+    def _load_once(self, name: str, budget: Budget, progress: Progress) -> None:
+        with self._loading[name]:
+            if self._loaded[name].is_set():
+                return
+            attribute = {"complete": "completer", "generate": "generator", "comment": "commenter"}.get(name, name)
+            try:
+                getattr(self, attribute).load(budget, progress)
+            except CancelledError:
+                raise
+            except LimnerError as error:
+                self._faults[name] = str(error)
+            except Exception as error:
+                _log.exception("Loading %s failed", name)
+                self._faults[name] = f"The {attribute} failed to load ({type(error).__name__}: {error})."
+            self._loaded[name].set()

@@ -1,0 +1,206 @@
+"""Code actions: code for a hint, a body for an empty method, and Javadoc."""
+
+from __future__ import annotations
+
+import re
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any
+
+import attrs
+from lsprotocol import types
+from pygls.exceptions import JsonRpcContentModified
+
+from limner.engine import limits
+from limner.engine.budget import Budget
+from limner.engine.errors import LimnerError
+from limner.engine.java.syntax import JavaFile, path_to
+from limner.engine.java.text import Edit, apply_edits
+from limner.server.documents import Document
+from limner.server.lanes import Lane
+from limner.server.session import Session
+from limner.server.typed_hint import with_hint, without_hint
+
+if TYPE_CHECKING:
+    from limner.engine.facade import Engine
+    from limner.engine.generate.generator import Suggestion
+
+GENERATE, IMPLEMENT, JAVADOC = ACTION_KINDS = tuple(
+    f"refactor.rewrite.limner.{name}" for name in ("generate", "implement", "javadoc")
+)
+_JAVADOC_TITLE = "Write Javadoc"
+_BODIES = ("block", "constructor_body", "switch_block")
+_SLASHES = re.compile("(?<!/)///")
+# An editor asks for actions at every keystroke, and a hint that is still being typed is not worth a search.
+_TYPING_SECONDS = 0.4
+
+
+@attrs.define
+class TypedHint:
+    text_document: types.TextDocumentIdentifier
+    position: types.Position
+    hint: str
+
+
+@attrs.define
+class _Place:
+    uri: str
+    version: int
+    offset: int
+
+
+class Actions:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._searches = Lane("actions")
+        self._quick = Lane("quick actions")
+        self._remembered: tuple[object, list[Suggestion]] = None, []
+        self._warmed: object = None
+
+    def offer(self, document: Document, params: types.CodeActionParams) -> Future[Any] | None:
+        """Unasked, only a `///` hint is searched for, and Javadoc is written when it is chosen."""
+        switches, only = self._session.switches, params.context.only
+        kinds = {
+            kind
+            for kind, is_on in zip(ACTION_KINDS, (switches.generate, switches.implement, switches.javadoc))
+            if is_on and (not only or any(f"{kind}.".startswith(f"{asked}.".lstrip(".")) for asked in only))
+        }
+        invoked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+        offset = _offset_of_interest(document, params.range)
+        line = document.text[document.source.line_start(offset) : document.source.line_end(offset)]
+        if "///" not in line and not (invoked and "//" in line):
+            kinds.discard(GENERATE)
+        if not invoked:
+            kinds.discard(IMPLEMENT)
+        if not (kinds and document.is_writable):
+            return None
+
+        @self._session.quietly
+        def work(budget: Budget) -> list[types.CodeAction]:
+            engine, actions = self._session.engine(budget), []
+            try:
+                if GENERATE in kinds and _is_in_body(document.file, offset):
+                    found = self._for_hint(engine, document, offset, budget, invoked)
+                    actions += [self._action(document, GENERATE, each.title, each.edits) for each in found]
+                if IMPLEMENT in kinds and not actions and engine.jdk:
+                    found = engine.implementer.suggest(document.file, offset, budget.within(limits.IMPLEMENT_SECONDS))
+                    actions += [self._action(document, IMPLEMENT, each.title, each.edits) for each in found]
+            except LimnerError as error:
+                if invoked:
+                    self._session.editor.warn(str(error))
+            return actions + (self._javadoc(engine, document, offset, budget, invoked) if JAVADOC in kinds else [])
+
+        lane = self._searches if invoked or GENERATE in kinds else self._quick
+        delay = _TYPING_SECONDS if not invoked and GENERATE in kinds else 0.0
+        if invoked:
+            self._searches.drop(lambda key: key == (document.uri, "automatic"))
+        else:
+            self._drop((document.uri, "automatic"))
+        key = document.uri, "invoked" if invoked else "automatic"
+        give_up = 2 * limits.ACTION_SECONDS, None
+        return lane.submit(work, limits.ACTION_SECONDS, key=key, delay=delay, give_up=give_up)
+
+    def resolve(self, action: types.CodeAction) -> Future[Any] | types.CodeAction:
+        if action.edit or action.kind != JAVADOC:
+            return action
+        place = self._session.editor.connection.structure(action.data, _Place)
+        document = self._session.documents.get(place.uri)
+        if not document or document.version != place.version:
+            raise JsonRpcContentModified("The text has changed. Ask for the action again.")
+
+        def work(budget: Budget) -> types.CodeAction:
+            written = self._javadoc(self._session.engine(budget), document, place.offset, budget, invoked=True)
+            return written[0] if written else action
+
+        return self._quick.submit(work, limits.ACTION_SECONDS)
+
+    def candidates(self, typed: TypedHint) -> Future[Any]:
+        document = self._session.documents.get(typed.text_document.uri)
+        if not document or document.is_too_large or not document.is_writable:
+            raise LimnerError("Limner writes code only into an open Java file that can be edited.")
+        if not self._session.switches.generate:
+            raise LimnerError("Generation is paused or switched off.")
+
+        def work(budget: Budget) -> list[dict[str, Any]]:
+            hint = with_hint(document.file, document.offset(typed.position), typed.hint)
+            hinted = JavaFile(apply_edits(document.text, [hint]), document.path)
+            offset = hint.start + hint.text.index("///")
+            if not _is_in_body(hinted, offset):
+                raise LimnerError("Put the cursor inside the body of a method, constructor, initialiser or lambda.")
+            found = _suggest(self._session.engine(budget), hinted, offset + len("///"), budget, invoked=True)
+            edits = [without_hint(hinted.text, hint, each.edits) for each in found]
+            return [
+                {"title": each.title, "code": each.code, "edit": self._session.editor.workspace_edit(document, change)}
+                for each, change in zip(found, edits)
+            ]
+
+        return self._searches.submit(work, limits.ACTION_SECONDS, key=(document.uri, "invoked"))
+
+    def prepare_for(self, document: Document) -> None:
+        """javac takes a second or two to start, so it starts as soon as a buffer holds a hint."""
+
+        def work(budget: Budget) -> None:
+            engine = self._session.engine(budget)
+            if not engine.jdk or (engine.compiler.pid, document.uri) == self._warmed:
+                return
+            if any(
+                _is_in_body(document.file, found.start(), on_comment=True) for found in _SLASHES.finditer(document.text)
+            ):
+                engine.warm_compiler(document.file)
+                self._warmed = engine.compiler.pid, document.uri
+
+        if self._session.switches.generate and "///" in document.text and not document.is_too_large:
+            self._searches.submit(work, key=(document.uri, "warm"), delay=_TYPING_SECONDS, background=True)
+
+    def forget(self, uri: str) -> None:
+        self._drop(*((uri, purpose) for purpose in ("invoked", "automatic", "warm")))
+
+    def _drop(self, *keys: object) -> None:
+        for lane in (self._searches, self._quick):
+            lane.drop(lambda key: key in keys)
+
+    def _for_hint(
+        self, engine: Engine, document: Document, offset: int, budget: Budget, invoked: bool
+    ) -> list[Suggestion]:
+        """Moving along a hint's line, and then asking, costs one search."""
+        place = document, document.source.line_of(offset), engine.workspace.types(document.path)
+        if self._remembered[0] == place:
+            return self._remembered[1]
+        found = _suggest(engine, document.file, offset, budget, invoked)
+        if found and not budget.spent():
+            self._remembered = place, found
+        return found
+
+    def _javadoc(
+        self, engine: Engine, document: Document, offset: int, budget: Budget, invoked: bool
+    ) -> list[types.CodeAction]:
+        if invoked:
+            edit = engine.commenter.insert(document.file, offset, budget)
+            return [self._action(document, JAVADOC, _JAVADOC_TITLE, [edit])] if edit else []
+        resolvable = self._session.editor.capability("textDocument.codeAction.resolveSupport.properties") or ()
+        if "edit" in resolvable and engine.commenter.can_insert(document.file, offset, budget):
+            place = attrs.asdict(_Place(document.uri, document.version, offset))
+            return [types.CodeAction(_JAVADOC_TITLE, kind=JAVADOC, data=place)]
+        return []
+
+    def _action(self, document: Document, kind: str, title: str, edits: list[Edit]) -> types.CodeAction:
+        return types.CodeAction(title, kind=kind, edit=self._session.editor.workspace_edit(document, edits))
+
+
+def _suggest(engine: Engine, file: JavaFile, offset: int, budget: Budget, invoked: bool) -> list[Suggestion]:
+    engine.load_early("generate", budget.within(0.7 * budget.remaining))
+    return engine.generator.suggest(file, offset, budget, invoked)
+
+
+def _offset_of_interest(document: Document, selection: types.Range) -> int:
+    """The cursor, or the first thing in a selection."""
+    start, end = document.offset(selection.start), document.offset(selection.end)
+    selected = document.text[start:end]
+    return end - len(selected.lstrip()) if selected.strip() else start
+
+
+def _is_in_body(file: JavaFile, offset: int, on_comment: bool = False) -> bool:
+    """Errs towards yes where the code is too broken to tell."""
+    node = file.node_at(offset)
+    if on_comment and node.type != "line_comment":
+        return False
+    return any(above.type in _BODIES or above.is_error for above in path_to(file.root, node))

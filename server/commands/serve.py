@@ -1,0 +1,34 @@
+"""`limner serve`"""
+
+from __future__ import annotations
+
+import argparse
+import logging
+import os
+import sys
+
+from limner.server.commands.common import Subparsers, add_command
+
+
+def register(subparsers: Subparsers) -> None:
+    parser = add_command(subparsers, "serve", run, "run the language server on stdin and stdout", "limner serve")
+    parser.add_argument("--stdio", action="store_true", help="the only transport; accepted because editors pass it")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    parser.add_argument("--verbose", action="store_true", help="log more to stderr")
+
+
+def run(args: argparse.Namespace) -> None:
+    # The protocol gets a copy of stdout. Whatever else prints, even native code, then reaches stderr.
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("limner").setLevel(logging.DEBUG if args.verbose else logging.INFO)
+    # ONNX Runtime has the compute threads. These libraries would each start, and spin, one for every core.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    # A request waits this long each time that it needs the interpreter back from the indexer.
+    sys.setswitchinterval(0.001)
+
+    from limner.server.language_server import LanguageServer
+
+    LanguageServer(output).serve(sys.stdin.buffer)

@@ -1,0 +1,135 @@
+"""Ghost text, menu items, and the imports that follow an accepted suggestion."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any
+
+import attrs
+from lsprotocol import types
+
+from limner.engine import limits
+from limner.engine.budget import Budget
+from limner.engine.java.text import Edit
+from limner.server.documents import Document
+from limner.server.lanes import Lane
+from limner.server.session import Session
+
+if TYPE_CHECKING:
+    from limner.engine.complete.completer import Completion
+
+ADD_IMPORTS = "limner.addImports"
+_PAUSE_SECONDS = 0.15
+_PREFILL_SECONDS = 10.0
+_OVERRUN_SECONDS = 0.25
+
+
+@attrs.define
+class PendingImports:
+    """Valid for as long as the text before `guarded` is what it was."""
+
+    uri: str
+    edits: list[tuple[int, int, str]]
+    guarded: int
+    digest: str
+
+
+class Completions:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._model = Lane("inline")
+        self._menu = Lane("menu")
+        self._latest_uri = ""
+
+    def inline(self, document: Document, params: types.InlineCompletionParams) -> Future[Any] | None:
+        if not (self._session.switches.inline_completion and document.is_writable):
+            return None
+        invoked = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
+        offset = document.offset(params.position)
+
+        @self._session.quietly
+        def work(budget: Budget) -> list[types.InlineCompletionItem]:
+            found = self._session.engine(budget).completer.inline(document.file, offset, budget, invoked)
+            self.pause_at(document, offset)
+            return [_inline_item(document, found)] if found else []
+
+        seconds = limits.INVOKED_COMPLETION_SECONDS if invoked else self._session.settings.inline_deadline_ms / 1000
+        give_up = seconds + (seconds if invoked else _OVERRUN_SECONDS), None
+        self._latest_uri = document.uri
+        return self._model.submit(work, seconds, key="inline", give_up=give_up)
+
+    def menu(self, document: Document, params: types.CompletionParams) -> Future[Any] | None:
+        switches = self._session.switches
+        if not ((switches.list_completion or switches.javadoc) and document.is_writable):
+            return None
+        offset = document.offset(params.position)
+
+        @self._session.quietly
+        def work(budget: Budget) -> types.CompletionList:
+            engine, file = self._session.engine(budget), document.file
+            if file.node_at(max(offset - 1, 0)).type.endswith("comment"):
+                words = engine.commenter.next_words(file, offset, budget) if switches.javadoc else []
+                found: list[tuple[Edit, list[Edit]]] = [(edit, []) for edit in words]
+            else:
+                items = engine.completer.items(file, offset) if switches.list_completion else []
+                found = [(item.edit, item.imports) for item in items]
+            return types.CompletionList(True, [_menu_item(document, rank, *item) for rank, item in enumerate(found)])
+
+        # Neovim shows no menu until every server has answered.
+        nothing_yet = limits.MENU_GIVE_UP_SECONDS, types.CompletionList(True, [])
+        return self._menu.submit(work, limits.MENU_SECONDS, key="menu", give_up=nothing_yet)
+
+    def pause_at(self, document: Document, offset: int) -> None:
+        """If the user now stops typing, the model reads ahead."""
+
+        @self._session.quietly
+        def work(budget: Budget) -> None:
+            if self._session.documents.get(document.uri) is document:
+                self._session.engine(budget).completer.prefill(document.file, offset, budget)
+
+        if self._session.switches.inline_completion and document.is_writable:
+            self._model.submit(work, _PREFILL_SECONDS, key="prefill", delay=_PAUSE_SECONDS, background=True)
+
+    def forget(self, uri: str) -> None:
+        """What is being worked out for this document is for an old text."""
+        if uri == self._latest_uri:
+            self._model.drop()
+
+    def add_imports(self, pending: PendingImports) -> None:
+        document = self._session.documents.get(pending.uri)
+        if document and _digest(document.text[: pending.guarded]) == pending.digest:
+            # Without a version, since the user is already typing on.
+            edit = types.WorkspaceEdit(changes={document.uri: document.text_edits(Edit(*it) for it in pending.edits)})
+            params = types.ApplyWorkspaceEditParams(edit, label="Add imports")
+            self._session.editor.connection.send_request(types.WORKSPACE_APPLY_EDIT, params)
+
+
+def _inline_item(document: Document, found: Completion) -> types.InlineCompletionItem:
+    edit, command = found.edit, None
+    if found.imports:
+        # Inline items cannot carry further edits. The imports lie before the cursor, so accepting does not move them.
+        pending = PendingImports(document.uri, list(found.imports), edit.start, _digest(document.text[: edit.start]))
+        command = types.Command("Add imports", ADD_IMPORTS, arguments=[attrs.asdict(pending)])
+    return types.InlineCompletionItem(edit.text, range=document.range(edit.start, edit.end), command=command)
+
+
+def _menu_item(document: Document, rank: int, edit: Edit, imports: list[Edit]) -> types.CompletionItem:
+    # Editors show, and filter by, the whole word at the cursor.
+    typed = re.split(r"[^\w$]", document.text[document.source.line_start(edit.start) : edit.start])[-1]
+    edit = Edit(edit.start - len(typed), edit.end, typed + edit.text)
+    return types.CompletionItem(
+        label=edit.text.strip(),
+        kind=types.CompletionItemKind.Text,
+        detail="Limner",
+        sort_text=f"{rank:04}",
+        filter_text=edit.text,
+        insert_text_format=types.InsertTextFormat.PlainText,
+        text_edit=document.text_edit(edit),
+        additional_text_edits=document.text_edits(imports) or None,
+    )
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]

@@ -1,0 +1,84 @@
+"""The editor's buffers. pygls's own store splits lines where Java and LSP do not, so this one replaces it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from limner.engine import limits
+from limner.engine.java.syntax import JavaFile
+from limner.engine.java.text import Edit, Source
+
+# Decompiled classes, library sources and old revisions.
+_READ_ONLY_SCHEMES = ("jdt:", "jar:", "zipfile:", "git:", "fugitive:", "diffview:")
+
+
+def path_of(uri: str) -> Path | None:
+    """None for what is no file on this machine: an untitled buffer, a library's class, another system's drive."""
+    try:
+        name = to_fs_path(uri)
+    except ValueError:
+        return None
+    return Path(name) if name and "\0" not in name and Path(name).is_absolute() and Path(name).name else None
+
+
+class Document:
+    """One immutable version of a buffer."""
+
+    def __init__(self, uri: str, version: int, text: str, path: Path | None) -> None:
+        self.uri = uri
+        self.version = version
+        self.path = path
+        self.source = Source(text)
+        self._file: JavaFile | None = None
+
+    @property
+    def text(self) -> str:
+        return self.source.text
+
+    @property
+    def file(self) -> JavaFile:
+        """Parsed on first use, which is never on the reading thread."""
+        if self._file is None:
+            self._file = JavaFile(self.text, self.path)
+        return self._file
+
+    @property
+    def is_too_large(self) -> bool:
+        return len(self.text) > limits.MAX_FILE_BYTES
+
+    @property
+    def is_writable(self) -> bool:
+        return not self.uri.startswith(_READ_ONLY_SCHEMES)
+
+    def changed(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> Document:
+        document = self
+        for change in changes:
+            text = change.text
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                start, end = sorted([document.offset(change.range.start), document.offset(change.range.end)])
+                text = document.text[:start] + text + document.text[end:]
+            document = Document(self.uri, version, text, self.path)
+        return document if document is not self else Document(self.uri, version, self.text, self.path)
+
+    def offset(self, position: types.Position) -> int:
+        return self.source.offset(position.line, position.character)
+
+    def range(self, start: int, end: int) -> types.Range:
+        return types.Range(*(types.Position(*self.source.position(offset)) for offset in (start, end)))
+
+    def text_edit(self, edit: Edit) -> types.TextEdit:
+        return types.TextEdit(self.range(edit.start, edit.end), edit.text)
+
+    def text_edits(self, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        """Edits that touch become one, since editors disagree on the order of those that share a position."""
+        merged: list[Edit] = []
+        for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+            if merged and merged[-1].end == edit.start:
+                merged[-1] = Edit(merged[-1].start, edit.end, merged[-1].text + edit.text)
+            else:
+                merged.append(edit)
+        return [self.text_edit(edit) for edit in merged]

@@ -1,0 +1,119 @@
+"""What `limner doctor` and `limner setup` find out. Each check uses the real part."""
+
+from __future__ import annotations
+
+import platform
+import tempfile
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from rich.text import Text
+
+from limner.engine import limits
+from limner.engine.budget import Budget
+from limner.engine.errors import LimnerError
+from limner.engine.facade import Engine
+from limner.engine.java.compiler import CompileOptions
+from limner.engine.java.syntax import JavaFile
+from limner.engine.java.text import Edit
+from limner.engine.storage import cache_path
+from limner.server import version
+from limner.server.commands.common import console
+
+
+class Level(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    FAULT = "fault"
+
+
+class Finding(NamedTuple):
+    subject: str
+    level: Level
+    detail: str
+
+    def failed(self, detail: str) -> Finding:
+        return Finding(self.subject, Level.FAULT, detail)
+
+
+def examine(engine: Engine) -> list[Finding]:
+    """The engine has loaded every feature."""
+    features = engine.status()["features"]
+    return [
+        Finding("Limner", Level.OK, f"{version()} on Python {platform.python_version()}"),
+        check_jdk(engine),
+        *check_compiler(engine),
+        check_language_model(engine),
+        *(
+            Finding(subject, Level.FAULT if problem else Level.OK, problem or "the models load")
+            for subject, problem in [
+                ("Hints", features["generate"]["problem"]),
+                ("Javadoc", features["comment"]["problem"]),
+            ]
+        ),
+        _check_cache(),
+        *_check_project(engine),
+    ]
+
+
+def check_jdk(engine: Engine) -> Finding:
+    if not engine.jdk:
+        return Finding("JDK", Level.FAULT, engine.fault("jdk") or "")
+    return Finding("JDK", Level.OK, f"{engine.jdk.version} at {engine.jdk.home}")
+
+
+def check_compiler(engine: Engine) -> Iterator[Finding]:
+    if not engine.jdk:
+        return
+    works = Finding("Compiler", Level.OK, "accepts good code and rejects bad")
+    file = JavaFile("class Check { int run() { } }")
+    at = file.text.index("}")
+    try:
+        candidates = [[Edit(at, at, "return 1;")], [Edit(at, at, 'return "";')]]
+        good, bad = engine.compiler.check(file, candidates, CompileOptions(), Budget(limits.COMPILER_HUNG_SECONDS))
+    except LimnerError as error:
+        yield works.failed(str(error))
+    else:
+        reason = "; ".join(good.errors) or "it accepted a type error"
+        yield works if good.ok and not bad.ok else works.failed(f"{reason}. Try another JDK, with the jdk setting.")
+
+
+def check_language_model(engine: Engine) -> Finding:
+    status = engine.status(["complete"])
+    problem, name = status["features"]["complete"]["problem"], engine.settings.model
+    if problem:
+        return Finding("Language model", Level.FAULT if status["model"]["installed"] else Level.WARNING, problem)
+    return Finding("Language model", Level.OK, name or "none, as the model setting is empty")
+
+
+def _check_cache() -> Finding:
+    folder = cache_path()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+            probe.write(bytes(limits.MEGABYTE))
+    except OSError as error:
+        advice = "Every start will be slow. Free some space, or set LIMNER_CACHE to another folder."
+        return Finding("Cache", Level.WARNING, f"Cannot write to {folder} ({error.strerror}). {advice}")
+    return Finding("Cache", Level.OK, str(folder))
+
+
+def _check_project(engine: Engine) -> Iterator[Finding]:
+    workspace = engine.workspace
+    if fault := engine.fault("workspace"):
+        yield Finding("Project", Level.FAULT, fault)
+    for folder in workspace.folders:
+        module = workspace.module_of(None)
+        release = f", Java {module.release}" if module.release else ""
+        counts = f"{len(workspace.files())} Java files, {len(module.classpath)} libraries{release}"
+        yield Finding("Project", Level.OK, f"{folder}: {counts}")
+    yield from (Finding("Project", Level.WARNING, problem) for problem in workspace.problems())
+
+
+def print_findings(findings: Sequence[Finding]) -> int:
+    """Gives the exit status: 1 if there is a fault."""
+    styles = {Level.OK: "green", Level.WARNING: "yellow", Level.FAULT: "bold red"}
+    for subject, level, detail in findings:
+        console().print(Text.assemble((f"{level:8}", styles[level]), (f"{subject:16}", "bold"), detail))
+    return int(any(finding.level == Level.FAULT for finding in findings))
