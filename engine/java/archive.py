@@ -6,15 +6,16 @@ import logging
 import struct
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from limner.engine.java.cache import read_entry, stamp_of, write_entry
-from limner.engine.java.classfile import ClassFileError, read_class
+from limner.engine.java.classfile import ClassFileError, public_method_names, read_class
 from limner.engine.java.types import ClassInfo
 from limner.engine.limits import MAX_CLASS_FILE_BYTES
 
+T = TypeVar("T")
 _FORMAT = f"2-{MAX_CLASS_FILE_BYTES}"
 _SIZE_BITS = MAX_CLASS_FILE_BYTES.bit_length()
 log = logging.getLogger(__name__)
@@ -31,11 +32,11 @@ class ArchiveClasses(ABC):
     def __init__(self, path: Path) -> None:
         self.path = path
         self._parsed: dict[str, ClassInfo | None] = {}
-        version = f"{_FORMAT}-{stamp_of(path)}"
-        places = read_entry("classes", path, version, dict[str, int])
+        self.version = f"{_FORMAT}-{stamp_of(path)}"
+        places = read_entry("classes", path, self.version, dict[str, int])
         if places is None:
             places = self._locate_classes()
-            write_entry("classes", path, version, places)
+            write_entry("classes", path, self.version, places)
         self._places = places
 
     def names(self) -> Collection[str]:
@@ -43,17 +44,20 @@ class ArchiveClasses(ABC):
 
     def find(self, name: str) -> ClassInfo | None:
         if name in self._places and name not in self._parsed:
-            self._parsed[name] = self._parse(name)
+            info = self._parse(name, read_class)
+            self._parsed[name] = info if info and info.name == name else None
         return self._parsed.get(name)
 
-    def _parse(self, name: str) -> ClassInfo | None:
+    def public_methods(self, name: str) -> list[str]:
+        return self._parse(name, public_method_names) or []
+
+    def _parse(self, name: str, parse: Callable[[bytes], T]) -> T | None:
         try:
             with self.path.open("rb") as file:
-                info = read_class(self._read(file, *divmod(self._places[name], 1 << _SIZE_BITS)))
+                return parse(self._read(file, *divmod(self._places[name], 1 << _SIZE_BITS)))
         except (OSError, ValueError, struct.error, zlib.error, ClassFileError) as error:
             log.warning("Skipping %s in %s: %s", name, self.path, error)
             return None
-        return info if info.name == name else None
 
     @abstractmethod
     def _locate_classes(self) -> dict[str, int]:

@@ -37,7 +37,6 @@ _MODIFIERS = types.PUBLIC | types.PRIVATE | types.PROTECTED | types.STATIC | typ
 _CLASS_FLAGS = _MODIFIERS | types.INTERFACE | types.ABSTRACT | types.ANNOTATION | types.ENUM
 _METHOD_FLAGS = _MODIFIERS | types.ABSTRACT | types.VARARGS
 _FIELD_FLAGS = _MODIFIERS | types.ENUM
-_PLAIN_NESTING = re.compile(r"(?<=\w)\$(?=[^\W\d])")
 _IDENTIFIER = re.compile(r"(?!\d)[\w$]+")
 
 Attributes = dict[str, int]  # name -> offset of the content
@@ -50,6 +49,12 @@ class ClassFileError(LimnerError):
 def read_class(data: bytes) -> ClassInfo:
     with _parsing():
         return _ClassFile(data).info()
+
+
+def public_method_names(data: bytes) -> list[str]:
+    """Empty unless the class is public. No signature is read."""
+    with _parsing():
+        return _ClassFile(data).public_method_names()
 
 
 def exported_packages(module_info: bytes) -> set[str]:
@@ -97,13 +102,14 @@ class _ClassFile:
         self._methods, at = self._members(at)
         self._attributes, _ = self._attributes_at(at)
         self._nested = self._nested_classes()
+        self._binary = self._name(self._number(self._header + 2))
+        self._access = self._nested[self._binary][2] if self._binary in self._nested else self._number(self._header)
         self._signatures = SignatureReader(self._canonical)
 
     def info(self) -> ClassInfo:
-        binary = self._name(self._number(self._header + 2))
+        binary = self._binary
         name = self._canonical(binary)
-        flags = self._nested[binary][2] if binary in self._nested else self._number(self._header)
-        flags = flags & _CLASS_FLAGS | _deprecation(self._attributes)
+        flags = self._access & _CLASS_FLAGS | _deprecation(self._attributes)
         flags |= types.RECORD if "Record" in self._attributes else 0
         if signature := self._signature(self._attributes):
             type_params, supertypes = self._signatures.of_class(signature)
@@ -124,6 +130,11 @@ class _ClassFile:
             method = self._method(info, is_inner, *entry)
             methods[method.name] = (*methods.get(method.name, ()), method)
         return info
+
+    def public_method_names(self) -> list[str]:
+        return sorted(
+            {name for access, name, _, _ in self._methods if access & self._access & types.PUBLIC} - {"<init>"}
+        )
 
     def exports(self) -> set[str]:
         at = self._attributes["Module"] + 6
@@ -233,8 +244,6 @@ class _ClassFile:
         while binary in self._nested and len(self._nested[binary][0]) < len(binary):
             binary, simple, _ = self._nested[binary]
             suffix = f".{simple}{suffix}"
-        if "$" in binary and "/$" not in binary and not suffix:  # shrinkers strip the table of nested classes
-            binary = _PLAIN_NESTING.sub(".", binary)
         return sys.intern(binary.replace("/", ".") + suffix)
 
     def _signature(self, attributes: Attributes) -> str:

@@ -16,7 +16,7 @@ from limner.engine.java.classfile import ClassFileError, canonical_names, read_c
 from limner.engine.java.types import ClassInfo, ClassProvider
 from limner.engine.limits import MAX_ARCHIVE_ENTRIES, MAX_CLASS_FILE_BYTES
 
-_LOCAL_HEADER = struct.Struct("<4s4xH16xHH")
+_LOCAL_HEADER = struct.Struct("<4s4xH4x4s8xHH")
 
 
 def jar_classes(path: Path) -> ClassProvider:
@@ -47,14 +47,17 @@ class _JarClasses(ArchiveClasses):
 
     def _read(self, file: BinaryIO, offset: int, size: int) -> bytes:
         file.seek(offset)
-        magic, method, name_length, extra_length = _LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))
+        magic, method, checksum, name_length, extra_length = _LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))
         if magic != b"PK\x03\x04":
             raise ValueError("the jar is damaged or has changed")
         file.seek(name_length + extra_length, os.SEEK_CUR)
         data = file.read(size)
-        if method == zipfile.ZIP_STORED:
-            return data
-        return zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, MAX_CLASS_FILE_BYTES)
+        if method != zipfile.ZIP_STORED:
+            data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, MAX_CLASS_FILE_BYTES)
+        # A streamed entry has its checksum after the data, with or without a signature before it.
+        if zlib.crc32(data).to_bytes(4, "little") not in (checksum, file.read(4), file.read(4)):
+            raise ValueError("wrong checksum")
+        return data
 
 
 class _FolderClasses:

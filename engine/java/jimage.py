@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 
 from limner.engine.java.archive import ArchiveClasses, place
-from limner.engine.java.classfile import canonical_names, exported_packages
+from limner.engine.java.classfile import ClassFileError, canonical_names, exported_packages
 from limner.engine.limits import MAX_CLASS_FILE_BYTES
 
 _HEADER = struct.Struct("=7I")  # an image has the byte order of its machine
@@ -29,9 +30,9 @@ class ImageClasses(ArchiveClasses):
                     for (module, binary), span in spans.items()
                     if binary == "module-info"
                 }
-        except (LookupError, struct.error, zlib.error) as error:
+            exports = exports_by_module(module_infos)
+        except (LookupError, struct.error, zlib.error, ClassFileError) as error:
             raise ValueError(f"unknown image format ({error})") from error
-        exports = exports_by_module(module_infos)
         places = {
             binary: place(*span)
             for (module, binary), span in spans.items()
@@ -63,6 +64,8 @@ def _class_spans(file: BinaryIO) -> Iterator[tuple[tuple[str, str], tuple[int, i
     magic, version, _, _, count, locations_size, strings_size = _HEADER.unpack(file.read(_HEADER.size))
     if (magic, version) != (_MAGIC, _VERSION):
         raise ValueError(f"unknown image format {version:x}")
+    if 8 * count + locations_size + strings_size > os.fstat(file.fileno()).st_size:
+        raise ValueError("the image is cut short")
     file.seek(_HEADER.size + 4 * count)
     starts = struct.unpack(f"={count}I", file.read(4 * count))
     locations, strings = file.read(locations_size), file.read(strings_size)

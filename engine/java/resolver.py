@@ -13,6 +13,7 @@ from limner.engine.java.calls import CALLS, FUNCTIONS, Calls
 from limner.engine.java.declarations import class_outlines, outline, with_dimensions, written_type
 from limner.engine.java.generics import substitute, upper
 from limner.engine.java.index import TypeIndex
+from limner.engine.java.lombok import with_members
 from limner.engine.java.overloads import common_type
 from limner.engine.java.scope import Local, Scope, Scopes, lambda_names, local_declared_by
 from limner.engine.java.source_classes import Lookup, SourceClasses
@@ -50,7 +51,7 @@ class Resolver:
 
     def __init__(self, file: JavaFile, index: TypeIndex) -> None:
         self.file = file
-        self.outline = outline(file)
+        self.outline = outline(with_members(file))
         self._own = SourceClasses({None: self.outline}, (), index)
         self.index = TypeIndex([self._own], index)
         self.scopes = Scopes(file, self.outline.package)

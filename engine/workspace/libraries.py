@@ -4,26 +4,31 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
+from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
 from limner.engine.java.index import TypeIndex
 from limner.engine.java.jars import jar_classes
 from limner.engine.java.jdk import Jdk, jdk_classes
+from limner.engine.java.method_tables import MethodTable, library_table
 from limner.engine.java.types import ClassProvider
 from limner.engine.workspace.scan import Stamp, stamp
 
 
-class _Opened(NamedTuple):
+@dataclass
+class _Opened:
     stamp: Stamp | None
     classes: ClassProvider | None
     problem: str = ""
+    methods: MethodTable | None = None
 
 
 class Libraries:
     def __init__(self, jdk: Jdk | None) -> None:
         self._jdk = jdk
+        self._image = [jdk.home / "lib/modules"] if jdk else []
         self._opened: dict[Path, _Opened] = {}
         self._lock = threading.Lock()
 
@@ -33,10 +38,21 @@ class Libraries:
 
     def open_jdk(self) -> ClassProvider | None:
         jdk = self._jdk
-        return self._open(jdk.home / "lib/modules", lambda: jdk_classes(jdk)) if jdk else None
+        return self._open(self._image[0], lambda: jdk_classes(jdk)) if jdk else None
 
     def index(self, classpath: tuple[Path, ...]) -> TypeIndex:
         return TypeIndex([classes for classes in (self.open_jdk(), *map(self.open, classpath)) if classes])
+
+    def tabulate_methods(self, budget: Budget, progress: Callable[[str, float | None], None]) -> None:
+        pending = [opened for opened in self._opened.copy().values() if opened.methods is None]
+        for done, opened in enumerate(pending):
+            if opened.classes and not budget.spent():
+                progress("Listing the methods of libraries", done / len(pending))
+                opened.methods = library_table(opened.classes, budget)
+
+    def method_tables(self, classpath: tuple[Path, ...]) -> list[MethodTable]:
+        libraries = (self._opened.get(path) for path in (*classpath, *self._image))
+        return [opened.methods for opened in libraries if opened and opened.methods is not None]
 
     def forget_changed(self) -> bool:
         changed = [path for path, opened in self._opened.copy().items() if stamp(path) != opened.stamp]
@@ -45,7 +61,7 @@ class Libraries:
         return bool(changed)
 
     def forget_all_but(self, jars: list[Path]) -> None:
-        for path in self._opened.copy().keys() - set(jars):
+        for path in self._opened.copy().keys() - {*self._image, *jars}:
             self._opened.pop(path, None)
 
     def problems(self) -> list[str]:

@@ -30,7 +30,7 @@ _FOREIGN = frozenset({"node_modules", "__pycache__", "site-packages", "archetype
 _OUTPUT = frozenset({"target", "build", "out", "bin", "dist"})
 _GENERATED = ("generated-sources", "generated-test-sources", "generated", "generated-src")
 _SOURCE_SET = re.compile(r"[\\/]src[\\/][^\\/]+[\\/](java|resources)$")
-LIBRARY_FOLDERS = ("lib", "libs")
+_LIBRARIES = ("lib", "libs")
 
 
 @dataclass
@@ -143,8 +143,8 @@ class _Scan:
                     return
                 # A rule such as `target/` or `build/` is not meant for a package of that name.
                 folder = folder._replace(ignores=(), holds_packages=True)
-            elif name in LIBRARY_FOLDERS:  # often ignored, and needed all the same
-                folder = folder._replace(is_library=True)
+            elif name in _LIBRARIES:  # often ignored, and needed all the same
+                folder = folder._replace(ignores=(), is_library=True)
             elif _is_ignored(path + os.sep, parent):
                 return
         if not entry.is_symlink():

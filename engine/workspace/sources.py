@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import OrderedDict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
 from limner.engine.java.declarations import Outline
 from limner.engine.java.index import TypeIndex
+from limner.engine.java.method_tables import MethodTable, source_table
 from limner.engine.java.source_classes import SourceClasses
 from limner.engine.workspace.layout import Layout, Module
 from limner.engine.workspace.libraries import Libraries
@@ -22,6 +24,7 @@ class _View:
     libraries: TypeIndex
     classes: SourceClasses
     index: TypeIndex
+    methods: MethodTable | None = None
 
 
 class Sources:
@@ -62,7 +65,7 @@ class Sources:
         for viewer, view in list(self._views.items()):
             if set(touched) == {viewer}:
                 view.classes.replace(path, outline)
-                view.index = TypeIndex([view.classes], view.libraries)
+                view.index, view.methods = TypeIndex([view.classes], view.libraries), None
             elif any(each in view.module.source_roots for each in touched):
                 view.module = view.module._replace(source_roots=())  # out of date, but its libraries are still good
 
@@ -72,20 +75,13 @@ class Sources:
         return self._modules[root]
 
     def types(self, root: Path) -> TypeIndex:
-        module = self.module(root)
-        if root not in self._views or self._views[root].module != module:
-            alike = (view.libraries for view in self._views.values() if view.module.classpath == module.classpath)
-            libraries = next(alike, None) or self._libraries.index(module.classpath)
-            # Of two classes with one name the later wins, so the nearest root comes last.
-            roots = reversed(module.source_roots)
-            classes = SourceClasses(
-                {p: o for each in roots for p, o in self._outlines.get(each, {}).items()}, (), libraries
-            )
-            self._views[root] = _View(module, libraries, classes, TypeIndex([classes], libraries))
-        self._views.move_to_end(root)
-        if len(self._views) > _KEPT_VIEWS:
-            self._views.popitem(last=False)
-        return self._views[root].index
+        return self._view(root).index
+
+    def method_table(self, root: Path) -> MethodTable:
+        view = self._view(root)
+        if view.methods is None:
+            view.methods = source_table(self._visible(view.module).values())
+        return view.methods
 
     def main_root(self) -> Path | None:
         """The largest root of main code."""
@@ -95,6 +91,23 @@ class Sources:
 
     def declaring(self, class_name: str) -> list[Path]:
         return self._declaring.get(class_name, [])
+
+    def _view(self, root: Path) -> _View:
+        module = self.module(root)
+        if root not in self._views or self._views[root].module != module:
+            alike = (view.libraries for view in self._views.values() if view.module.classpath == module.classpath)
+            libraries = next(alike, None) or self._libraries.index(module.classpath)
+            classes = SourceClasses(self._visible(module), (), libraries)
+            self._views[root] = _View(module, libraries, classes, TypeIndex([classes], libraries))
+        self._views.move_to_end(root)
+        if len(self._views) > _KEPT_VIEWS:
+            self._views.popitem(last=False)
+        return self._views[root]
+
+    def _visible(self, module: Module) -> dict[Hashable, Outline]:
+        """Of two classes with one name the later wins, so the nearest root comes last."""
+        files = (self._outlines.get(root, {}) for root in reversed(module.source_roots))
+        return {path: outline for outlines in files for path, outline in outlines.items()}
 
     def _is_shared(self, root: Path) -> bool:
         """Loose files without a package are seen only from their own folder."""

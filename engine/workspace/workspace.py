@@ -13,6 +13,7 @@ from limner.engine.java.declarations import Outline, outline
 from limner.engine.java.index import TypeIndex
 from limner.engine.java.jdk import Jdk
 from limner.engine.java.lombok import with_members
+from limner.engine.java.method_tables import MethodTable
 from limner.engine.java.resolver import Resolver
 from limner.engine.java.syntax import JavaFile, child_of_type, parts, text_of
 from limner.engine.limits import MAX_FILE_BYTES
@@ -47,7 +48,7 @@ class Workspace:
         self._buffers: dict[Path, str] = {}
         self._edited: set[Path] = set()  # changed without the lock, so that `update` never waits
         self._subscribers: list[Callable[[Path], None]] = []
-        self._is_loaded = False
+        self._is_loaded = self._wants_method_tables = self._libraries_changed = False
         self._lock = threading.RLock()
         self._disk_lock = threading.Lock()
 
@@ -55,13 +56,22 @@ class Workspace:
         """Index the folders. What a deadline leaves undone, the next `refresh` does."""
         self._synchronise(None, budget or Budget(), progress or _ignore)
 
+    def load_method_tables(self, budget: Budget | None = None, progress: Progress | None = None) -> None:
+        """After `load`. The first time, this reads every class of every library; later, only the cache."""
+        self._wants_method_tables = True
+        self._libraries.open_jdk()
+        self._libraries.tabulate_methods(budget or Budget(), progress or _ignore)
+
     def refresh(self, paths: Iterable[Path] | None = None) -> None:
         """Take in changes on disk: to these files or folders, or else to any. Unchanged files are not read."""
         self._synchronise(paths, Budget(), _ignore)
+        if self._wants_method_tables and self._libraries_changed:
+            self._libraries_changed = False
+            self.load_method_tables()
 
     def update(self, path: Path, text: str | None) -> None:
         """An open buffer's text; None when it closes. It is parsed when its types are next needed."""
-        key = self._key(path)
+        key = self.key(path)
         if text is None:
             self._buffers.pop(key, None)
         else:
@@ -73,6 +83,15 @@ class Workspace:
         """Called on any thread for each edit, and for each file that appears, changes or goes after the first load."""
         self._subscribers.append(callback)
 
+    def key(self, path: Path) -> Path:
+        """The one name of a file, which an editor may reach through a link to a workspace folder."""
+        path = Path(os.path.abspath(path))
+        if self._holds(path):
+            return path
+        real = Path(os.path.realpath(path))
+        matches = (named / real.relative_to(at) for at, named in self._real_folders.items() if real.is_relative_to(at))
+        return next(matches, path)
+
     def files(self) -> list[Path]:
         """What the user wrote: no generated, ignored, unreadable or oversized file, unless it is open."""
         with self._lock:
@@ -83,12 +102,12 @@ class Workspace:
 
     def read(self, path: Path) -> str:
         """The buffer, or else the file. Raises `LimnerError` for a file that is gone, unreadable or too large."""
-        text = self._buffers.get(self._key(path))
+        text = self._buffers.get(self.key(path))
         return self.read_saved(path).text if text is None else text
 
     def read_saved(self, path: Path) -> Decoded:
         """The file on disk, in the encoding that its build declares."""
-        return read_source(path, self._disk.layout.encoding_of(str(self._key(path).parent)))
+        return read_source(path, self._disk.layout.encoding_of(str(self.key(path).parent)))
 
     def types(self, path: Path | None = None) -> TypeIndex:
         """The same object for as long as no signature changes. A buffer with no path sees the largest module."""
@@ -99,9 +118,19 @@ class Workspace:
     def resolver(self, file: JavaFile) -> Resolver:
         with self._lock:
             # The resolver overlays the file's own classes, so its half-typed states need not reach the index.
-            self._take_edits(but=self._key(file.path) if file.path else None)
+            self._take_edits(but=self.key(file.path) if file.path else None)
             index = self._sources.types(self._root(file.path, file))
         return Resolver(file, index)
+
+    def method_tables(self, path: Path | None = None) -> list[MethodTable]:
+        """For the sources, then each jar and the JDK once loaded. A table is the same object while it is unchanged."""
+        with self._lock:
+            self._take_edits()
+            root = self._root(path)
+            return [
+                self._sources.method_table(root),
+                *self._libraries.method_tables(self._sources.module(root).classpath),
+            ]
 
     def source_of(self, class_name: str) -> Path | None:
         with self._lock:
@@ -129,11 +158,12 @@ class Workspace:
             if not self._is_loaded:
                 progress("Reading the JDK and the build files", None)
             self._libraries.open_jdk()
-            if paths is None or not self._disk.restat(str(self._key(path)) for path in paths):
+            if paths is None or not self._disk.restat(str(self.key(path)) for path in paths):
                 self._disk.rescan(budget)
             layout = self._disk.layout
             if self._libraries.forget_changed() or layout is not self._sources.layout:
                 self._libraries.forget_all_but(layout.jars())
+                self._libraries_changed = self._is_loaded
                 with self._lock:
                     self._sources.reset(layout)
             with closing(self._disk.changes(budget, progress)) as batches:
@@ -175,13 +205,17 @@ class Workspace:
             text = self._buffers.get(path)
             if text is None or len(text) > MAX_FILE_BYTES:
                 self._sources.put(path, self._saved.get(path))
-            else:
-                self._sources.put(path, outline(with_members(JavaFile(text, path))))
+                continue
+            file = JavaFile(text, path)
+            last, now = self._sources.outline(path), outline(with_members(file))
+            # A syntax error can swallow declarations that the author has not removed.
+            if not (last and file.root.has_error and _declarations(now) < _declarations(last)):
+                self._sources.put(path, now)
 
     def _root(self, path: Path | None, file: JavaFile | None = None) -> Path:
         if path is None:
             return self._sources.main_root() or next(iter(self.folders), _NOWHERE)
-        key = self._key(path)
+        key = self.key(path)
         is_lone = not self._holds(key)
         if is_lone:
             self._meet_neighbours([key.parent])
@@ -210,15 +244,6 @@ class Workspace:
     def _holds(self, path: Path) -> bool:
         return any(map(path.is_relative_to, self.folders))
 
-    def _key(self, path: Path) -> Path:
-        """The one name of a file, which an editor may reach through a link to a workspace folder."""
-        path = Path(os.path.abspath(path))
-        if self._holds(path):
-            return path
-        real = Path(os.path.realpath(path))
-        matches = (named / real.relative_to(at) for at, named in self._real_folders.items() if real.is_relative_to(at))
-        return next(matches, path)
-
     def _notify(self, paths: list[Path]) -> None:
         for callback in self._subscribers:
             for path in paths:
@@ -228,6 +253,10 @@ class Workspace:
 def _package_of(file: JavaFile) -> str:
     name = parts(child_of_type(file.root, "package_declaration"))[-1:]
     return "".join(text_of(name[0]).split()) if name else ""
+
+
+def _declarations(found: Outline) -> int:
+    return sum(1 + len(each.fields) + len(each.methods) for each in found.classes)
 
 
 def _ignore(_message: str, _fraction: float | None) -> None:

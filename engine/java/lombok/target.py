@@ -139,8 +139,7 @@ def access(options: Options, key: str = "value") -> str | None:
 
 
 def modifiers_of(declaration: Node) -> set[str]:
-    modifiers = child_of_type(declaration, "modifiers")
-    return {child.type for child in modifiers.children} if modifiers else set()
+    return set(map(text_of, parts(child_of_type(declaration, "modifiers"))))
 
 
 def type_parameters_of(declaration: Node) -> dict[str, str]:

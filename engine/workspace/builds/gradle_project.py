@@ -24,6 +24,7 @@ _EXTRA = re.compile(
 _DELEGATE = re.compile(r"val (\w+)(?: ?: ?String)? by extra ?\((.+)\)")
 _ENTRY = re.compile(r"""\b(\w+)["']? ?[:=] ?("[^"]*"|'[^']*'|[\w.]+)""")
 _TERM = re.compile(r""""((?:\$\{[^{}]*\}|[^"])*)"|'([^']*)'|(?<![\w.])([\w.]+)""")
+_ARGUMENT = re.compile(r"""(?:"(?:\$\{[^{}]*\}|[^"])*+"|'[^']*'|[^,])++""")
 _REFERENCE = re.compile(r"\$\{([\w.]+)\}|\$(\w+(?:\.\w+)*)")
 _PROPERTY_CALL = re.compile(r"""\b(?:(?:findProperty|property) ?\(|(?:extra|properties)\[)["']([\w.]+)["'][)\]]""")
 _QUALIFIER = re.compile(r"\b(?:(?:rootProject|project|ext)\.)+(?=\w+(?!\w| ?\())|\.(?:get|toInt|toString)\(\)")
@@ -51,7 +52,7 @@ class GradleProject:
         self._build = build
         self._values = build.properties(folder) | build.catalog.versions
         self._values |= {"rootDir": str(build.root), "projectDir": str(folder)}
-        self._releases: dict[str, int | None] = {}
+        self._releases: dict[str, int] = {}
         self._headed: dict[int, Declared] = {}  # a statement -> the list that it last added an artifact to
         for statement, applies in build.statements_for(folder):
             text = _QUALIFIER.sub("", _PROPERTY_CALL.sub(r"\1", statement.text))
@@ -68,8 +69,7 @@ class GradleProject:
             return
         name, value = filter(None, match.groups())
         if value.startswith(("[", "mapOf")):
-            for key, entry in _ENTRY.findall(value):
-                self._values[f"{name}.{key}"] = self._evaluate(entry)
+            self._values |= {f"{name}.{key}": entry for key, entry in self._named(value).items()}
         elif evaluated := self._evaluate(value):
             self._values[name] = evaluated
 
@@ -99,7 +99,8 @@ class GradleProject:
             self._depend(match[1], match[2].lower(), match[3], statement)
         elif match := _RELEASE.search(text):
             argument = re.sub(r"JavaVersion\.(VERSION_|toVersion)|JavaLanguageVersion\.of", "", match[2])
-            self._releases[match[1]] = release_number(self._evaluate(argument).rpartition("VERSION_")[2].rstrip("}"))
+            if release := release_number(self._evaluate(argument).rpartition("VERSION_")[2].rstrip("}")):
+                self._releases[match[1]] = release
         elif match := re.search(r"options\*?\.encoding ?=(.+)", text):
             encoding = self._evaluate(match[1])
             self.module.encoding = self.module.encoding if "$" in encoding else encoding
@@ -125,7 +126,7 @@ class GradleProject:
             (self.platform_projects if is_platform else declared.projects).extend(folders)
             declared.test_projects += folders if with_tests else []
         elif "fileTree" in arguments:
-            trees = [path for path in self._paths(arguments) if "*" not in str(path) and path.name != "dir"]
+            trees = [path for path in self._paths(arguments) if "*" not in str(path)]
             declared.jars += jars_in(trees[0]) if trees else []
         elif re.search(r"\bfiles ?\(", arguments):
             declared.jars += [path for path in self._paths(arguments) if path.suffix == ".jar"]
@@ -138,13 +139,13 @@ class GradleProject:
             self.module.problems.append(f"the dependency `{statement.text[:100]}` is known only to a running build")
 
     def _artifacts(self, arguments: str) -> list[Dependency]:
-        named = {key: self._evaluate(value) for key, value in _ENTRY.findall(_without_strings(arguments))}
+        named = self._named(arguments) if re.match(r"[( ]*\w+ ?[:=]", arguments) else {}
         if "group" in named and "name" in named:
             notations = [":".join(named.get(key, "") for key in ("group", "name", "version", "classifier"))]
         else:
             notations = [
                 notation
-                for argument in re.split(r",(?=[^\])]*(?:$|[\[(]|\) ?$))(?= ?[\"'\w]\D)", arguments)
+                for argument in _ARGUMENT.findall(arguments)
                 for notation in self._build.catalog.libraries.get(argument.strip("() ")) or [self._evaluate(argument)]
             ]
         found = []
@@ -155,7 +156,7 @@ class GradleProject:
         return found
 
     def _exclude(self, text: str, declared: Declared) -> None:
-        named = {key: self._evaluate(value) for key, value in _ENTRY.findall(text)}
+        named = self._named(text)
         if text.startswith("exclude") and named.keys() & {"group", "module"}:
             rule = (named.get("group", "*"), named.get("module", "*"))
         elif re.fullmatch(r"(isT|t)ransitive ?=? ?false", text):
@@ -169,7 +170,5 @@ class GradleProject:
         names = (expand(name, _REFERENCE, self._values) for name in strings_in(text))
         return [below(self.module.folder, name) for name in names if "$" not in name]
 
-
-def _without_strings(arguments: str) -> str:
-    """Empty unless the arguments are named, since `"a:b"` would read as a named one."""
-    return arguments if re.match(r"[( ]*\w+ ?[:=]", arguments) else ""
+    def _named(self, arguments: str) -> dict[str, str]:
+        return {key: self._evaluate(value) for key, value in _ENTRY.findall(arguments)}

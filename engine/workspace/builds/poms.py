@@ -43,7 +43,7 @@ class Pom:
             "project.build.directory": str(path.parent / "target"),
             "user.home": os.path.expanduser("~"),
         }
-        self.coordinates = Dependency(*(self.value(f"project.{name}") for name in ("groupId", "artifactId", "version")))
+        self.version = self.value("project.version")
         self.packaging = self.text(project, "packaging") or "jar"
 
     def value(self, name: str) -> str:
@@ -73,7 +73,10 @@ class Pom:
     def dependency(self, element: Element) -> Dependency:
         kind = self.text(element, "type") or "jar"
         return Dependency(
-            *(self.text(element, name) for name in ("groupId", "artifactId", "version", "scope")),
+            group=self.text(element, "groupId"),
+            artifact=self.text(element, "artifactId"),
+            version=self.text(element, "version"),
+            scope=self.text(element, "scope"),
             classifier=self.text(element, "classifier") or ("tests" if kind == "test-jar" else ""),
             type=kind,
             is_optional=self.text(element, "optional") == "true",
@@ -109,7 +112,7 @@ class Poms:
         """The workspace's module of these coordinates; of several checkouts, the one nearest to `near`."""
         paths = self._own.get((wanted.group, wanted.artifact), [])
         for pom in filter(None, map(self.at, _nearest_first(paths, near))):
-            if wanted.version == pom.coordinates.version or not self.repository.jar(wanted):
+            if wanted.version == pom.version or not self.repository.jar(wanted):
                 return pom
         return None
 
