@@ -145,7 +145,9 @@ class Calls:
             return Function(arity, True if _results(argument) else None if throws else False)
         if body.type not in _STATEMENT_EXPRESSIONS:
             return Function(arity, True)
-        return Function(arity, False if not arity and body.type in CALLS and self._chosen(body).result == VOID else None)
+        return Function(
+            arity, False if not arity and body.type in CALLS and self._chosen(body).result == VOID else None
+        )
 
     def _finish(self, node: Node, target: Type) -> None:
         call = self._chosen(node)

@@ -233,7 +233,9 @@ def _class_outline(node: Node, inside: list[Node], name: str, outer: ClassOutlin
             type_ = written_type(member.child_by_field_name("type"))
             field_flags = flags_of(member) | (PUBLIC | STATIC | FINAL if flags & INTERFACE else 0)
             for declarator in member.children_by_field_name("declarator"):
-                fields.append(field := Field(name, name_of(declarator), with_dimensions(type_, declarator), field_flags))
+                fields.append(
+                    field := Field(name, name_of(declarator), with_dimensions(type_, declarator), field_flags)
+                )
                 if annotations := annotations_of(member):
                     annotated[field.name] = annotations
                 if declarator.child_by_field_name("value"):

@@ -103,4 +103,6 @@ def _either(resolver: Resolver, first: Type, second: Type) -> Type:
 def _switch_values(switch: Node) -> list[Node]:
     arms = [parts(rule)[-1] for rule in parts(switch.child_by_field_name("body")) if rule.type == "switch_rule"]
     yields = [node for node in walk(switch, ("switch_expression",)) if node.type == "yield_statement"]
-    return [value for node in (*yields, *(a for a in arms if a.type == "expression_statement")) for value in parts(node)]
+    return [
+        value for node in (*yields, *(a for a in arms if a.type == "expression_statement")) for value in parts(node)
+    ]

@@ -9,7 +9,8 @@ from tree_sitter import Node
 from limner.engine.java.syntax import JavaFile
 
 _LEXEME = re.compile(
-    r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\r\n])*"?|\'(?:\\.|[^\'\\\r\n])*\'?|[(){}\[\]]', re.DOTALL
+    r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\r\n])*"?|\'(?:\\.|[^\'\\\r\n])*\'?|[(){}\[\]]',
+    re.DOTALL,
 )
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _FILLERS = ("x()", "x", "", " x")
@@ -34,7 +35,9 @@ def repair_at(file: JavaFile, offset: int) -> JavaFile:
             damage = _damage(candidate.root)
             if damage < least:
                 best, least = candidate, damage
-            if not _damage(candidate.root, source.byte(line_start), len((filler + ending).encode()) + source.byte(line_end)):
+            if not _damage(
+                candidate.root, source.byte(line_start), len((filler + ending).encode()) + source.byte(line_end)
+            ):
                 return candidate
     return best
 

@@ -163,7 +163,9 @@ class Resolver:
 
     def superclass(self, type_: Type) -> Type:
         info = self.index.find(type_.name)
-        return self.index.supertypes(type_).get(info.supertypes[0].name, OBJECT) if info and info.supertypes else UNKNOWN
+        return (
+            self.index.supertypes(type_).get(info.supertypes[0].name, OBJECT) if info and info.supertypes else UNKNOWN
+        )
 
     def is_enclosing(self, type_: Type, node: Node) -> bool:
         return any(link.class_name == type_.name for link in self.scopes.of(node).chain())

@@ -31,7 +31,9 @@ from limner.engine.java.syntax import (
 from limner.engine.java.types import STATIC, UNKNOWN, Type, TypeParameter
 
 BLOCKS = frozenset({"block", "constructor_body", "switch_block", "switch_block_statement_group"})
-CLASS_BODIES = frozenset({"class_body", "interface_body", "enum_body", "annotation_type_body", "enum_body_declarations"})
+CLASS_BODIES = frozenset(
+    {"class_body", "interface_body", "enum_body", "annotation_type_body", "enum_body_declarations"}
+)
 JUMPS = frozenset({"return_statement", "throw_statement", "break_statement", "continue_statement", "yield_statement"})
 _ALWAYS_STATIC = frozenset({"static_initializer", "enum_constant", "constant_declaration"})
 

@@ -106,7 +106,9 @@ class _Abstraction:
             case "return_statement":
                 return (Return(self._expr(parts(node)[0]) if parts(node) else None),)
             case "if_statement":
-                return (If(self._condition(node), self._block(field("consequence")), self._block(field("alternative"))),)
+                return (
+                    If(self._condition(node), self._block(field("consequence")), self._block(field("alternative"))),
+                )
             case "while_statement":
                 return (Repeat("while", self._condition(node), self._block(field("body"))),)
             case "do_statement":

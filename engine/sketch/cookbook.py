@@ -5,6 +5,7 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -38,19 +39,22 @@ class Recipe(msgspec.Struct, eq=False):
         return program_of(Resolver(file, index), method)
 
 
-def read_recipes(paths: Iterable[Path]) -> list[Recipe]:
-    recipes = []
+_Recipe = TypeVar("_Recipe", bound=Recipe)
+
+
+def read_recipes(paths: Iterable[Path], shape: type[_Recipe]) -> list[_Recipe]:
+    recipes: list[_Recipe] = []
     for path in paths:
         try:
             content = tomllib.loads(path.read_text(encoding="utf-8"))
             if content.get("format") != FORMAT:
                 raise ValueError(f"its format is {content.get('format')}, not {FORMAT}")
             imports = {"imports": content.get("imports", ())}
-            recipes += msgspec.convert([imports | entry for entry in content["recipe"]], list[Recipe])
+            recipes += [msgspec.convert(imports | entry, shape) for entry in content["recipe"]]
         except (OSError, ValueError, KeyError) as error:
             raise LimnerError(f"cannot read the recipes in {path}: {error}. Reinstall Limner.") from error
     return recipes
 
 
 def shipped_recipes() -> list[Recipe]:
-    return read_recipes(sorted(shipped("cookbook").glob("*.toml")))
+    return read_recipes(sorted(shipped("cookbook").glob("*.toml")), Recipe)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -10,12 +9,13 @@ from tree_sitter import Node
 
 from limner.engine.java.index import TypeIndex
 from limner.engine.java.jdk import find_jdk, jdk_classes
-from limner.engine.java.syntax import CALLABLES, JavaFile, doc_comment, name_of, walk
+from limner.engine.java.syntax import CALLABLES, JavaFile, walk
 from limner.engine.java.types import CONSTRUCTOR
 from limner.engine.sketch.abstraction import program_of
 from limner.engine.sketch.cookbook import shipped_recipes
 from limner.engine.sketch.grammar import Sketch, calls_of, to_json
 from limner.engine.sketch.labels import keywords_of
+from limner.engine.sketch.methods import own_words
 from limner.engine.sketch.projection import (
     Spelling,
     Use,
@@ -34,9 +34,6 @@ VERSION = 1
 # Longer bodies hardly ever give a sketch that a hint could ask for, so they are not resolved at all.
 _LONGEST_BODY = 4000
 _MOST_CALLS = 16
-_MOST_KEYWORDS = 10
-_MARKUP = re.compile(r"\{@\w+|<[^>]*>")
-_SUMMARY_END = re.compile(r"\.\s|\s@\w")
 _NO_METHODS = frozenset({"import_declaration", "formal_parameters", "modifiers", "field_declaration"})
 
 
@@ -58,7 +55,7 @@ def mine(file: JavaFile, project: Project) -> Iterator[dict[str, Any]]:
         whole = sketch_of(body, _only(keep, signature_of))
         if not whole:
             continue
-        keywords = _own_words(method)
+        keywords = own_words(method)
         if len(calls_of(whole)) <= _MOST_CALLS:
             yield _record("method", whole, sketch_of(body, _only(keep, with_operands)), keywords)
         seen = {whole}
@@ -86,11 +83,6 @@ def _worth_mining(node: Node) -> bool:
 
 def _only(keep: Callable[[Use], bool], spell: Spelling) -> Spelling:
     return lambda use: spell(use) if keep(use) else None
-
-
-def _own_words(method: Node) -> list[str]:
-    summary = _SUMMARY_END.split(_MARKUP.sub(" ", doc_comment(method)), maxsplit=1)[0]
-    return list(dict.fromkeys(keywords_of(f"{name_of(method)} {summary}")))[:_MOST_KEYWORDS]
 
 
 def _record(kind: str, sketch: Sketch, program: Sketch, keywords: list[str]) -> dict[str, Any]:

@@ -1,0 +1,184 @@
+"""From a hint in a body to ranked snippets that javac has accepted."""
+
+from __future__ import annotations
+
+import re
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from limner.engine.budget import Budget
+from limner.engine.errors import LimnerError
+from limner.engine.generate.api_names import WordTables
+from limner.engine.generate.api_search import ApiSearch
+from limner.engine.generate.candidates import Candidates
+from limner.engine.generate.drafting import Draft, draft
+from limner.engine.generate.hint import HintError, parse_hint
+from limner.engine.generate.lpn import CodeModel
+from limner.engine.generate.offers import context_for
+from limner.engine.generate.ranking import LEAST_SCORE, WIDEST_GAP, Candidate, Source, score
+from limner.engine.generate.recipes import RecipeIndex
+from limner.engine.generate.request import request_for
+from limner.engine.generate.safety import is_safe, with_charsets
+from limner.engine.generate.site import Site, hint_at, site_at
+from limner.engine.generate.sketch_model import SketchModel
+from limner.engine.java.compiler import CompileOptions, Compiler
+from limner.engine.java.index import TypeIndex
+from limner.engine.java.jdk import find_jdk, jdk_classes
+from limner.engine.java.repair import mend_other_lines
+from limner.engine.java.syntax import JavaFile, name_of
+from limner.engine.java.text import Edit
+from limner.engine.sketch.conversions import Conversions
+from limner.engine.sketch.cookbook import shipped_recipes
+from limner.engine.sketch.labels import Labels
+from limner.engine.workspace import Workspace
+
+__all__ = ["Draft", "Generator", "HintError", "Suggestion"]
+
+MOST_SUGGESTIONS = 3
+_MOST_DRAFTS = 14
+_GED_SKETCHES = 16
+_SEARCH_SECONDS = 3.0
+_CHARSET_OVERLOADS_SINCE = 11
+_Model = TypeVar("_Model")
+
+
+class Suggestion(NamedTuple):
+    """`code` is the snippet without its indent. `edits` put it in place of the hint, with its imports."""
+
+    title: str
+    code: str
+    edits: list[Edit]
+
+
+class Generator:
+    def __init__(self, workspace: Workspace, compiler: Compiler, models: Path | None = None, threads: int = 1) -> None:
+        self.workspace = workspace
+        self.sources: tuple[Source, ...] = ("cookbook", "ged", "api")
+        self._compiler = compiler
+        self._models = models
+        self._threads = threads
+        self._word_tables = WordTables()
+        self._problems: list[str] = []
+        self._lock = threading.RLock()
+
+    def load(self, budget: Budget, progress: Callable[[str, float | None], None]) -> None:
+        progress("Loading the hint models", None)
+        with self._lock:
+            _ = self._recipes, self._conversions, self.sketch_model, self.code_model
+            self._word_tables.names(self.workspace.method_tables(None))
+
+    def status(self) -> dict[str, Any]:
+        return {"problem": "; ".join(self._problems) or None}
+
+    def suggest(self, file: JavaFile, offset: int, budget: Budget, invoked: bool = True) -> list[Suggestion]:
+        """Best first; none off a hint, or for one that matches nothing. Raises `HintError` for an unknown label."""
+        if hint_at(file, offset, invoked=invoked) is None:
+            return []
+        mended = mend_other_lines(file, offset)
+        comment = hint_at(mended, offset, invoked=invoked)
+        site = comment and site_at(self.workspace.resolver(mended), comment.start, comment.end)
+        if not comment or not site or not site.is_in_body:
+            return []
+        return self.checked(file, self.drafts(site, comment.text, budget), budget)
+
+    def drafts(self, site: Site, text: str, budget: Budget) -> list[Draft]:
+        """Best first, and different in substance."""
+        ranked = sorted(self.candidates(site, text, budget), key=lambda candidate: -score(candidate.signals))
+        least = max(LEAST_SCORE, score(ranked[0].signals) - WIDEST_GAP) if ranked else 0.0
+        made = (draft(site, c.concrete.program, points) for c in ranked if (points := score(c.signals)) >= least)
+        return list(islice(_distinct(found for found in made if found), _MOST_DRAFTS))
+
+    def candidates(self, site: Site, text: str, budget: Budget) -> list[Candidate]:
+        with self._lock:
+            return list(self._candidates(site, text, budget.within(_SEARCH_SECONDS)))
+
+    def checked(
+        self, file: JavaFile, drafts: Iterable[Draft], budget: Budget, most: int = MOST_SUGGESTIONS
+    ) -> list[Suggestion]:
+        """The first `most` drafts that compile."""
+        options = CompileOptions(*self.workspace.module_of(file.path))
+        passed: list[Draft] = []
+        for first in _distinct(drafts):
+            if len(passed) == most or budget.spent():
+                break
+            for attempt in filter(None, (first, first.fallback)):
+                if self._compiler.check(file, [attempt.edits], options, budget)[0].ok:
+                    passed.append(attempt)
+                    break
+        titles = [found.title for found in passed]
+        return [
+            Suggestion(d.title if titles.count(d.title) == 1 else _as_title(d.code), d.code, d.edits) for d in passed
+        ]
+
+    def _candidates(self, site: Site, text: str, budget: Budget) -> Iterator[Candidate]:
+        model = self.sketch_model if "ged" in self.sources else None
+        names = self._word_tables.names(self.workspace.method_tables(site.file.path))
+        wording = self._recipes.wording
+        request = request_for(parse_hint(text), site, wording, names, model.known if model else Labels())
+        if not any(request.labels):
+            return
+        context = context_for(site, request.hint, request.words)
+        candidates = Candidates(request, context, self._recipes, self._conversions)
+        if "cookbook" in self.sources:
+            yield from candidates.from_cookbook(budget)
+        likelihoods = dict(model.predict(request.labels, _GED_SKETCHES, budget)) if model else {}
+        sketches: dict[Any, Source] = dict.fromkeys(likelihoods, "ged")
+        if "api" in self.sources:
+            editing = name_of(site.scope.callable) if site.scope.callable else ""
+            found = [s for s in ApiSearch(context, names, wording, editing).sketches(request) if s not in sketches]
+            likelihoods.update(
+                zip(found, model.score(request.labels, found) if model and found else [0.0] * len(found))
+            )
+            sketches = dict.fromkeys(found, "api") | sketches
+        is_modern = (self.workspace.module_of(site.file.path).release or 99) >= _CHARSET_OVERLOADS_SINCE
+        for sketch, source in sketches.items():
+            if is_safe(sketch, request):
+                explicit = with_charsets(sketch, context.index) if is_modern else sketch
+                yield from candidates.from_sketch(explicit, source, likelihoods[sketch], budget)
+
+    @cached_property
+    def sketch_model(self) -> SketchModel | None:
+        return self._opened(SketchModel.open)
+
+    @cached_property
+    def code_model(self) -> CodeModel | None:
+        return self._opened(CodeModel.open)
+
+    def _opened(self, open_model: Callable[[Path | None, int], _Model]) -> _Model | None:
+        """A model that does not load is reported, and the other sources answer without it."""
+        try:
+            return open_model(self._models, self._threads)
+        except LimnerError as error:
+            self._problems.append(str(error))
+            return None
+
+    @cached_property
+    def _jdk(self) -> TypeIndex:
+        return TypeIndex([jdk_classes(self.workspace.jdk or find_jdk())])
+
+    @cached_property
+    def _recipes(self) -> RecipeIndex:
+        return RecipeIndex(shipped_recipes(), self._jdk)
+
+    @cached_property
+    def _conversions(self) -> Conversions:
+        return Conversions(self._jdk)
+
+
+def _distinct(drafts: Iterable[Draft]) -> Iterator[Draft]:
+    seen = set()
+    for found in drafts:
+        keys = {re.sub(r"\s", "", found.code), found.substance} - {None}
+        if seen.isdisjoint(keys):
+            seen.update(keys)
+            yield found
+
+
+def _as_title(code: str) -> str:
+    """For snippets that make the same calls, only the code tells them apart."""
+    text = " ".join(code.split())
+    return text if len(text) <= 120 else text[:119] + "…"

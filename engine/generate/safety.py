@@ -1,0 +1,94 @@
+"""What a snippet may not do unasked. Recipes are written to be safe; sketches from elsewhere are checked here."""
+
+from __future__ import annotations
+
+from limner.engine.generate.request import Request
+from limner.engine.java.index import TypeIndex
+from limner.engine.java.types import Type
+from limner.engine.sketch.grammar import Branch, Call, Catch, Lambda, Loop, Sketch, Step, Try, calls_of
+from limner.engine.sketch.labels import keywords_of
+
+_DELETING = frozenset(keywords_of("delete remove erase clear wipe purge unlink drop clean cleanup rm empty truncate"))
+_WRITING = frozenset(
+    keywords_of(
+        """write save store export update overwrite replace dump output put persist move rename copy append serialize
+        zip unzip gzip gunzip extract compress decompress download create truncate edit rewrite prepend insert merge
+        concatenate convert touch log print pack unpack archive"""
+    )
+)
+_ENDING = frozenset(keywords_of("exit quit terminate kill halt stop destroy"))
+_ASKED_BY = {
+    ("java.io.File.delete", "java.nio.file.Files.delete"): _DELETING,
+    (
+        *(
+            f"java.io.{name}"
+            for name in ("FileWriter.new", "FileOutputStream.new", "RandomAccessFile.new", "File.renameTo")
+        ),
+        *(
+            f"java.io.{name}.new({param}"
+            for name in ("PrintWriter", "PrintStream")
+            for param in ("java.io.File", "java.lang.String")
+        ),
+        *(f"java.nio.file.Files.{name}" for name in ("write", "move", "newOutputStream", "newBufferedWriter")),
+    ): _WRITING,
+    ("java.lang.System.exit", "java.lang.Runtime.halt", "java.lang.Runtime.exit", "java.lang.Process.destroy"): _ENDING,
+}
+# A sketch cannot hold the options that make these safe: cipher modes, parameters, parser features, path checks.
+_NEEDS_CARE = (
+    "javax.crypto.Cipher.",
+    "java.sql.Statement.execute",
+    "javax.xml.parsers.",
+    "javax.xml.stream.XMLInputFactory.",
+    "javax.xml.transform.TransformerFactory.",
+    "org.xml.sax.helpers.XMLReaderFactory.",
+    "java.util.zip.ZipEntry.getName",
+)
+_CHARSET = "java.nio.charset.Charset"
+_DECODERS = (
+    *(f"java.io.{name}.new(" for name in ("FileReader", "FileWriter", "InputStreamReader", "OutputStreamWriter")),
+    *("java.lang.String.getBytes()", "java.lang.String.new(byte[]", "java.io.ByteArrayOutputStream.toString()"),
+)
+
+
+def asks_for_damage(request: Request) -> bool:
+    return request.hint.has_labels or not request.words.isdisjoint(_DELETING | _WRITING)
+
+
+def is_safe(sketch: Sketch, request: Request) -> bool:
+    """A call that the hint names in a label is the user's own choice."""
+    asked = request.words.union(*map(keywords_of, (*request.labels.calls, *request.labels.types)))
+    for call in calls_of(sketch):
+        if call.name in request.labels.calls or (call.name == "new" and call.owner.endswith(request.labels.types)):
+            continue
+        if call.signature.startswith(_NEEDS_CARE):
+            return False
+        if any(call.signature.startswith(calls) and words.isdisjoint(asked) for calls, words in _ASKED_BY.items()):
+            return False
+    return True
+
+
+def with_charsets(sketch: Sketch, index: TypeIndex) -> Sketch:
+    """Calls that would use the platform's charset become the overloads that take one."""
+
+    def explicit(call: Call) -> Call:
+        if not call.signature.startswith(_DECODERS):
+            return call
+        options = [(*call.params[:place], _CHARSET, *call.params[place:]) for place in range(len(call.params) + 1)]
+        overloads = [Call(method.signature) for method in index.methods_of(Type(call.owner), call.name)]
+        return next((overload for overload in overloads if overload.params in options), call)
+
+    def mended(step: Step) -> Step:
+        match step:
+            case Call():
+                return explicit(step)
+            case Branch():
+                return Branch(step.condition, with_charsets(step.then, index), with_charsets(step.otherwise, index))
+            case Loop():
+                return Loop(step.condition, with_charsets(step.body, index))
+            case Try():
+                catches = tuple(Catch(catch.exception, with_charsets(catch.body, index)) for catch in step.catches)
+                return Try(with_charsets(step.body, index), catches)
+            case Lambda():
+                return Lambda(with_charsets(step.body, index))
+
+    return tuple(map(mended, sketch))

@@ -1,0 +1,81 @@
+"""`limner generate`: ranked snippets for a hint."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+from typing import TYPE_CHECKING
+
+from limner.engine.errors import LimnerError
+from limner.server.commands.common import (
+    Location,
+    Subparsers,
+    add_command,
+    add_engine_options,
+    console,
+    location,
+    open_engine,
+    print_code,
+    read_java,
+)
+
+if TYPE_CHECKING:
+    from limner.engine.generate.generator import Suggestion
+
+# A first run indexes the JDK and starts javac.
+_SECONDS = 60.0
+
+
+def register(subparsers: Subparsers) -> None:
+    parser = add_command(
+        subparsers,
+        "generate",
+        run,
+        "turn a hint into Java that compiles",
+        'limner generate "read all lines of a text file" --signature "List<String> run(Path file)"',
+        'limner generate "call:readLine type:FileReader" --json',
+        'limner generate "sort the names by length" --at src/Report.java:42',
+    )
+    parser.add_argument("hint", help="English, labels such as call:readLine type:FileReader, or both")
+    place = parser.add_mutually_exclusive_group()
+    place.add_argument("--signature", default="void run()", help="the method that the code is for")
+    place.add_argument("--at", type=location, metavar="FILE:LINE", help="the line that the code would go before")
+    parser.add_argument("--json", action="store_true", help="print a list of {title, code, imports, throws}")
+    add_engine_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from limner.engine.budget import Budget
+    from limner.engine.generate.scaffold import at_line, in_method
+
+    place: Location | None = args.at
+    with open_engine(place.path if place else None, args, "generate") as engine:
+        if place:
+            saved = read_java(engine, place.path)
+            file, offset = at_line(saved, place.offset_in(saved.source), args.hint)
+        else:
+            file, offset = in_method(args.signature, args.hint, engine.workspace.types(None))
+        suggestions = engine.generator.suggest(file, offset, Budget(_SECONDS), True)
+    records = [_record(suggestion) for suggestion in suggestions]
+    if args.json:
+        print(json.dumps(records, indent=2))
+    if not records:
+        raise LimnerError("nothing matches this hint. Try other words, or labels such as call:readLine type:FileReader")
+    for rank, record in enumerate([] if args.json else records, 1):
+        console().print(("\n" if rank > 1 else "") + f"// {rank}. {record['title']}", style="bold")
+        head = [f"import {name};" for name in record["imports"]]
+        head += [f"// throws {', '.join(record['throws'])}"] if record["throws"] else []
+        print_code("\n".join([*head, str(record["code"])]))
+
+
+def _record(suggestion: Suggestion) -> dict[str, str | list[str]]:
+    others = [edit.text for edit in suggestion.edits[:-1]]
+    imports = sorted(name for text in others for name in re.findall(r"import ([\w.$]+);", text))
+    throws = [name for text in others if "import " not in text for name in re.findall(r"[\w.$]+", text)]
+    return {
+        "title": suggestion.title,
+        "code": suggestion.code,
+        "imports": imports,
+        "throws": throws[throws[:1] == ["throws"] :],
+    }
