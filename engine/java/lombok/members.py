@@ -88,6 +88,8 @@ def _constructors(target: Target) -> Iterator[str]:
     annotations = target.annotations
     if target.is_record:
         return
+    if "UtilityClass" in annotations and not target.constructors:
+        yield f"private {target.name}() {STUB}"
     if "StandardException" in annotations and not target.constructors:
         yield from (f"public {target.name}({parameters}) {STUB}" for parameters in _EXCEPTION_PARAMETERS)
     every = assignable_fields(target)
