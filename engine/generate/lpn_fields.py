@@ -50,8 +50,8 @@ def words_of(method: Fields) -> list[Word]:
     if len(returned := _TYPE_WORD.findall(method.returns)) > 1:
         words += [Word(part, PARTS, _RETURNED_TYPE) for part in returned[:4]]
 
-    parameters = [_split(variable) for variable in method.parameters[:_MOST_PARAMETERS]]
-    fields = [_split(variable) for variable in likeliest_fields(method)]
+    parameters = [split_variable(variable) for variable in method.parameters[:_MOST_PARAMETERS]]
+    fields = [split_variable(variable) for variable in likeliest_fields(method)]
     for type_, name in parameters:
         words += [Word(part, PARAMETERS) for part in _TYPE_WORD.findall(type_)[:4]]
         words.append(Word(name, PARAMETERS, _mark(method, type_, name, fields)))
@@ -66,11 +66,11 @@ def words_of(method: Fields) -> list[Word]:
 
 def likeliest_fields(method: Fields) -> list[str]:
     """The few fields of the class that the method most likely uses, the likeliest first."""
-    parameters = [_split(variable) for variable in method.parameters]
+    parameters = [split_variable(variable) for variable in method.parameters]
     named, documented = set(_words(method.name)), set(split_words(method.doc))
 
     def relevance(variable: str) -> float:
-        type_, name = _split(variable)
+        type_, name = split_variable(variable)
         words = set(_words(name))
         return (
             3 * _overlap(method.name, name)
@@ -121,6 +121,6 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(split_words(name))
 
 
-def _split(variable: str) -> tuple[str, str]:
+def split_variable(variable: str) -> tuple[str, str]:
     type_, _, name = variable.strip().rpartition(" ")
     return type_, name

@@ -4,13 +4,23 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from tree_sitter import Node
 
 from limner.engine.generate.lpn_fields import Fields
-from limner.engine.java.syntax import child_of_type, doc_comment, name_of, parts, text_of, walk
+from limner.engine.java.syntax import (
+    TYPE_DECLARATIONS,
+    JavaFile,
+    child_of_type,
+    doc_comment,
+    name_of,
+    parts,
+    text_of,
+    walk,
+)
 
+METHODS = ("method_declaration", "constructor_declaration")
 TOKEN = re.compile(
     r'''"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|//[^\r\n]*|/\*.*?\*/|[\w$]+|\S''', re.DOTALL
 )
@@ -121,6 +131,17 @@ def class_fields(members: Node) -> list[tuple[str, bool]]:
                 if name_of(declarator) != "serialVersionUID":
                     found.append((_variable(member.child_by_field_name("type"), declarator), static))
     return found
+
+
+def classes_of(file: JavaFile) -> Iterator[tuple[Node, list[Node]]]:
+    """The members of each top-level and member class, and the methods and constructors among them."""
+    stack = [node for node in file.root.named_children if node.type in TYPE_DECLARATIONS]
+    while stack:
+        body = stack.pop().child_by_field_name("body")
+        if body is not None:
+            members = child_of_type(body, "enum_body_declarations") or body
+            stack += [node for node in members.named_children if node.type in TYPE_DECLARATIONS]
+            yield members, [node for node in members.named_children if node.type in METHODS]
 
 
 def fields_of(method: Node, declared: list[tuple[str, bool]]) -> Fields:

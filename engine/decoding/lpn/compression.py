@@ -74,7 +74,7 @@ def learn_units(texts: Iterable[str], most: int, alone: Collection[str] = ()) ->
     for text in texts:
         lines.append("".join(codes.setdefault(piece, chr(len(codes) + 1)) for piece in pieces_of(text)))
         size += len(lines[-1])
-        if size > _SAMPLE:
+        if size > max(_SAMPLE, 200 * most):
             break
     corpus = "\0".join(lines)
     piece_of = {code: piece for piece, code in codes.items()}

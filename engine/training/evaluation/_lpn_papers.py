@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,23 +15,12 @@ from limner.engine.decoding.lpn.network import Network
 from limner.engine.storage import cache_path
 from limner.engine.training import pipeline
 from limner.engine.training.evaluation._card2code import Benchmark, corpus_bleu, load, retrieve
-from limner.engine.training.results import Markup, Progress, Request, Section, Table
+from limner.engine.training.evaluation._lpn_colours import coloured, predictor_markup
+from limner.engine.training.results import Progress, Request, Section, Table
 from limner.engine.training.task import Config, Preset, Record
 from limner.engine.training.tasks.lpn import PredictorTask
 
 BEAM = 4
-_COLOURS = (
-    "#ffd6a5",
-    "#caffbf",
-    "#9bf6ff",
-    "#bdb2ff",
-    "#ffc6ff",
-    "#fdffb6",
-    "#ffadad",
-    "#a0c4ff",
-    "#b9fbc0",
-    "#e2cfc4",
-)
 _VARIANTS: dict[str, Config] = {
     "LPN": {},
     "Attentive sequence model": {"copies": False},
@@ -134,19 +122,3 @@ def figures(written: Sequence[str], cases: Sequence[Example]) -> tuple[str, str]
     references = [case.code for case in cases]
     exact = sum(ours == theirs for ours, theirs in zip(written, references))
     return f"{corpus_bleu(written, references):.1f}", f"{100 * exact / len(cases):.1f}"
-
-
-def coloured(segments: Sequence[tuple[str, int | None]], fields: Sequence[str]) -> str:
-    spans = (html.escape(text) if field is None else _span(text, field, fields) for text, field in segments)
-    return f'<pre style="white-space:pre-wrap">{"".join(spans)}</pre>'
-
-
-def predictor_markup(title: str, blocks: Sequence[str], fields: Sequence[str]) -> Markup:
-    legend = " ".join(_span(name, field, fields) for field, name in enumerate(fields))
-    note = "The likeliest segmentation of each output. Coloured text is copied from that field; the rest is generated."
-    return Markup(title, f"<p>{legend}</p>{''.join(blocks)}", note)
-
-
-def _span(text: str, field: int, fields: Sequence[str]) -> str:
-    style = f"background:{_COLOURS[field]};color:#000"
-    return f'<span style="{style}" title="{html.escape(fields[field])}">{html.escape(text)}</span>'

@@ -8,20 +8,19 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from tree_sitter import Node
-
 from limner.engine.generate.lpn_fields import likeliest_fields
 from limner.engine.generate.lpn_source import (
     TOKEN,
     body_of,
     class_fields,
+    classes_of,
     compact,
     fields_of,
     is_stub,
     renamed,
     statement_count,
 )
-from limner.engine.java.syntax import TYPE_DECLARATIONS, JavaFile, child_of_type
+from limner.engine.java.syntax import JavaFile
 from limner.engine.storage import shipped
 
 if TYPE_CHECKING:
@@ -98,18 +97,6 @@ def _varied(record: dict[str, Any], defaults: dict[str, str], random: Random) ->
     if len(set(types)) == len(types):
         random.shuffle(parameters)
     return record | {"doc": doc, "parameters": parameters, "body": renamed(record["body"], changes)}
-
-
-def classes_of(file: JavaFile) -> Iterator[tuple[Node, list[Node]]]:
-    """The members of each top-level and member class, and the methods and constructors among them."""
-    stack = [node for node in file.root.named_children if node.type in TYPE_DECLARATIONS]
-    while stack:
-        body = stack.pop().child_by_field_name("body")
-        if body is not None:
-            members = child_of_type(body, "enum_body_declarations") or body
-            children = members.named_children
-            stack += [node for node in children if node.type in TYPE_DECLARATIONS]
-            yield members, [node for node in children if node.type in ("method_declaration", "constructor_declaration")]
 
 
 def is_accessor(body: str) -> bool:

@@ -21,7 +21,6 @@ from limner.engine.training.miners.bodies import is_accessor
 from limner.engine.training.task import Batch, Config, Example, GraphSpec, Loss, Preset, Record, Task
 
 _LEXICON_EXAMPLES = 30_000
-_RECIPE_REPEATS = 2
 _TEST = re.compile(r"test[A-Z_]")
 _ASSERTION = re.compile(r"\bassert(?:Equals|True|False|That|Null|NotNull|Same)\w*\(")
 
@@ -115,7 +114,7 @@ class BodyTask(PredictorTask):
             _config(4000, 1500, 128, 256, 0.05, 0.3),
             48,
             0.004,
-            cpu_minutes=20,
+            cpu_minutes=21,
             batch_tokens=1600,
             validation_batches=40,
             patience=10,
@@ -132,8 +131,7 @@ class BodyTask(PredictorTask):
                 continue
             if _TEST.match(record["name"]) or _ASSERTION.search(record["body"]):
                 continue  # nothing in a test's declaration says what its body holds
-            example = lexicon.Example(words_of(Fields(*(record[name] for name in Fields._fields))), record["body"])
-            yield from [example] * (1 if record["name"] else _RECIPE_REPEATS)
+            yield lexicon.Example(words_of(Fields(*(record[name] for name in Fields._fields))), record["body"])
 
 
 TASK = BodyTask()
