@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -12,6 +14,7 @@ from msgspec import Meta, Struct
 from rapidfuzz import process
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
+_NOT_IN_A_PATH = re.compile("[\0\ud800-\udfff]")
 
 
 class Features(Struct, frozen=True, rename="camel"):
@@ -71,6 +74,8 @@ def read_settings(given: object, base: Path | None = None) -> tuple[Settings, li
             continue
         group, _, name = key.rpartition(".")
         try:
+            if any(_NOT_IN_A_PATH.search(str(item)) for item in (value if isinstance(value, list) else [value])):
+                raise msgspec.ValidationError("No path holds that character")
             msgspec.convert({group: {name: value}} if group else {name: value}, Settings)
         except msgspec.ValidationError as error:
             reason = str(error).split(" - at ")[0].replace("`", "")
@@ -103,7 +108,7 @@ def _flattened(settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _shown(value: object) -> str:
-    text = ascii(value) if isinstance(value, str) else msgspec.json.encode(value).decode()
+    text = ascii(value) if isinstance(value, str) else json.dumps(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
@@ -112,7 +117,8 @@ def _with_absolute_paths(settings: Settings, base: Path | None) -> Settings:
         return path and os.path.normpath(os.path.join(base or "", os.path.expanduser(path)))
 
     # A hub name looks like a relative path, so only what is spelled as a path, or exists, counts as one.
-    local_model = settings.model.startswith((".", "~")) or os.path.isdir(absolute(settings.model))
+    is_chosen = settings.model != DEFAULT_MODEL
+    local_model = is_chosen and (settings.model.startswith((".", "~")) or os.path.isdir(absolute(settings.model)))
     return msgspec.structs.replace(
         settings,
         jdk=absolute(settings.jdk),

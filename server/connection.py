@@ -54,10 +54,13 @@ class Connection(JsonRPCProtocol):
                 self._receive(message)
 
     def structure(self, value: Any, kind: type[Any]) -> Any:
+        if kind is bool and not isinstance(value, bool):  # cattrs would take "false" for true.
+            raise exceptions.JsonRpcInvalidParams("Invalid parameters: expected true or false")
         try:
             return self._converter.structure(value, kind)
         except Exception as error:
-            raise exceptions.JsonRpcInvalidParams(f"Invalid parameters: {'; '.join(transform_error(error))}") from error
+            faults = transform_error(error, format_exception=lambda fault, _: f"{type(fault).__name__} ({fault})")
+            raise exceptions.JsonRpcInvalidParams(f"Invalid parameters: {'; '.join(faults)}") from error
 
     def _receive(self, message: Any) -> None:
         message = message if isinstance(message, dict) else {}

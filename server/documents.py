@@ -19,7 +19,7 @@ _READ_ONLY_SCHEMES = ("jdt:", "jar:", "zipfile:", "git:", "fugitive:", "diffview
 def path_of(uri: str) -> Path | None:
     """None for what is no file on this machine: an untitled buffer, a library's class, another system's drive."""
     try:
-        name = to_fs_path(uri)
+        name = to_fs_path(uri.replace("file://localhost/", "file:///", 1))
     except ValueError:
         return None
     return Path(name) if name and "\0" not in name and Path(name).is_absolute() and Path(name).name else None
