@@ -42,20 +42,20 @@ class Commenter:
         # `threads` is not used: the network's matrices are too small to gain from a second thread.
         self._workspace, self._models = workspace, models
         self._library = Library(workspace)
-        self._network: Network | None = None
+        self.network: Network | None = None
         self._problem: str | None = None
         self._last_file: tuple[str, list[Profile]] = ("", [])
 
     def load(self, budget: Budget, progress: Callable[[str, float | None], None]) -> None:
         progress("Loading the review network", None)
         try:
-            self._network, self._problem = Network(ModelFolder.open("review", self._models)), None
+            self.network, self._problem = Network(ModelFolder.open("review", self._models)), None
         except LimnerError as error:
             self._problem = str(error)
         self._library.load(budget, progress)
 
     def status(self) -> dict[str, Any]:
-        model = str(self._network.folder.path) if self._network else None
+        model = str(self.network.folder.path) if self.network else None
         return {"model": model, "documented": len(self._library), "problem": self._problem}
 
     def hover(self, file: JavaFile, offset: int, budget: Budget) -> Hover | None:
@@ -96,15 +96,15 @@ class Commenter:
             own = describe(typing.file, typing.node, owner_of(typing.file, typing.node))
             offers = rest_of_tag(typing, tags_of(typing.node, own, "", self._workspace.resolver(typing.file)))
         else:
-            offers = rest_of_sentence(typing, self._summary(typing.file, typing.node), budget)
+            offers = rest_of_sentence(typing, self.summary(typing.file, typing.node), budget)
         return [Edit(offset - len(typing.partial), offset, offer) for offer in offers]
 
     def _describe(self, target: Target, finder: Finder, budget: Budget) -> Description:
-        summary = self._summary(*target)
+        summary = self.summary(*target)
         sentence = summary.best(budget)
         return Description(sentence, tags_of(target.node, summary.own, sentence, finder.resolver(target.file)))
 
-    def _summary(self, file: JavaFile, node: Node) -> Summary:
+    def summary(self, file: JavaFile, node: Node) -> Summary:
         own = Profile(describe(file, node, owner_of(file, node)))
         text, profiles = self._last_file
         if text != file.text:
@@ -113,4 +113,4 @@ class Commenter:
         itself = (own.declaration.line, own.declaration.name)
         beside = [other for other in profiles if (other.declaration.line, other.declaration.name) != itself]
         neighbours = nearest(own, beside, self._library.like(own, file.path))
-        return Summary(own.declaration, neighbours, text_of(node)[:_READ_CHARACTERS], self._network)
+        return Summary(own.declaration, neighbours, text_of(node)[:_READ_CHARACTERS], self.network)

@@ -125,6 +125,9 @@ class Conditions:
 
     def _case(self, selector: Node, arm: Node) -> str:
         labels = [label for label in arm.named_children if label.type == "switch_label"]
+        earlier = arm.prev_named_sibling
+        while earlier and all(part.type == "switch_label" for part in parts(earlier)):  # these fall through
+            labels, earlier = parts(earlier) + labels, earlier.prev_named_sibling
         if any(child_of_type(label, "default") for label in labels):
             return f"{self._value(selector)} is none of the expected values"
         if not labels or any(child_of_type(label, "pattern", "guard") for label in labels):

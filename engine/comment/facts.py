@@ -19,6 +19,7 @@ from limner.engine.java.syntax import child_of_type, name_of, parts, text_of
 
 _TYPE_ROLES = {"E": "elements", "K": "keys", "V": "values", "R": "result"}
 _CONTAINERS = re.compile(r"(?:List|Set|Collection|Iterable|Iterator|Stream|Queue|Deque)<")
+_CONTAINER_NOUNS = word_set("list set collection iterable iterator stream queue deque")
 _NOT_NULL = frozenset({"@NonNull", "@Nonnull", "@NotNull"})
 _NULL_CHECK = re.compile(r"[\w.]*\b(?:requireNonNull|checkNotNull|notNull|notNullParam)\(\s*(\w+)\s*[,)]")
 _ACTING_ON_ARGUMENT = word_set("""
@@ -116,9 +117,16 @@ def _role(parameter: Parameter, own: Declaration) -> str:
         phrase = f"other {type_noun(parameter.type)}"
     else:
         phrase = spoken(words) if words else code(name) + " argument"
+    if element := _element_of(parameter.type) if phrase in _CONTAINER_NOUNS else "":
+        phrase += f" of {code(element)} elements"
     if sets and not phrase.startswith("new "):
         return f"the new {phrase}"
     acted_on = not subject or (subject[-1] in words and not FUNCTION_WORDS.intersection(subject))
     if verb in _ACTING_ON_ARGUMENT and acted_on and len(own.parameters) == 1 and "to" not in words:
         return f"the {phrase} to {verb}"
     return f"the {phrase}"
+
+
+def _element_of(container: str) -> str:
+    found = re.fullmatch(r"\w+<(?:\? extends )?(\w{2,})(?:<.*>)?>", container)
+    return found[1] if found else ""

@@ -52,7 +52,9 @@ class Summary:
         agreement = np.array([[ours.bleu(theirs) for theirs in grams] for ours in grams])
         return self.spell(candidates[int((agreement @ weights).argmax())])
 
-    def search(self, begun: Keys, budget: Budget, width: int = BEAM_WIDTH) -> list[Keys]:
+    def search(
+        self, begun: Keys, budget: Budget, width: int = BEAM_WIDTH, length_penalty: float = LENGTH_PENALTY
+    ) -> list[Keys]:
         """Whole, supported sentences that start with `begun`, best first."""
         if (reading := self.reading) is None:
             return []
@@ -79,7 +81,7 @@ class Summary:
             end=END,
             width=width,
             max_length=LONGEST_SUMMARY,
-            length_penalty=LENGTH_PENALTY,
+            length_penalty=length_penalty,
             budget=budget,
         )
         return [(*begun, *lexicon.decode(hypothesis.symbols)) for hypothesis in found]

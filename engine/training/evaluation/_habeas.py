@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gzip
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -149,7 +149,7 @@ def measure(network: Network, records: Iterable[Record]) -> list[float]:
     return [float(np.mean(likelihoods)), *np.mean(shares, 0).tolist()]
 
 
-def compare(folder: Path, request: Request, names: Sequence[str] = COMPARED) -> Table:
+def compare(folder: Path, request: Request, names: Iterable[str]) -> Table:
     rows: list[list[str | int | float]] = []
     for name in names:
         network, entrant = trained(name, folder, request), ENTRANTS[name]

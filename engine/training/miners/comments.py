@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from limner.engine.comment.declarations import Declaration, documented
-from limner.engine.comment.neighbours import FROM_OTHER_FILES, nearest
+from limner.engine.comment.neighbours import FROM_OTHER_FILES, Neighbour, nearest
 from limner.engine.comment.postings import Postings, Segment
 from limner.engine.comment.similarity import Profile
 from limner.engine.java.syntax import JavaFile
@@ -19,6 +19,15 @@ if TYPE_CHECKING:
 
 VERSION = 1
 _MOST_REPEATS = 4  # of one sentence in a project; boilerplate would otherwise drown the rest
+
+
+class Pair(msgspec.Struct):
+    """A finished record."""
+
+    project: str
+    file: int
+    declaration: Declaration
+    neighbours: list[Neighbour]
 
 
 def mine(file: JavaFile, project: Project) -> Iterator[dict[str, Any]]:

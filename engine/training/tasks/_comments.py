@@ -15,20 +15,12 @@ from limner.engine.comment.neighbours import Neighbour
 from limner.engine.comment.sentences import is_plain, key_of, tokens_of, words_of
 from limner.engine.comment.source import FEATURES, SLOTS, source_of
 from limner.engine.decoding.vocabulary import Vocabularies, Vocabulary
+from limner.engine.training.miners.comments import Pair
 from limner.engine.training.task import Config, Example, Record
 from limner.engine.training.tasks._captioning import CaptioningTask
 
 _LEAST_COUNT = 4
 _CODE_WEIGHT = 0.2  # of a word in code against one in a sentence, in the contest for the vocabulary
-
-
-class Pair(msgspec.Struct):
-    """A record of the `comments` miner."""
-
-    project: str
-    file: int
-    declaration: Declaration
-    neighbours: list[Neighbour]
 
 
 class CommentTask(CaptioningTask):

@@ -1,0 +1,107 @@
+import pytest
+
+from limner.engine.budget import Budget
+from limner.engine.comment.adaptation import adapt
+from limner.engine.comment.declarations import describe, members
+from limner.engine.comment.neighbours import Neighbour
+from limner.engine.comment.sentences import join, summary_of
+from limner.engine.comment.summary import Summary
+from limner.engine.java.syntax import JavaFile, doc_comment, text_of
+
+
+def summary_beside(documented, bare, network=None):
+    file = JavaFile(f"class Pool {{ {documented} {bare} }}")
+    _, (first, owner), (second, _) = members(file)
+    other, own = describe(file, first, owner, summary_of(doc_comment(first))), describe(file, second, owner)
+    return Summary(own, [Neighbour(other, adapt(other, own), 7.0, True)], text_of(second), network)
+
+
+@pytest.mark.parametrize(
+    ("comment", "expected"),
+    [
+        ("/** Adds one. Then more. */", "Adds one"),
+        ("/**\r\n * Reads a\r\n * <b>line</b>\r\n * @return it\r\n */", "Reads a line"),
+        ("/** <p>Uses {@link java.util.Map#get(Object)} &amp; {@code a < b}. */", "Uses `Map.get(Object)` & `a < b`"),
+        ("/** Sets the {@link #size() size} of version 1.5 (e.g. this). */", "Sets the size of version 1.5"),
+        ("/** {@return the {@code int} value} */", "Returns the `int` value"),
+        ("/// Opens a [Path] as `UTF_8`\n/// text. More.", "Opens a `Path` as `UTF_8` text"),
+        ("/** {@inheritDoc} Also flushes. */", ""),
+        ("/** @param x it */", ""),
+    ],
+)
+def test_the_first_sentence(comment, expected):
+    assert summary_of(comment) == expected
+
+
+@pytest.mark.parametrize(
+    ("documented", "bare", "expected"),
+    [
+        ("/** Gets the maximum age. */ int getMaxAge();", "int getMinAge();", "Gets the minimum age"),
+        ("/** Adds a listener. */ void addListener();", "void removeListener();", "Removes a listener"),
+        ("/** Writes {@code text} out. */ void put(String text);", "void put(char[] chars);", "Writes `chars` out"),
+        ("/** Sets the maxAge field. */ void setMaxAge();", "void setMaxSize();", "Sets the maxSize field"),
+        ("/** Wraps an InputStream. */ void f(InputStream s);", "void f(ByteBuffer s);", "Wraps an ByteBuffer"),
+    ],
+)
+def test_a_neighbour_s_names_are_replaced(documented, bare, expected):
+    assert join(summary_beside(documented, bare).neighbours[0].tokens) == expected
+
+
+UNSUPPORTED = [
+    ("/** Returns the smallest element. */ int min(int[] a) {}", "int max(int[] a) {}", "smallest"),
+    ("/** Returns the first entry of the log. */ E head() {}", "E entry() { return all.getLast(); }", "first"),
+    ("/** Appends an item to the queue. */ void add(E item) {}", "void remove(E item) {}", "Appends"),
+    ("/** Waits for 30 seconds. */ void pause() { sleep(30); }", "void pause(int s) { sleep(5); }", "30"),
+    ("/** Tries three times. */ void retry() { go(3); }", "void retry(int n) { go(n); }", "three"),
+    ("/** Parses the text with JsonReader. */ T parse(String s) {}", "T parse(char[] s) { xml(s); }", "JsonReader"),
+    ('/** Gets the "Host" header. */ String header() { f("Host"); }', 'String header(int i) { f("Date"); }', "Host"),
+    ("/** Gets the wait in seconds. */ long getWait() {}", "long getWaitMillis() {}", " seconds"),
+    ("/** Returns the name of it. */ String name() {}", "void name(String name) { this.name = name; }", "Returns"),
+    ("/** Saves the report to disk. */ void save() { disk.put(r); }", "void save(int i) { cloud.put(r); }", "disk"),
+]
+
+
+@pytest.mark.parametrize(("documented", "bare", "false"), UNSUPPORTED)
+def test_what_the_code_does_not_support_is_never_said(commenter, documented, bare, false):
+    summary = summary_beside(documented, bare, commenter.network)
+    assert false not in join(summary.support.trimmed(summary.neighbours[0].tokens))
+    sentences = [summary.best(Budget()), *map(summary.spell, summary.search((), Budget()))]
+    assert not [sentence for sentence in sentences if false in sentence or "<" in sentence]
+
+
+def test_what_the_code_supports_is_kept():
+    summary = summary_beside("/** Waits 30 seconds for the first JobId. */ void a() {}", "void b(JobId j) { f(30); }")
+    assert join(summary.support.trimmed(summary.neighbours[0].tokens)) == "Waits 30 seconds for the first JobId"
+
+
+def test_an_unsupported_clause_is_cut_off():
+    summary = summary_beside("/** Gets the wait time, which is 30 by default. */ int a() {}", "int b() {}")
+    assert join(summary.support.trimmed(summary.neighbours[0].tokens)) == "Gets the wait time"
+
+
+def test_the_network_follows_the_house_style_and_copies_a_new_word(commenter):
+    documented = "/** Get the quota of this tenant. */ public int getQuota() { return quota; }"
+    summary = summary_beside(documented, "public int getZorblat() { return zorblat; }", commenter.network)
+    assert summary.best(Budget()) == "Get the zorblat of this tenant"
+
+
+def test_nothing_is_said_twice():
+    summary = summary_beside("/** Does it. */ void a() {}", "int size() {}")
+    assert summary.may_follow(["returns", "the", "size", "of"], "the")
+    assert not summary.may_follow(["returns", "the", "size", "of", "the"], "size")
+    assert not summary.may_follow(["returns", "the"], "the")
+
+
+@pytest.mark.parametrize(
+    ("bare", "expected"),
+    [
+        ("int getMaxAge();", "Returns the maximum age"),
+        ("boolean isClosed();", "Returns whether this pool is closed"),
+        ("void add(Item item);", "Adds the given item"),
+        ("Pool() {}", "Creates a new `Pool`"),
+        ("void 保存();", "The `保存` method"),
+    ],
+)
+def test_without_a_network_or_time_only_the_name_speaks(commenter, bare, expected):
+    assert summary_beside("/** Does it. */ void a() {}", bare).best(Budget()) == expected
+    assert summary_beside("/** Does it. */ void a() {}", bare, commenter.network).best(Budget(0)) == expected
