@@ -50,9 +50,11 @@ def read_properties(path: Path) -> dict[str, str]:
 
 def expand(text: str, reference: re.Pattern[str], values: Mapping[str, str]) -> str:
     """Replace each known reference, whose name is the last group that matched. Cycles end unexpanded."""
+    before = ""
     for _ in range(_EXPANSIONS):
-        if "$" not in text or len(text) > _LONGEST_VALUE:
+        if "$" not in text or len(text) > _LONGEST_VALUE or text == before:
             break
+        before = text
         text = reference.sub(lambda match: values.get(match[match.lastindex or 0], match[0])[:_LONGEST_VALUE], text)
     return text[:_LONGEST_VALUE]
 

@@ -17,8 +17,13 @@ from limner.engine.workspace.builds.model import below
 
 SETTINGS = ("settings.gradle", "settings.gradle.kts")
 SCRIPTS = ("build.gradle", "build.gradle.kts")
-_ROOT_FOLDER = re.compile(r"^\$\{?(?:rootDir|settingsDir|rootProject\.(?:projectDir|rootDir))\}?/")
+_ROOT_FOLDER = re.compile(r"^\$\{?(?:rootDir|settingsDir|rootProject\.projectDir)\}?/")
 _ONE_PROJECT = re.compile(r"project ?\( ?[\"']([^\"']+)[\"'] ?\)")
+_KEYWORDS = re.compile(
+    r"^(?:apply|id|alias|`|include|from|mavenBom)|projectDir|srcDir|SrcDir|encoding"
+    r"|release|sourceCompatibility|languageVersion|jvmToolchain"
+)
+_DEFINING_BLOCK = re.compile(r"ext|buildscript|if|else|configure|project|subprojects|allprojects")
 _PLUGIN = re.compile(r"(?:id|apply ?\(? ?plugin ?[:=]) ?\(? ?[\"']([\w.-]+)[\"']|`([\w.-]+)`")
 
 
@@ -40,6 +45,13 @@ class GradleBuild:
         for statement in self._script(first_file(root, SETTINGS)):
             with self._reporting():
                 self._settle(statement)
+        if misplaced := [path for path, folder in self.projects.items() if not os.path.isdir(folder)]:
+            # Settings that compute the folders usually group them, or spell `coreApi` as `core-api`.
+            near = [folder for depth in ("*/*/", "*/") for folder in glob.glob(f"{glob.escape(str(root))}/{depth}")]
+            named = {_plain(folder.name): folder for folder in map(Path, near) if script_in(folder)}
+            self.projects |= {
+                path: named.get(_plain(path.rpartition(":")[2]), self.projects[path]) for path in misplaced
+            }
 
     def project_at(self, path: str) -> Path:
         """The folder of `:a:b`."""
@@ -49,7 +61,7 @@ class GradleBuild:
     def project_for(self, accessor: str) -> Path | None:
         """The folder of `projects.coreApi`, which stands for `:core-api`."""
         wanted = accessor.lower().replace(".", ":").removeprefix("projects")
-        return next((at for path, at in self.projects.items() if re.sub("[-_.]", "", path.lower()) == wanted), None)
+        return next((at for path, at in self.projects.items() if _plain(path) == wanted), None)
 
     def properties(self, folder: Path) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -79,7 +91,7 @@ class GradleBuild:
                         pending += [(s, self._configures(s, folder if applies else owner, folder)) for s in inner]
 
     def _configures(self, statement: Statement, owner: Path, folder: Path) -> bool:
-        for header in reversed(statement.within):
+        for header in (header for header in reversed(statement.within) if "roject" in header):
             if one := _ONE_PROJECT.fullmatch(header):
                 return self.project_at(one[1]) == folder
             if header.startswith("configure") and (listed := _ONE_PROJECT.findall(header)) and "projects" not in header:
@@ -117,7 +129,7 @@ class GradleBuild:
         if path and path not in self._scripts:
             self._scripts[path] = []
             with self._reporting():
-                self._scripts[path] = list(statements(read_text(path)))
+                self._scripts[path] = list(filter(_matters, statements(read_text(path))))
         return self._scripts[path] if path else []
 
     @contextmanager
@@ -126,6 +138,19 @@ class GradleBuild:
             yield
         except LimnerError as error:
             self.problems.append(str(error))
+
+
+def _matters(statement: Statement) -> bool:
+    """Most of a script configures tasks, and shared scripts are gone through once for each project."""
+    if "dependencies" in statement.within or _KEYWORDS.search(statement.text):
+        return True
+    return bool(re.search(r"=|\bset ?\(|by extra", statement.text)) and all(
+        map(_DEFINING_BLOCK.match, statement.within)
+    )
+
+
+def _plain(name: str) -> str:
+    return re.sub("[-_.]", "", name.lower())
 
 
 def script_in(folder: Path) -> Path | None:

@@ -17,17 +17,15 @@ _CONFIGURATION = re.compile(
     r"""(implementation|api|compileOnlyApi|compileOnly|providedCompile|provided|compile|optional)\b["']?,? ?(.+)""",
     re.IGNORECASE,
 )
-_ASSIGNMENT = re.compile(r"(?:(?:def|val|var|const|final|private|String) )*([\w.]+)(?: ?: ?String)? ?= ?(.+)")
+_ASSIGNMENT = re.compile(r"(?:(?:def|val|var|const|final|private|String) )*([\w.]+)(?: ?: ?String)? ?\+?= ?(.+)")
 _EXTRA = re.compile(
     r"""(?:\w+\.)*(?:extra|ext) ?\[["']([\w.]+)["']\] ?= ?(.+)|(?:\w+\.)*set ?\(["']([\w.]+)["'], ?(.+)\)"""
 )
 _DELEGATE = re.compile(r"val (\w+)(?: ?: ?String)? by extra ?\((.+)\)")
-_ENTRY = re.compile(r"""\b(\w+)["']? ?[:=] ?("[^"]*"|'[^']*'|[\w.]+)""")
-_TERM = re.compile(r""""((?:\$\{[^{}]*\}|[^"])*)"|'([^']*)'|(?<![\w.])([\w.]+)""")
+_ENTRY = re.compile(r"""(?:mapOf)?[(\[ ]*(["']?)(\w+)\1 ?(?:[:=]|to )(.+)""")
+_TERM = re.compile(r""""((?:\$\{[^{}]*\}|[^"])*)"|'([^']*)'|(?<![\w.])([\w.]++)(?!\()""")
 _ARGUMENT = re.compile(r"""(?:"(?:\$\{[^{}]*\}|[^"])*+"|'[^']*'|[^,])++""")
 _REFERENCE = re.compile(r"\$\{([\w.]+)\}|\$(\w+(?:\.\w+)*)")
-_PROPERTY_CALL = re.compile(r"""\b(?:(?:findProperty|property) ?\(|(?:extra|properties)\[)["']([\w.]+)["'][)\]]""")
-_QUALIFIER = re.compile(r"\b(?:(?:rootProject|project|ext)\.)+(?=\w+(?!\w| ?\())|\.(?:get|toInt|toString)\(\)")
 _RELEASE = re.compile(r"\b(release|sourceCompatibility|languageVersion|jvmToolchain)\b[ =(]*(?:\.set ?\( ?)?(.+)")
 _SPRING_BOOT = "org.springframework.boot"
 
@@ -55,7 +53,7 @@ class GradleProject:
         self._releases: dict[str, int] = {}
         self._headed: dict[int, Declared] = {}  # a statement -> the list that it last added an artifact to
         for statement, applies in build.statements_for(folder):
-            text = _QUALIFIER.sub("", _PROPERTY_CALL.sub(r"\1", statement.text))
+            text = statement.text
             self._define(text, statement)
             self._note_spring_boot(text)
             if applies and "buildscript" not in statement.within:
@@ -68,7 +66,9 @@ class GradleProject:
         if not match or "dependencies" in statement.within[:-1]:
             return
         name, value = filter(None, match.groups())
-        if value.startswith(("[", "mapOf")):
+        if value.startswith(("[", "listOf")) and not self._named(value):
+            self._values[name] = "|".join(map(self._evaluate, _ARGUMENT.findall(value)))
+        elif value.startswith(("[", "mapOf")):
             self._values |= {f"{name}.{key}": entry for key, entry in self._named(value).items()}
         elif evaluated := self._evaluate(value):
             self._values[name] = evaluated
@@ -83,6 +83,8 @@ class GradleProject:
 
     def _note_spring_boot(self, text: str) -> None:
         """Its plug-in manages versions without the script naming the BOM."""
+        if not text.startswith(("alias", "id")):
+            return
         alias = re.match(r"alias ?\( ?([\w.]+)", text)
         plugin, version = self._build.catalog.plugins.get(alias[1], ("", "")) if alias else ("", "")
         if named := re.match(r"""id ?\(? ?["']([\w.]+)["'] ?\)?[ .]version ?\(? ?("[^"]*"|'[^']*'|\w+)""", text):
@@ -139,14 +141,15 @@ class GradleProject:
             self.module.problems.append(f"the dependency `{statement.text[:100]}` is known only to a running build")
 
     def _artifacts(self, arguments: str) -> list[Dependency]:
-        named = self._named(arguments) if re.match(r"[( ]*\w+ ?[:=]", arguments) else {}
+        named = self._named(arguments)
         if "group" in named and "name" in named:
             notations = [":".join(named.get(key, "") for key in ("group", "name", "version", "classifier"))]
         else:
             notations = [
                 notation
                 for argument in _ARGUMENT.findall(arguments)
-                for notation in self._build.catalog.libraries.get(argument.strip("() ")) or [self._evaluate(argument)]
+                for notation in self._build.catalog.libraries.get(argument.strip("() "))
+                or self._evaluate(argument).split("|")
             ]
         found = []
         for notation in notations:
@@ -156,7 +159,7 @@ class GradleProject:
         return found
 
     def _exclude(self, text: str, declared: Declared) -> None:
-        named = self._named(text)
+        named = self._named(text.removeprefix("exclude"))
         if text.startswith("exclude") and named.keys() & {"group", "module"}:
             rule = (named.get("group", "*"), named.get("module", "*"))
         elif re.fullmatch(r"(isT|t)ransitive ?=? ?false", text):
@@ -171,4 +174,5 @@ class GradleProject:
         return [below(self.module.folder, name) for name in names if "$" not in name]
 
     def _named(self, arguments: str) -> dict[str, str]:
-        return {key: self._evaluate(value) for key, value in _ENTRY.findall(arguments)}
+        entries = filter(None, map(_ENTRY.match, _ARGUMENT.findall(arguments)))
+        return {entry[2]: self._evaluate(entry[3]) for entry in entries}

@@ -16,6 +16,10 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _STRING = re.compile(r""""((?:\$\{[^{}]*\}|[^"])*)"|'([^']*)'""")
+_PROPERTY_CALL = re.compile(r"""\b(?:(?:findProperty|property) ?\(|(?:extra|properties)\[)["']([\w.]+)["'][)\]]""")
+_QUALIFIER = re.compile(
+    r"\b(?:(?:rootProject|project|ext)\.)+(?=\w+(?!\w| ?\())(?!projectDir)|\.(?:get|toInt|toString)\(\)"
+)
 _LONGEST_STATEMENT = 20_000
 
 
@@ -29,7 +33,10 @@ class Statement(NamedTuple):
 
 
 def statements(script: str) -> Iterator[Statement]:
-    """Comments are dropped. A line goes on inside brackets and after a comma or an equals sign."""
+    """Without comments, and with each way to read a property reduced to its name.
+
+    A line goes on inside brackets and after a comma or an equals sign.
+    """
     blocks: list[tuple[str, int, int]] = []  # header, its number, and the brackets open around it
     pieces: list[str] = []
     brackets = number = too_deep = 0
@@ -47,7 +54,8 @@ def statements(script: str) -> Iterator[Statement]:
         joined, pieces = " ".join("".join(pieces)[:_LONGEST_STATEMENT].split()), []
         number += 1
         if joined and not too_deep:
-            yield Statement(joined, tuple(block[0] for block in blocks), number, blocks[-1][1] if blocks else 0)
+            plain = _QUALIFIER.sub("", _PROPERTY_CALL.sub(r"\1", joined))
+            yield Statement(plain, tuple(block[0] for block in blocks), number, blocks[-1][1] if blocks else 0)
         if text == "{" and len(blocks) >= MAX_NESTING:
             too_deep += 1
         elif text == "{":

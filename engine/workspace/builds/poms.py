@@ -143,7 +143,8 @@ class Poms:
                     exclusions=dependency.exclusions or rule.exclusions,
                     system_path=dependency.system_path or rule.system_path,
                 )
-            found.append(dependency._replace(scope=dependency.scope or "compile"))
+            if "${" not in dependency.classifier:  # a native library for the platform, which only a build can name
+                found.append(dependency._replace(scope=dependency.scope or "compile"))
         return found
 
     def missing(self, wanted: Dependency, kind: str = "") -> str:

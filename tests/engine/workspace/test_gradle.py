@@ -50,6 +50,9 @@ def project(root, script, jdk=None):
         ("ext { v = '1' }", 'implementation "g:lib:${rootProject.ext.v}"', "lib-1"),
         ("ext.versions = [\n lib: '1',\n]", 'implementation "g:lib:$versions.lib"', "lib-1"),
         ("ext.deps = [lib: 'g:lib:1']", "implementation deps.lib", "lib-1"),
+        ("ext.deps = [:]\ndeps += ['lib':'g:lib:1']", "implementation deps.lib", "lib-1"),
+        ("def both = ['g:lib:1', 'g:other:1']", "implementation both", "lib-1 other-1"),
+        ('val v = mapOf("lib" to "1")', 'implementation("g:lib:${v.lib}")', "lib-1"),
         ('val v by extra("1")', 'implementation("g:lib:$v")', "lib-1"),
         ('extra["v"] = "1"', 'implementation("g:lib:${extra["v"]}")', "lib-1"),
         ("", "implementation libs.my.lib", "lib-1"),
@@ -136,6 +139,16 @@ def test_a_build_of_many_projects(tmp_path, opened):
         assert set(jar_names(workspace.module_of(tmp_path / "apps/web" / file))) == jars
         assert workspace.types(tmp_path / "apps/web" / file).simple_names() == classes
     assert workspace.problems() == []
+
+
+def test_projects_whose_folders_the_settings_compute(tmp_path):
+    files = {
+        "settings.gradle": "include 'coreApi', 'app'\nrootProject.children.each { it.projectDir = folderOf(it) }",
+        "subprojects/core-api/core-api.gradle": "",
+        "subprojects/core-api/src/main/java/p/Core.java": "package p; class Core {}",
+        "subprojects/app/app.gradle": "dependencies { api project(':coreApi') }",
+    }
+    assert "p.Core" in loaded(tmp_path, files).types(tmp_path / "subprojects/app" / MAIN)
 
 
 def test_what_cannot_be_found_or_understood_is_reported(tmp_path):
