@@ -26,6 +26,11 @@ def local_folder(name: str) -> Path | None:
     return folder.resolve() if name and folder.is_dir() else None
 
 
+def check_hub_name(name: str) -> None:
+    if not _HUB_NAME.fullmatch(name):
+        raise LimnerError(f"The model '{name}' is neither a folder nor a Hugging Face name such as owner/model.")
+
+
 def built_folder(name: str) -> Path:
     """Where the graph of a model lies. A local model gets a new place when its files change."""
     identity = name
@@ -58,8 +63,7 @@ def fetch_checkpoint(name: str, progress: Progress, *, afresh: bool = False) -> 
     """The folder of the original files. The hub's client keeps finished files, and takes no partial one for whole."""
     if folder := local_folder(name):
         return folder
-    if not _HUB_NAME.fullmatch(name):
-        raise LimnerError(f"The model '{name}' is neither a folder nor a Hugging Face name such as owner/model.")
+    check_hub_name(name)
     # The configuration comes first, so that an unsupported model is refused before its weights are fetched.
     read_config(_download(name, ["config.json"], lambda *_: None, afresh))
     return _download(name, ["tokenizer.json", "model*.safetensors"], progress, afresh)

@@ -75,6 +75,10 @@ class LanguageModel:
             self._binding.bind_input(f"past.{number}", *place)
             self._binding.bind_output(f"present.{number}", *place)
 
+    def known(self, tokens: list[int]) -> int:
+        """How many of the first `tokens` the cache holds."""
+        return self._cache.seek(tokens)
+
     def prefill(self, tokens: list[int], budget: Budget) -> bool:
         """Read `tokens` into the cache. False if time ran out; what was read by then stays."""
         return self.logits(tokens, 0, budget) is not None

@@ -54,7 +54,9 @@ def read_config(folder: Path) -> LlamaConfig:
         raw = json.loads(path.read_bytes())
         if raw.get("model_type") not in ARCHITECTURES:
             name = (raw.get("architectures") or [raw.get("model_type", "unnamed")])[0]
-            raise LimnerError(f"The model's architecture is {name}; Limner runs {' and '.join(ARCHITECTURES.values())}.")
+            raise LimnerError(
+                f"The model's architecture is {name}; Limner runs {' and '.join(ARCHITECTURES.values())}."
+            )
         if raw.get("hidden_act", "silu") != "silu":
             raise LimnerError(f"The model's activation is {raw['hidden_act']}; Limner supports silu.")
         heads = raw["num_attention_heads"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +61,11 @@ class Tokens:
 
     def decode(self, tokens: list[int] | tuple[int, ...]) -> str:
         return b"".join(self.pieces[token] for token in tokens).decode(errors="replace")
+
+    def can_lengthen(self, start: bytes) -> bool:
+        """Whether some token begins with `start` and goes on."""
+        at = bisect_right(self._sorted, start)
+        return at < len(self._sorted) and self._sorted[at].startswith(start)
 
     def agreeing_with(self, start: bytes) -> np.ndarray:
         """The tokens that can come first in a text that begins with `start`."""

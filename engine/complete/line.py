@@ -1,0 +1,73 @@
+"""The guesses for one line, from the workspace alone or together with the language model."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+from limner.engine.budget import Budget
+from limner.engine.complete.lexemes import LEXEME, is_name
+from limner.engine.complete.mixture import Mixture
+from limner.engine.complete.predictor import Guess, Predictor, split_line
+from limner.engine.complete.prompt import Prompt, Prompter, notes_on
+from limner.engine.complete.signals import Observer
+from limner.engine.complete.site import Site
+from limner.engine.complete.weights import Scorer
+from limner.engine.decoding.llama import LanguageModel
+from limner.engine.decoding.llama_search import search
+
+# Tokens of the model's context that are kept for what it writes.
+_ANSWER_ROOM = 128
+
+
+class Parts(NamedTuple):
+    """The parts of completion that are in use. Each can be left out, to measure what it adds."""
+
+    workspace: bool = True
+    types: bool = True
+    outline: bool = True
+    notes: bool = True
+    speculation: bool = True
+
+
+class LineGuesser:
+    def __init__(self, site: Site, ranker: Scorer, parts: Parts) -> None:
+        self.site, self._ranker, self._parts = site, ranker, parts
+        self._prompter: Prompter | None = None
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        return Predictor(Observer(self.site, use_types=self._parts.types), self._ranker)
+
+    def prompter(self, model: LanguageModel) -> Prompter:
+        if self._prompter is None:
+            room = model.capacity - min(_ANSWER_ROOM, model.capacity // 4)
+            self._prompter = Prompter(self.site, model.tokens, room, plain=not self._parts.outline)
+        return self._prompter
+
+    def prompt(self, model: LanguageModel, typed: str) -> Prompt:
+        notes = notes_on(self.predictor.observer, split_line(typed)[0]) if self._parts.notes else []
+        return self.prompter(model).prompt(typed, notes)
+
+    def with_model(
+        self, model: LanguageModel, mixer: Scorer, typed: str, budget: Budget, width: int, floor: float
+    ) -> Guess | None:
+        prompt, parts = self.prompt(model, typed), self._parts
+        drafts = parts.workspace and parts.speculation
+        guide = Mixture(model.tokens, self.predictor, mixer if parts.workspace else None, typed, prompt.healed, drafts)
+        for found in search(model, prompt.tokens, guide, budget, width, math.log(floor) if floor else -math.inf):
+            if "\ufffd" not in (text := guide.text(found.tokens)):
+                return Guess(text, math.exp(found.log_probability))
+        return None
+
+    def imports_for(self, typed: str, text: str) -> list[str]:
+        """The classes that `text` names, or finishes naming, and that the file does not import yet."""
+        lexemes = list(LEXEME.finditer(typed + text))
+        named = [
+            match[0]
+            for at, match in enumerate(lexemes)
+            if match.end() > len(typed) and is_name(match[0]) and (at == 0 or lexemes[at - 1][0] not in (".", "class"))
+        ]
+        with self.predictor.observer.lock:
+            return [name for name in map(self.site.names.import_for, dict.fromkeys(named)) if name]
