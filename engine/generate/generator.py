@@ -69,6 +69,8 @@ class Generator:
         progress("Loading the hint models", None)
         with self._lock:
             _ = self._recipes, self._conversions, self.sketch_model, self.code_model
+        self.workspace.load_method_tables(budget, progress)
+        with self._lock:
             self._word_tables.names(self.workspace.method_tables(None))
 
     def status(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from limner.engine.generate.api_names import ApiNames
 from limner.engine.generate.hint import Hint, HintError
 from limner.engine.generate.site import Site
 from limner.engine.generate.wording import Wording
-from limner.engine.java.types import CONSTRUCTOR
+from limner.engine.java.types import CONSTRUCTOR, Type
 from limner.engine.sketch.labels import Labels, keywords_of
 
 _NEAREST = 3
@@ -38,7 +38,9 @@ def request_for(hint: Hint, site: Site, wording: Wording, names: ApiNames, usual
             calls.append(name)
     index = site.resolver.index
     if calls:
-        own = {method.name for method in index.methods_of(site.resolver.this_type(site.scope))}
+        near = [site.resolver.this_type(site.scope), *(variable.type for variable in site.variables)]
+        near += [Type(name) for simple in types for name in index.named(simple)]
+        own = {method.name for type_ in near for method in index.methods_of(type_)}
         methods = {*usual.calls, *own, *names.methods()}
         # A constructor is called by its class's name.
         types += [name for name in calls if name not in methods and index.named(name)]

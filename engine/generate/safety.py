@@ -8,17 +8,17 @@ from limner.engine.java.types import Type
 from limner.engine.sketch.grammar import Branch, Call, Catch, Lambda, Loop, Sketch, Step, Try, calls_of
 from limner.engine.sketch.labels import keywords_of
 
-_DELETING = frozenset(keywords_of("delete remove erase clear wipe purge unlink drop clean cleanup rm empty truncate"))
-_WRITING = frozenset(
+DELETING = frozenset(keywords_of("delete remove erase clear wipe purge unlink drop clean cleanup rm empty truncate"))
+WRITING = frozenset(
     keywords_of(
         """write save store export update overwrite replace dump output put persist move rename copy append serialize
         zip unzip gzip gunzip extract compress decompress download create truncate edit rewrite prepend insert merge
         concatenate convert touch log print pack unpack archive"""
     )
 )
-_ENDING = frozenset(keywords_of("exit quit terminate kill halt stop destroy"))
+ENDING = frozenset(keywords_of("exit quit terminate kill halt stop destroy"))
 _ASKED_BY = {
-    ("java.io.File.delete", "java.nio.file.Files.delete"): _DELETING,
+    ("java.io.File.delete", "java.nio.file.Files.delete"): DELETING,
     (
         *(
             f"java.io.{name}"
@@ -30,8 +30,8 @@ _ASKED_BY = {
             for param in ("java.io.File", "java.lang.String")
         ),
         *(f"java.nio.file.Files.{name}" for name in ("write", "move", "newOutputStream", "newBufferedWriter")),
-    ): _WRITING,
-    ("java.lang.System.exit", "java.lang.Runtime.halt", "java.lang.Runtime.exit", "java.lang.Process.destroy"): _ENDING,
+    ): WRITING,
+    ("java.lang.System.exit", "java.lang.Runtime.halt", "java.lang.Runtime.exit", "java.lang.Process.destroy"): ENDING,
 }
 # A sketch cannot hold the options that make these safe: cipher modes, parameters, parser features, path checks.
 _NEEDS_CARE = (
@@ -51,7 +51,7 @@ _DECODERS = (
 
 
 def asks_for_damage(request: Request) -> bool:
-    return request.hint.has_labels or not request.words.isdisjoint(_DELETING | _WRITING)
+    return request.hint.has_labels or not request.words.isdisjoint(DELETING | WRITING)
 
 
 def is_safe(sketch: Sketch, request: Request) -> bool:

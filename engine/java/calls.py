@@ -7,6 +7,7 @@ outside in, because a nested generic call or a lambda learns its types from the 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
@@ -86,12 +87,23 @@ class Calls:
                 self._apply(inner, self._resolver.expected_type(inner), {})
 
     def _chosen(self, node: Node) -> _Call:
+        if node.id not in self._calls:
+            self._type_lambdas_around(node)
         call = self._calls.get(node.id)
         if call is None:
             call = self._calls[node.id] = _Call(None, parts(node.child_by_field_name("arguments")), {}, UNKNOWN)
             if not self._resolver.bounded(lambda: self._choose(node, call)):
                 del self._calls[node.id]
         return call
+
+    def _type_lambdas_around(self, node: Node) -> None:
+        """Doing so may need this very call's result, so it has to come first."""
+        innermost = self._resolver.scopes.of(node)
+        if innermost.callable is not None and innermost.callable.type == "lambda_expression":
+            around = dict.fromkeys(link.callable for link in innermost.chain())
+            for holder in reversed(around):
+                if holder is not None and holder.type == "lambda_expression" and lambda_names(holder):
+                    self._resolver.bounded(partial(self.function_of, holder))
 
     def _choose(self, node: Node, call: _Call) -> None:
         receiver, candidates = self._candidates(node)

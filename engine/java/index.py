@@ -19,6 +19,7 @@ from limner.engine.java.types import (
     NULL_KIND,
     OBJECT,
     PRIMITIVE,
+    PRIVATE,
     PUBLIC,
     STATIC,
     SUPER,
@@ -223,7 +224,7 @@ class TypeIndex:
         found = {"length": Field(OBJECT.name, "length", INT, PUBLIC)} if type_.dims else {}
         for info, bindings in self._views(type_):
             for name, field in info.fields.items():
-                if name not in found:
+                if name not in found and (info.name == type_.name or not field.flags & PRIVATE):
                     found[name] = field._replace(type=upper(substitute(field.type, bindings))) if bindings else field
         return found
 
