@@ -1,6 +1,6 @@
-"""The compiler check on real code: python -m benchmarks.compiler PROJECT [--files N]
+"""The compiler check on real code: python benchmarks/compiler.py PROJECT [--files N]
 
-A method of each of the largest files loses its body. The body as it was must pass, and seven faulty ones must not.
+A method of each of the largest files (tests aside) loses its body. The body as it was must pass, and seven faulty ones must not.
 """
 
 from __future__ import annotations
@@ -42,9 +42,9 @@ def main() -> None:
     workspace, compiler = Workspace([args.project], jdk), Compiler(jdk)
     workspace.load()
     first, later, good, bad, resident = [], [], [], [], 0
-    for path in sorted(workspace.files(), key=lambda path: -path.stat().st_size)[: args.files]:
-        file, module = JavaFile(workspace.read(path), path), workspace.module_of(path)
-        options = CompileOptions(module.source_roots, module.classpath, module.release, module.encoding)
+    paths = [path for path in workspace.files() if "test" not in path.parts]
+    for path in sorted(paths, key=lambda path: -path.stat().st_size)[: args.files]:
+        file, options = JavaFile(workspace.read(path), path), CompileOptions(*workspace.module_of(path))
         methods = [
             node for node in walk(file.root) if node.type == "method_declaration" and b"Throwable" not in node.text
         ]

@@ -117,9 +117,7 @@ class Engine:
 
     def warm_compiler(self, file: JavaFile) -> None:
         if self.jdk:
-            module = self.workspace.module_of(file.path)
-            options = CompileOptions(module.source_roots, module.classpath, module.release, module.encoding)
-            self.compiler.warm(file, options)
+            self.compiler.warm(file, CompileOptions(*self.workspace.module_of(file.path)))
 
     def fault(self, name: str) -> str | None:
         """Why "jdk", "workspace" or a feature does not work."""

@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcContentModified
 from limner.engine import limits
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
-from limner.engine.java.syntax import JavaFile, path_to
+from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit, apply_edits
 from limner.server.documents import Document
 from limner.server.lanes import Lane
@@ -28,7 +28,6 @@ GENERATE, IMPLEMENT, JAVADOC = ACTION_KINDS = tuple(
     f"refactor.rewrite.limner.{name}" for name in ("generate", "implement", "javadoc")
 )
 _JAVADOC_TITLE = "Write Javadoc"
-_BODIES = ("block", "constructor_body", "switch_block")
 _SLASHES = re.compile("(?<!/)///")
 # An editor asks for actions at every keystroke, and a hint that is still being typed is not worth a search.
 _TYPING_SECONDS = 0.4
@@ -78,7 +77,7 @@ class Actions:
         def work(budget: Budget) -> list[types.CodeAction]:
             engine, actions = self._session.engine(budget), []
             try:
-                if GENERATE in kinds and _is_in_body(document.file, offset):
+                if GENERATE in kinds and _is_hint(document.file, offset, invoked):
                     found = self._for_hint(engine, document, offset, budget, invoked)
                     actions += [self._action(document, GENERATE, each.title, each.edits) for each in found]
                 if IMPLEMENT in kinds and not actions and engine.jdk:
@@ -117,6 +116,8 @@ class Actions:
         document = self._session.documents.get(typed.text_document.uri)
         if not document or document.is_too_large or not document.is_writable:
             raise LimnerError("Limner writes code only into an open Java file that can be edited.")
+        if not typed.hint.strip().strip("/"):
+            raise LimnerError("The hint is empty.")
         if not self._session.switches.generate:
             raise LimnerError("Generation is paused or switched off.")
 
@@ -124,7 +125,7 @@ class Actions:
             hint = with_hint(document.file, document.offset(typed.position), typed.hint)
             hinted = JavaFile(apply_edits(document.text, [hint]), document.path)
             offset = hint.start + hint.text.index("///")
-            if not _is_in_body(hinted, offset):
+            if not _is_hint(hinted, offset, True):
                 raise LimnerError("Put the cursor inside the body of a method, constructor, initialiser or lambda.")
             found = _suggest(self._session.engine(budget), hinted, offset + len("///"), budget, invoked=True)
             edits = [without_hint(hinted.text, hint, each.edits) for each in found]
@@ -142,9 +143,7 @@ class Actions:
             engine = self._session.engine(budget)
             if not engine.jdk or (engine.compiler.pid, document.uri) == self._warmed:
                 return
-            if any(
-                _is_in_body(document.file, found.start(), on_comment=True) for found in _SLASHES.finditer(document.text)
-            ):
+            if any(_is_hint(document.file, found.start(), False) for found in _SLASHES.finditer(document.text)):
                 engine.warm_compiler(document.file)
                 self._warmed = engine.compiler.pid, document.uri
 
@@ -198,9 +197,7 @@ def _offset_of_interest(document: Document, selection: types.Range) -> int:
     return end - len(selected.lstrip()) if selected.strip() else start
 
 
-def _is_in_body(file: JavaFile, offset: int, on_comment: bool = False) -> bool:
-    """Errs towards yes where the code is too broken to tell."""
-    node = file.node_at(offset)
-    if on_comment and node.type != "line_comment":
-        return False
-    return any(above.type in _BODIES or above.is_error for above in path_to(file.root, node))
+def _is_hint(file: JavaFile, offset: int, invoked: bool) -> bool:
+    from limner.engine.generate.site import hint_at
+
+    return hint_at(file, offset, invoked=invoked) is not None

@@ -67,6 +67,7 @@ class Compiler:
         self._jdk = jdk
         self._buffers = buffers
         self._helper: HelperProcess | None = None
+        self._baseline: tuple[str, list[_Fault]] | None = None
         self._starting = threading.Lock()
         self._turn = threading.Lock()
 
@@ -82,7 +83,7 @@ class Compiler:
         try:
             is_new = not (self._helper and self._helper.alive)
             if file or is_new:
-                helper = self._running()
+                helper, self._baseline = self._running(), None
                 text, key = focused_text(_with_lombok_members(file, [])[0], []) if file else (_WARM_UP, "")
                 helper.send(self._opening(file and file.path, key, options or CompileOptions()))
                 helper.send(["compile", text])
@@ -141,8 +142,12 @@ class Compiler:
         for last_try in (False, True):
             helper = self._running()
             try:
-                _answer(helper.ask(self._opening(file.path, key, options), budget))
-                before = _compile(helper, text, [], budget)
+                baseline, self._baseline = self._baseline, None
+                is_kept = _answer(helper.ask(self._opening(file.path, key, options), budget)) == ["kept"]
+                before = (
+                    baseline[1] if is_kept and baseline and baseline[0] == text else _compile(helper, text, [], budget)
+                )
+                self._baseline = text, before
                 for edits in candidates[len(verdicts) :]:
                     verdicts.append(_judge(helper, text, before, edits, budget))
                 return

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -26,7 +27,8 @@ def focused_text(file: JavaFile, edits: Sequence[Edit]) -> tuple[str, str]:
         end = file.source.line_end(0) if file.text.lstrip("\ufeff").startswith("#!") else 1
         file = JavaFile(_blanked(file.text, [(0, end)]))
     if file.root.has_error:
-        file = _without_broken_lines(_without_broken_bodies(file, edits), edits)
+        spans = {Edit(edit.start, edit.end, "") for edit in edits if not _IMPORT.search(edit.text)}
+        file = _repaired(file, tuple(sorted(spans)))
     members = list(walk(file.root, skip=_NOT_MEMBERS))
     headers = [
         file.text[file.start(node) : file.start(node.child_by_field_name("body") or node)]
@@ -63,6 +65,12 @@ def _unaffected_bodies(file: JavaFile, callables: list[Node], edits: Sequence[Ed
             start, end = file.start(body), file.end(body)
             if not _touches(edits, start, end) and not mentions.search(file.text, start, end):
                 yield start + 1, end - 1
+
+
+@lru_cache(maxsize=2)
+def _repaired(file: JavaFile, edits: tuple[Edit, ...]) -> JavaFile:
+    """It takes many parses, and one hint's candidates all need the same."""
+    return _without_broken_lines(_without_broken_bodies(file, edits), edits)
 
 
 def _without_broken_bodies(file: JavaFile, edits: Sequence[Edit]) -> JavaFile:

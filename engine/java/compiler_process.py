@@ -154,6 +154,7 @@ class HelperProcess:
 
     def _start(self, jar: Path) -> subprocess.Popen[bytes]:
         memory = [f"-Xmx{limits.COMPILER_HEAP_MEGABYTES}m", "-Xms32m", "-Xmn16m", "-XX:ReservedCodeCacheSize=32m"]
+        memory += ["-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=50"]
         program = [f"-Dlimner.maxFileBytes={limits.MAX_FILE_BYTES}", "-cp", str(jar), "Main"]
         self._process = process = _java(self._jdk, *memory, *_EXPORTS, *program, str(limits.COMPILER_IDLE_SECONDS))
         threading.Thread(target=self._watch, args=(process,), name="javac log", daemon=True).start()

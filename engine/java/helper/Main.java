@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
  * Keeps javac warm for Limner. Each message, either way, is a list of strings; offsets count code points.
  *
  * <pre>
- * open KEY PATH ENCODING OPTIONS SOURCE_ROOTS CLASSPATH (BUFFER_PATH BUFFER_TEXT)*  ->  ok
+ * open KEY PATH ENCODING OPTIONS SOURCE_ROOTS CLASSPATH (BUFFER_PATH BUFFER_TEXT)*  ->  ok new|kept
  * compile TEXT (START END)*  ->  ok (CODE POSITION START END MESSAGE)*  |  failed REASON
  * </pre>
  */
@@ -71,7 +71,7 @@ public final class Main {
         if (session != null && !session.serves(project)) {
             endSession();
         }
-        return List.of("ok");
+        return List.of("ok", session == null ? "new" : "kept");
     }
 
     private List<String> compile(List<String> fields) throws IOException {
@@ -99,6 +99,9 @@ public final class Main {
         session = null;
         if (ended != null) {
             ended.close();
+            ended = null;
+            // Left to itself, the heap grows to its limit before it lets go of a session.
+            System.gc();
         }
     }
 
