@@ -7,6 +7,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Collection
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,7 +15,7 @@ from limner.engine.errors import LimnerError
 from limner.engine.java.archive import ArchiveClasses, place
 from limner.engine.java.classfile import ClassFileError, canonical_names, read_class
 from limner.engine.java.types import ClassInfo, ClassProvider
-from limner.engine.limits import MAX_ARCHIVE_ENTRIES, MAX_CLASS_FILE_BYTES
+from limner.engine.limits import MAX_ARCHIVE_ENTRIES, MAX_CLASS_FILE_BYTES, MAX_WORKSPACE_FILES
 
 _LOCAL_HEADER = struct.Struct("<4s4xH4x4s8xHH")
 
@@ -66,7 +67,7 @@ class _FolderClasses:
         self._parsed: dict[str, ClassInfo | None] = {}
         binaries = [
             Path(folder, name).relative_to(root).as_posix().removesuffix(".class")
-            for folder, _, names in os.walk(root)
+            for folder, _, names in islice(os.walk(root), MAX_WORKSPACE_FILES)
             for name in names
             if name.endswith(".class")
         ]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections import deque
+from itertools import islice
 from pathlib import Path
 
 from limner.engine.workspace.builds.model import Dependency, Reach, below
 from limner.engine.workspace.builds.poms import Managed, Poms
 
+_MOST_FOLDERS = 2_000
 _WITH_CLASSES = frozenset({"jar", "test-jar", "bundle", "ejb", "ejb-client", "maven-plugin"})
 
 
@@ -57,7 +59,8 @@ def resolve(
 
 def jars_in(folder: Path) -> list[Path]:
     """Those below `folder`, without the jars of sources and Javadoc."""
-    return sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names if holds_classes(name))
+    folders = islice(os.walk(folder), _MOST_FOLDERS)
+    return sorted(Path(parent, name) for parent, _, names in folders for name in names if holds_classes(name))
 
 
 def holds_classes(name: str) -> bool:
