@@ -14,15 +14,16 @@ from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
 from limner.engine.generate.api_names import WordTables
 from limner.engine.generate.api_search import ApiSearch
-from limner.engine.generate.candidates import Candidates
+from limner.engine.generate.candidates import Candidates, Proposal
 from limner.engine.generate.drafting import Draft, draft
 from limner.engine.generate.hint import HintError, parse_hint
 from limner.engine.generate.lpn import CodeModel
 from limner.engine.generate.offers import context_for
-from limner.engine.generate.ranking import LEAST_SCORE, WIDEST_GAP, Candidate, Source, score
+from limner.engine.generate.ranking import WIDEST_GAP, Candidate, Source, is_worth_offering, score
 from limner.engine.generate.recipes import RecipeIndex
 from limner.engine.generate.request import request_for
 from limner.engine.generate.safety import is_safe, with_charsets
+from limner.engine.generate.sentences import SentenceEncoder, is_encoder_installed
 from limner.engine.generate.site import Site, hint_at, site_at
 from limner.engine.generate.sketch_model import SketchModel
 from limner.engine.java.compiler import CompileOptions, Compiler
@@ -69,6 +70,7 @@ class Generator:
         progress("Loading the hint models", None)
         with self._lock:
             _ = self._recipes, self._conversions, self.sketch_model, self.code_model
+        self.load_encoder()
         self.workspace.load_method_tables(budget, progress)
         with self._lock:
             self._word_tables.names(self.workspace.method_tables(None))
@@ -89,9 +91,9 @@ class Generator:
 
     def drafts(self, site: Site, text: str, budget: Budget) -> list[Draft]:
         """Best first, and different in substance."""
-        ranked = sorted(self.candidates(site, text, budget), key=lambda candidate: -score(candidate.signals))
-        least = max(LEAST_SCORE, score(ranked[0].signals) - WIDEST_GAP) if ranked else 0.0
-        made = (draft(site, c.concrete.program, points) for c in ranked if (points := score(c.signals)) >= least)
+        worthy = [found for found in self.candidates(site, text, budget) if is_worth_offering(found.signals)]
+        ranked = sorted(((score(c.signals), c.concrete.program) for c in worthy), key=lambda pair: -pair[0])
+        made = (draft(site, program, points) for points, program in ranked if points >= ranked[0][0] - WIDEST_GAP)
         return list(islice(_distinct(found for found in made if found), _MOST_DRAFTS))
 
     def candidates(self, site: Site, text: str, budget: Budget) -> list[Candidate]:
@@ -127,20 +129,24 @@ class Generator:
         candidates = Candidates(request, context, self._recipes, self._conversions)
         if "cookbook" in self.sources:
             yield from candidates.from_cookbook(budget)
-        likelihoods = dict(model.predict(request.labels, _GED_SKETCHES, budget)) if model else {}
-        sketches: dict[Any, Source] = dict.fromkeys(likelihoods, "ged")
+        predicted = model.predict(request.labels, _GED_SKETCHES, budget) if model else []
+        proposals = [Proposal(sketch, "ged", likelihood) for sketch, likelihood in predicted]
         if "api" in self.sources:
             editing = name_of(site.scope.callable) if site.scope.callable else ""
-            found = [s for s in ApiSearch(context, names, wording, editing).sketches(request) if s not in sketches]
-            likelihoods.update(
-                zip(found, model.score(request.labels, found) if model and found else [0.0] * len(found))
-            )
-            sketches = dict.fromkeys(found, "api") | sketches
-        is_modern = (self.workspace.module_of(site.file.path).release or 99) >= _CHARSET_OVERLOADS_SINCE
-        for sketch, source in sketches.items():
-            if is_safe(sketch, request):
-                explicit = with_charsets(sketch, context.index) if is_modern else sketch
-                yield from candidates.from_sketch(explicit, source, likelihoods[sketch], budget)
+            found = [
+                s for s in ApiSearch(context, names, wording, editing).sketches(request) if s not in dict(predicted)
+            ]
+            likelihoods = model.score(request.labels, found) if model and found else [0.0] * len(found)
+            proposals[:0] = [Proposal(sketch, "api", likelihood) for sketch, likelihood in zip(found, likelihoods)]
+        proposals = [proposal for proposal in proposals if is_safe(proposal.sketch, request)]
+        if (self.workspace.module_of(site.file.path).release or 99) >= _CHARSET_OVERLOADS_SINCE:
+            proposals = [p._replace(sketch=with_charsets(p.sketch, context.index)) for p in proposals]
+        yield from candidates.from_sketches(proposals, budget)
+
+    def load_encoder(self) -> None:
+        """Once `limner setup` has fetched it. The first time, encoding the cookbook's phrases takes some seconds."""
+        if is_encoder_installed() and (encoder := self._opened(lambda _, threads: SentenceEncoder(threads))):
+            self._recipes.use(encoder)
 
     @cached_property
     def sketch_model(self) -> SketchModel | None:

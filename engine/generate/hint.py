@@ -102,7 +102,8 @@ def parse_hint(text: str) -> Hint:
         return " " * len(match[0])
 
     def take_unquoted(match: re.Match[str]) -> str:
-        literals.append(Literal(string_literal(match[0]), STRING, match.start(), match[0]))
+        roles = "extension suffix" if match.re is _EXTENSION else ""
+        literals.append(Literal(string_literal(match[0]), STRING, match.start(), match[0], roles))
         return (match[0] if match.re is _EXTENSION or match[0][0] in "ydMH" else "").ljust(len(match[0]))
 
     def take_label(match: re.Match[str]) -> str:

@@ -10,34 +10,62 @@ Source = Literal["cookbook", "ged", "api"]
 
 
 class Signals(NamedTuple):
-    source: Source
-    covered: float  # the weighted share of the hint's words that the code accounts for
-    echoed: float  # the share of the code's best description that the hint says
-    agreement: float  # the harmonic mean of those two, for one phrasing of a recipe
-    cost: float  # of concretisation
-    unasked_calls: int = 0  # calls of a bare sketch that nothing in the hint points to
-    sketch_likelihood: float = 0.0  # the GED's log probability
-    is_own_api: bool = False  # calls the user's own code or libraries
-    by_label: bool = False
+    """Shares are weighted by how rare each word is."""
+
+    covered: float = 0.0  # the share of the hint's words that the code accounts for
+    echoed: float = 0.0  # the share of the code's best description that the hint says
+    agreement: float = 0.0  # the harmonic mean of those two, for one description
+    pairs: float = 0.0  # the share of the hint's adjacent words that are adjacent in a description
+    nearness: float = 0.0  # in meaning, by the sentence encoder
+    opposed: float = 0.0  # the hint says one of two opposites, and the description the other
+    cost: float = 0.0  # of concretisation
+    regret: float = 0.0  # the part of the cost that is for variables and literals left unused
+    missing: float = 0.0  # marked locals
+    unfinished: float = 0.0  # the method's result is left to the user
+    composed: float = 0.0  # two recipes, one after the other
+    bare: float = 0.0  # from a sketch alone, on the JDK
+    own_api: float = 0.0  # from a sketch alone, on the user's own code or libraries
+    unasked_calls: float = 0.0  # calls of such a sketch that nothing in the hint points to
+    sketch_surprise: float = 0.0  # minus the GED's log probability
+    code_surprise: float = 0.0  # the LPN's, over that of the likeliest program with the same calls
+    labelled: float = 0.0
 
 
 class Candidate(NamedTuple):
     concrete: Concrete
+    source: Source
     signals: Signals
 
 
-# Below this, nothing is offered.
-LEAST_SCORE = 2.0
+# `benchmarks/hints/fit.py` fits these on the tuning tasks: one set for use with the sentence encoder, one without.
+WEIGHTS = Signals(5, 1.5, 1.5, 0.5, 8, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
+PLAIN_WEIGHTS = Signals(7, 2, 2.5, 0.5, 0, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
+# Every candidate for a labelled hint has all its labels, so the simplest that fits wins.
+LABEL_WEIGHTS = Signals(
+    covered=4,
+    cost=-1,
+    unfinished=-1,
+    bare=-1,
+    own_api=-1,
+    unasked_calls=-0.5,
+    sketch_surprise=-0.06,
+    code_surprise=-0.05,
+)
 # A candidate this far behind the best is not worth a line in the menu.
 WIDEST_GAP = 6.0
-_LEAST_LIKELIHOOD = -20.0
+_LEAST_RELEVANCE = 0.4
 
 
-def score(signals: Signals) -> float:
-    likelihood = max(signals.sketch_likelihood, _LEAST_LIKELIHOOD)
-    if signals.by_label:
-        fit = 14.0 + 4.0 * signals.covered - signals.cost - 0.35 * signals.unasked_calls
-        return fit + 0.06 * likelihood + 1.0 * (signals.source == "cookbook")
-    words = 7.0 * signals.covered + 2.0 * signals.echoed + 2.5 * signals.agreement
-    prior = 0.0 if signals.source == "cookbook" or signals.is_own_api else -2.5 + 0.08 * likelihood
-    return words + prior - signals.cost - 0.5 * signals.unasked_calls
+def score(signals: Signals, weights: Signals | None = None) -> float:
+    weights = LABEL_WEIGHTS if signals.labelled else weights or (WEIGHTS if signals.nearness else PLAIN_WEIGHTS)
+    return sum(weight * value for weight, value in zip(weights, signals))
+
+
+def relevance(signals: Signals) -> float:
+    """From 0 to 1: whether the code is about what the hint says, however well it fits its place."""
+    by_words = 0.7 * signals.covered + 0.3 * signals.agreement
+    return 1.0 if signals.labelled else (by_words + signals.nearness) / 2 if signals.nearness else by_words
+
+
+def is_worth_offering(signals: Signals) -> bool:
+    return relevance(signals) >= _LEAST_RELEVANCE

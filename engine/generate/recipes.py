@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from itertools import repeat
 
+from limner.engine.generate.matching import Description
+from limner.engine.generate.request import Request
+from limner.engine.generate.sentences import Paraphrases, SentenceEncoder
 from limner.engine.generate.wording import Wording
 from limner.engine.java.index import TypeIndex
 from limner.engine.sketch.cookbook import Recipe
 from limner.engine.sketch.grammar import Call
-from limner.engine.sketch.labels import Labels, keywords_of
+from limner.engine.sketch.labels import keywords_of
 from limner.engine.sketch.program import Expr, Function, Invoke, Program, Reference, Text, Var, inside, invokes
 
 _CODE_WORD = 0.55
 _ONE_PHRASE = 0.85
+_TYPE_MATCH = 0.15
+_NEAR = 0.35
 _MOST_EXAMPLES = 8
 _MOST_CONSTANTS = 4
 _TYPE_NAME = re.compile(r"\b(?:[A-Z]\w+|void|boolean|byte|char|int|long|float|double)\b")
@@ -23,11 +30,8 @@ _TYPE_NAME = re.compile(r"\b(?:[A-Z]\w+|void|boolean|byte|char|int|long|float|do
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """`strengths` says how surely each word describes the recipe."""
-
     recipe: Recipe
-    phrases: tuple[frozenset[str], ...]
-    strengths: dict[str, float]
+    description: Description
     names: frozenset[str]
     signature_types: frozenset[str]
 
@@ -37,24 +41,49 @@ class RecipeIndex:
         self.wording = Wording(" ".join(recipe.hints) for recipe in recipes)
         self.entries = [_entry(recipe) for recipe in recipes]
         self._jdk = jdk
+        self._paraphrases: Paraphrases | None = None
         self._programs: dict[Entry, Program] = {}
         self._constants: dict[Call, dict[int, list[Expr]]] = {}
-        self._by_word: dict[str, list[Entry]] = defaultdict(list)
-        for entry in self.entries:
-            for word in entry.strengths:
-                self._by_word[word].append(entry)
+
+    def use(self, encoder: SentenceEncoder) -> None:
+        self._paraphrases = Paraphrases(encoder, [entry.recipe.hints for entry in self.entries])
 
     def program(self, entry: Entry) -> Program:
         if entry not in self._programs:
             self._programs[entry] = entry.recipe.program(self._jdk)
         return self._programs[entry]
 
-    def sharing(self, words: Iterable[str]) -> list[Entry]:
-        return list(dict.fromkeys(entry for word in words for entry in self._by_word.get(word, ())))
+    def likeliest(self, request: Request, at_hand: Set[str], most: int, *, damage: bool) -> list[tuple[Entry, float]]:
+        """By a cheap guess from words and from the names of the types `at_hand`; each with its nearness in meaning."""
+        labels, said = (*request.labels.calls, *request.labels.types), dict.fromkeys(request.words, 1.0)
+        meanings = self._paraphrases if said else None
+        nearness = meanings.nearness(meanings.encoder.encode([request.prose])[0]).tolist() if meanings else None
 
-    def naming(self, labels: Labels) -> list[Entry]:
-        """The recipes whose code has every labelled name."""
-        return [entry for entry in self.entries if entry.names.issuperset((*labels.calls, *labels.types))]
+        def promise(found: tuple[Entry, float]) -> float:
+            entry, near = found
+            types = len(entry.signature_types & at_hand) - len(entry.signature_types - at_hand) / 2
+            covered = self.wording.covered(said, entry.description.strengths)
+            if labels:
+                return covered + _TYPE_MATCH * types - len(entry.recipe.body) / 1000
+            echoed = max(self.wording.covered(phrase, said) for phrase in entry.description.phrases)
+            return covered + 0.4 * echoed + 1.5 * near + _TYPE_MATCH * types
+
+        fitting = [
+            (entry, near)
+            for entry, near in zip(self.entries, nearness or repeat(0.0))
+            if (damage or not entry.recipe.destructive) and entry.names.issuperset(labels)
+            if labels or near > _NEAR or not request.words.isdisjoint(entry.description.strengths)
+        ]
+        return heapq.nlargest(most, fitting, key=promise)
+
+    def nearness_to(self, prose: str, phrases: Sequence[str]) -> list[float]:
+        """Zeros without the sentence encoder."""
+        if self._paraphrases is None or not phrases or not prose:
+            return [0.0] * len(phrases)
+        distinct = list(dict.fromkeys(phrases))
+        hint, *vectors = self._paraphrases.encoder.encode([prose, *distinct])
+        cosines = {phrase: float(vector @ hint) for phrase, vector in zip(distinct, vectors)}
+        return [cosines[phrase] for phrase in phrases]
 
     def constants(self, call: Call, slot: int) -> Sequence[Expr]:
         if call not in self._constants:
@@ -76,13 +105,16 @@ class RecipeIndex:
 
 
 def _entry(recipe: Recipe) -> Entry:
-    phrases = tuple(frozenset(keywords_of(hint)) for hint in recipe.hints)
+    phrases = [tuple(dict.fromkeys(keywords_of(hint))) for hint in recipe.hints]
     code = f"{recipe.signature.replace('run(', '(')} {recipe.body}"
     strengths = dict.fromkeys(keywords_of(code.replace("[]", " array")), _CODE_WORD)
     for word, count in Counter(word for phrase in phrases for word in phrase).items():
         strengths[word] = 1.0 if count > 1 or word in strengths else _ONE_PHRASE
     return Entry(
-        recipe, phrases, strengths, frozenset(re.findall(r"\w+", code)), frozenset(_TYPE_NAME.findall(recipe.signature))
+        recipe,
+        Description(phrases, strengths),
+        frozenset(re.findall(r"\w+", code)),
+        frozenset(_TYPE_NAME.findall(recipe.signature)),
     )
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -15,6 +16,8 @@ from limner.engine.java.types import CONSTRUCTOR, Type
 from limner.engine.sketch.labels import Labels, keywords_of
 
 _NEAREST = 3
+_MOST_JOINTS = 2
+_JOINT = re.compile(r"[,;]? (?:and then|then|and) |[,;] ", re.IGNORECASE)
 
 
 class Request(NamedTuple):
@@ -50,6 +53,19 @@ def request_for(hint: Hint, site: Site, wording: Wording, names: ApiNames, usual
     prose = wording.corrected(hint.prose, lambda word: word in in_scope or names.has_word(word))
     keywords = tuple(dict.fromkeys(keywords_of(prose)))
     return Request(hint, prose, Labels(tuple(dict.fromkeys(calls)), tuple(dict.fromkeys(types)), keywords))
+
+
+def clauses(request: Request) -> Iterator[tuple[Request, Request]]:
+    """The ways to read an English hint as one step and then another."""
+
+    def part(prose: str) -> Request:
+        return Request(request.hint, prose.strip(), Labels(keywords=tuple(dict.fromkeys(keywords_of(prose)))))
+
+    joints = [] if request.hint.has_labels else list(_JOINT.finditer(request.prose))
+    for joint in joints[-_MOST_JOINTS:]:
+        first, second = part(request.prose[: joint.start()]), part(request.prose[joint.end() :])
+        if first.words and second.words:
+            yield first, second
 
 
 def _known(kind: str, name: str, usual: Collection[str], every: Collection[str]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -21,6 +21,38 @@ _CHATTER = re.compile(
     re.IGNORECASE,
 )
 _CONTRACTION = re.compile(r"n['’]t\b|['’](?:s|re|ve|ll|m|d)\b")  # noqa: RUF001
+_OPPOSITES = [
+    [frozenset(keywords_of(side)) for side in pair.split("/")]
+    for pair in (
+        "min minimum smallest lowest least shortest earliest oldest / max maximum largest highest biggest longest latest newest",
+        "ascending increasing / descending decreasing",
+        "first leading start begin left prefix / last trailing end right suffix",
+        "upper uppercase capital / lower lowercase",
+        "encode encrypt escape / decode decrypt unescape",
+        "compress zip gzip deflate pack / decompress unzip gunzip inflate unpack",
+        "serialize / deserialize",
+        "read load / write save",
+        "add plus next later tomorrow / subtract minus previous ago yesterday",
+        "before earlier / after",
+        "remove drop delete discard / keep retain",
+        "key / value",
+        "even / odd",
+        "ceiling up / floor down",
+        "union / intersection",
+        "any / every",
+        "positive / negative",
+        "big / little",
+    )
+]
+
+
+def opposed(said: Set[str], described: Set[str]) -> bool:
+    """Whether one set of words has only one of two opposites, and the other set only the other."""
+    for one, other in _OPPOSITES:
+        sides = [(not one.isdisjoint(words), not other.isdisjoint(words)) for words in (said, described)]
+        if sorted(sides) == [(False, True), (True, False)]:
+            return True
+    return False
 
 
 class Wording:

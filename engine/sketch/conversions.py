@@ -12,6 +12,7 @@ from limner.engine.java.overloads import Bindings, infer
 from limner.engine.java.types import OBJECT, VARIABLE, VOID, Type
 from limner.engine.sketch.cookbook import Recipe, read_recipes
 from limner.engine.sketch.labels import keywords_of
+from limner.engine.sketch.naming import words_of_name
 from limner.engine.sketch.program import Expr, Return, Text, Var, put
 from limner.engine.storage import shipped
 
@@ -24,6 +25,7 @@ class _Step(Recipe):
     cost: float = 1.0
     copies: bool = False
     names: str = ""
+    holes: str = ""
 
 
 class _Conversion(NamedTuple):
@@ -67,6 +69,7 @@ class Conversions:
         words: frozenset[str] | None = None,
         *,
         copying: bool = True,
+        hole: str = "",
     ) -> Fit | None:
         """The cheapest way to pass `value`, whose name has these `words`, as `formal`."""
         direct = fit_directly(index, value, formal, bindings)
@@ -74,6 +77,8 @@ class Conversions:
             return direct
         fits = []
         for conversion in self._starting_from(index, value.type):
+            if conversion.step.holes and words_of_name(conversion.step.holes).isdisjoint(words_of_name(hole)):
+                continue
             own: Bindings = {}
             infer(index, conversion.takes, value.type, own)
             if not index.assignable(value.type, conversion.takes) or (conversion.step.copies and not copying):

@@ -46,7 +46,9 @@ def offered(
     roles = roles_of(words_of_name(hole.name))
     for offer in context.offers:
         value = _spelled_for(offer, hole)
-        fit = conversions.fit(context.index, value, hole.type, bindings, offer.words, copying=hole.copying)
+        fit = conversions.fit(
+            context.index, value, hole.type, bindings, offer.words, copying=hole.copying, hole=hole.name
+        )
         if fit is None:
             continue
         likeness = affinity(hole.name, offer.words)
