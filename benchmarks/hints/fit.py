@@ -35,8 +35,8 @@ _MOST_JUDGED = 10
 _FOLDS = 5
 _PULL = 0.15
 # What the weights are pulled towards. The tasks name no API of the user's own, so that weight stays as it is here.
-_PRIOR = Signals(5, 1.5, 1.5, 0.5, 8, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
-_SCALE = Signals(2, 1, 1, 1, 3, 1, 0.4, 0.4, 1, 1, 1, 1, 0.001, 0.4, 0.05, 0.05, 0.001)
+_PRIOR = Signals(5, 1.5, 1.5, -2, 0.7, -0.4, 0.5, 8, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
+_SCALE = Signals(2, 1, 1, 1.5, 1, 0.5, 1, 3, 1, 0.4, 0.4, 1, 1, 1, 1, 0.001, 0.4, 0.05, 0.05, 0.001)
 
 
 class Attempt(NamedTuple):
@@ -54,7 +54,7 @@ def attempts(tasks: Sequence[Task], args: argparse.Namespace) -> Iterator[list[A
             assert comment is not None
             site = site_at(engine.workspace.resolver(file), comment.start, comment.end)
             try:
-                candidates = engine.generator.candidates(site, comment.text, Budget())
+                candidates = engine.generator.candidates(site, engine.generator.request(site, comment.text), Budget())
             except HintError:
                 candidates = []
             found: dict[object, Attempt] = {}

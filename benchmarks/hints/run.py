@@ -88,6 +88,7 @@ def ask(tasks: Sequence[Task], args: argparse.Namespace) -> Iterator[tuple[list[
     """Each task's offers, and the seconds from the edit to the checked actions on a warm engine."""
     warm_up = Task("read all lines of a text file", "List<String> run(Path file)", "", "")
     with tempfile.TemporaryDirectory() as scratch, open_engine(Path(scratch), args, "generate") as engine:
+        engine.generator.without = args.without
         path = Path(scratch, "demo", "Task.java").resolve()
         for task in [warm_up, *tasks]:
             text, start = task.with_hint(), time.perf_counter()
@@ -151,6 +152,7 @@ def main() -> None:
     parser.add_argument("--code", action="store_true", help="print the code that was offered for each failure")
     parser.add_argument("--quiet", action="store_true", help="print only the figures, as befits held-out tasks")
     parser.add_argument("--solutions", action="store_true", help="judge the tasks' own solutions instead")
+    parser.add_argument("--without", nargs="+", default=(), choices=("cookbook", "ged", "api", "lpn"))
     add_engine_options(parser)
     args = parser.parse_args()
     tasks = [task for task in read_tasks(args.tasks) if re.search(args.match, task.hint)]

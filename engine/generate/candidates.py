@@ -19,7 +19,7 @@ from limner.engine.generate.matching import (
 from limner.engine.generate.ranking import Candidate, Signals, Source, relevance, score
 from limner.engine.generate.recipes import RecipeIndex
 from limner.engine.generate.request import Request, clauses
-from limner.engine.generate.safety import asks_for_damage
+from limner.engine.generate.safety import asks_for_damage, does_only_what_is_asked
 from limner.engine.java.generics import components
 from limner.engine.java.types import VOID
 from limner.engine.java.words import split_words
@@ -29,7 +29,7 @@ from limner.engine.sketch.conversions import Conversions
 from limner.engine.sketch.endings import with_wanted_result
 from limner.engine.sketch.grammar import Sketch
 from limner.engine.sketch.operands import Operands
-from limner.engine.sketch.projection import is_jdk
+from limner.engine.sketch.projection import is_jdk, sketch_of
 from limner.engine.sketch.rebinding import rebind
 from limner.engine.sketch.search import concretise
 
@@ -92,7 +92,10 @@ class Candidates:
         for entry, near in self._recipes.likeliest(request, at_hand, most, damage=asks_for_damage(request)):
             if budget.spent():
                 return
-            for concrete in rebind(self._recipes.program(entry), entry.recipe.defaults, context, self._conversions):
+            program = self._recipes.program(entry)
+            if not does_only_what_is_asked(sketch_of(program.body), request):
+                continue
+            for concrete in rebind(program, entry.recipe.defaults, context, self._conversions):
                 for found in self._described(concrete, entry.description, request, context):
                     yield found._replace(signals=found.signals._replace(nearness=near))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
 from limner.engine.generate.site import Site
@@ -31,17 +32,19 @@ class Draft(NamedTuple):
     fallback: Draft | None = None
 
 
-def draft(site: Site, program: Program, score: float) -> Draft | None:
-    """None when the program returns from its middle and the site cannot."""
-    thrown = checked_exceptions(site.resolver.index, program.body, site.handled)
-    wrapped = _draft(site, program, score, thrown, declare=False)
-    declared = _draft(site, program, score, thrown, declare=True) if thrown and site.may_declare else None
+def draft(site: Site, program: Program, score: float, name: str | None = None) -> Draft | None:
+    """`name` is for a result that is not returned. None when the program returns from its middle and the site cannot."""
+    index = site.resolver.index
+    thrown = checked_exceptions(index, program.body, site.handled)
+    caught = replace(program, body=wrapping(index, program.body, thrown)) if thrown else program
+    wrapped = _draft(site, program, _ended(site, caught, name), score, [])
+    declared = (
+        _draft(site, program, _ended(site, program, name), score, thrown) if thrown and site.may_declare else None
+    )
     return declared._replace(fallback=wrapped) if declared else wrapped
 
 
-def _draft(site: Site, program: Program, score: float, thrown: list[Type], *, declare: bool) -> Draft | None:
-    caught = wrapping(site.resolver.index, program.body, thrown) if thrown and not declare else program.body
-    body = _ended(site, Program((), caught, program.result))
+def _draft(site: Site, program: Program, body: Block | None, score: float, declared: list[Type]) -> Draft | None:
     if not body:
         return None
     names = _ClassNames(site)
@@ -49,19 +52,19 @@ def _draft(site: Site, program: Program, score: float, thrown: list[Type], *, de
     if site.result_keyword != "return":
         lines = [re.sub(r"^(\s*)return ", r"\1yield ", line) for line in lines]
     edits = [Edit(site.start, site.end, (site.file.source.newline + site.indent).join(lines))]
-    if declare:
-        edits.insert(0, _throws_edit(site, [spell_type(type_, names.spell) for type_ in thrown]))
+    if declared:
+        edits.insert(0, _throws_edit(site, [spell_type(type_, names.spell) for type_ in declared]))
     edits[:0] = import_edits(site.file, names.imports)
     return Draft(edits, "\n".join(lines), _title(program, lines), score, _substance(program))
 
 
-def _ended(site: Site, program: Program) -> Block | None:
+def _ended(site: Site, program: Program, name: str | None) -> Block | None:
     index = site.resolver.index
     if site.wanted != VOID and program.result == site.wanted:
         return program.body
     targets = [v for v in site.unassigned if program.result != VOID and index.assignable(program.result, v.type)]
     target = Var(targets[0].name, targets[0].type, is_input=True) if targets else None
-    body = without_returns(program, site.awaited_name, target)
+    body = without_returns(program, site.awaited_name or name, target)
     return body if body is None or site.wanted == VOID else (*body, *unfinished_return(site.wanted))
 
 

@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
+import math
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
-from limner.engine.generate.api_names import WordTables
+from limner.engine.generate.api_names import ApiNames, WordTables
 from limner.engine.generate.api_search import ApiSearch
 from limner.engine.generate.candidates import Candidates, Proposal
 from limner.engine.generate.drafting import Draft, draft
+from limner.engine.generate.filling import Filler
 from limner.engine.generate.hint import HintError, parse_hint
 from limner.engine.generate.lpn import CodeModel
 from limner.engine.generate.offers import context_for
-from limner.engine.generate.ranking import WIDEST_GAP, Candidate, Source, is_worth_offering, score
+from limner.engine.generate.ranking import WIDEST_GAP, Candidate, is_worth_offering, score
 from limner.engine.generate.recipes import RecipeIndex
-from limner.engine.generate.request import request_for
+from limner.engine.generate.request import Request, request_for
 from limner.engine.generate.safety import is_safe, with_charsets
 from limner.engine.generate.sentences import SentenceEncoder, is_encoder_installed
 from limner.engine.generate.site import Site, hint_at, site_at
@@ -32,6 +34,8 @@ from limner.engine.java.jdk import find_jdk, jdk_classes
 from limner.engine.java.repair import mend_other_lines
 from limner.engine.java.syntax import JavaFile, name_of
 from limner.engine.java.text import Edit
+from limner.engine.java.types import VOID, Type
+from limner.engine.sketch.context import Context
 from limner.engine.sketch.conversions import Conversions
 from limner.engine.sketch.cookbook import shipped_recipes
 from limner.engine.sketch.labels import Labels
@@ -58,7 +62,8 @@ class Suggestion(NamedTuple):
 class Generator:
     def __init__(self, workspace: Workspace, compiler: Compiler, models: Path | None = None, threads: int = 1) -> None:
         self.workspace = workspace
-        self.sources: tuple[Source, ...] = ("cookbook", "ged", "api")
+        # Any of "cookbook", "ged", "api" and "lpn": for measuring what each adds.
+        self.without: Collection[str] = ()
         self._compiler = compiler
         self._models = models
         self._threads = threads
@@ -91,14 +96,32 @@ class Generator:
 
     def drafts(self, site: Site, text: str, budget: Budget) -> list[Draft]:
         """Best first, and different in substance."""
-        worthy = [found for found in self.candidates(site, text, budget) if is_worth_offering(found.signals)]
+        budget = budget.within(_SEARCH_SECONDS)
+        request = self.request(site, text)
+        worthy = [found for found in self.candidates(site, request, budget) if is_worth_offering(found.signals)]
         ranked = sorted(((score(c.signals), c.concrete.program) for c in worthy), key=lambda pair: -pair[0])
-        made = (draft(site, program, points) for points, program in ranked if points >= ranked[0][0] - WIDEST_GAP)
+        names: dict[Type, str | None] = {}
+        if ranked and site.wanted == VOID != ranked[0][1].result and (filler := self._filler(site, request)):
+            names[ranked[0][1].result] = filler.named(ranked[0][1], budget)
+        close = [(points, program) for points, program in ranked if points >= ranked[0][0] - WIDEST_GAP]
+        made = (draft(site, program, points, names.get(program.result)) for points, program in close)
         return list(islice(_distinct(found for found in made if found), _MOST_DRAFTS))
 
-    def candidates(self, site: Site, text: str, budget: Budget) -> list[Candidate]:
+    def request(self, site: Site, text: str) -> Request:
         with self._lock:
-            return list(self._candidates(site, text, budget.within(_SEARCH_SECONDS)))
+            usual = self.sketch_model.known if self.sketch_model else Labels()
+            return request_for(parse_hint(text), site, self._recipes.wording, self._api_names(site), usual)
+
+    def candidates(self, site: Site, request: Request, budget: Budget) -> list[Candidate]:
+        if not any(request.labels):
+            return []
+        with self._lock:
+            context = context_for(site, request.hint, request.words)
+            maker = Candidates(request, context, self._recipes, self._conversions)
+            found = [] if "cookbook" in self.without else list(maker.from_cookbook(budget))
+            found += maker.from_sketches(self._proposals(site, request, context, budget), budget)
+        filler = self._filler(site, request)
+        return filler.refined(found, budget) if filler else found
 
     def checked(
         self, file: JavaFile, drafts: Iterable[Draft], budget: Budget, most: int = MOST_SUGGESTIONS
@@ -118,35 +141,31 @@ class Generator:
             Suggestion(d.title if titles.count(d.title) == 1 else _as_title(d.code), d.code, d.edits) for d in passed
         ]
 
-    def _candidates(self, site: Site, text: str, budget: Budget) -> Iterator[Candidate]:
-        model = self.sketch_model if "ged" in self.sources else None
-        names = self._word_tables.names(self.workspace.method_tables(site.file.path))
-        wording = self._recipes.wording
-        request = request_for(parse_hint(text), site, wording, names, model.known if model else Labels())
-        if not any(request.labels):
-            return
-        context = context_for(site, request.hint, request.words)
-        candidates = Candidates(request, context, self._recipes, self._conversions)
-        if "cookbook" in self.sources:
-            yield from candidates.from_cookbook(budget)
-        predicted = model.predict(request.labels, _GED_SKETCHES, budget) if model else []
-        proposals = [Proposal(sketch, "ged", likelihood) for sketch, likelihood in predicted]
-        if "api" in self.sources:
-            editing = name_of(site.scope.callable) if site.scope.callable else ""
-            found = [
-                s for s in ApiSearch(context, names, wording, editing).sketches(request) if s not in dict(predicted)
-            ]
-            likelihoods = model.score(request.labels, found) if model and found else [0.0] * len(found)
-            proposals[:0] = [Proposal(sketch, "api", likelihood) for sketch, likelihood in zip(found, likelihoods)]
-        proposals = [proposal for proposal in proposals if is_safe(proposal.sketch, request)]
-        if (self.workspace.module_of(site.file.path).release or 99) >= _CHARSET_OVERLOADS_SINCE:
-            proposals = [p._replace(sketch=with_charsets(p.sketch, context.index)) for p in proposals]
-        yield from candidates.from_sketches(proposals, budget)
-
     def load_encoder(self) -> None:
         """Once `limner setup` has fetched it. The first time, encoding the cookbook's phrases takes some seconds."""
         if is_encoder_installed() and (encoder := self._opened(lambda _, threads: SentenceEncoder(threads))):
             self._recipes.use(encoder)
+
+    def _proposals(self, site: Site, request: Request, context: Context, budget: Budget) -> list[Proposal]:
+        model = None if "ged" in self.without else self.sketch_model
+        predicted = dict(model.predict(request.labels, _GED_SKETCHES, budget)) if model else {}
+        proposals = [Proposal(sketch, "ged", likelihood) for sketch, likelihood in predicted.items()]
+        if "api" not in self.without:
+            editing = name_of(site.scope.callable) if site.scope.callable else ""
+            search = ApiSearch(context, self._api_names(site), self._recipes.wording, editing)
+            found = [sketch for sketch in search.sketches(request) if sketch not in predicted]
+            likelihoods = model.score(request.labels, found) if model and found else repeat(-math.inf)
+            proposals[:0] = [Proposal(sketch, "api", likelihood) for sketch, likelihood in zip(found, likelihoods)]
+        proposals = [proposal for proposal in proposals if is_safe(proposal.sketch, request)]
+        if (self.workspace.module_of(site.file.path).release or math.inf) < _CHARSET_OVERLOADS_SINCE:
+            return proposals
+        return [proposal._replace(sketch=with_charsets(proposal.sketch, context.index)) for proposal in proposals]
+
+    def _api_names(self, site: Site) -> ApiNames:
+        return self._word_tables.names(self.workspace.method_tables(site.file.path))
+
+    def _filler(self, site: Site, request: Request) -> Filler | None:
+        return Filler(self.code_model, site, request) if "lpn" not in self.without and self.code_model else None
 
     @cached_property
     def sketch_model(self) -> SketchModel | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -48,7 +50,13 @@ def signals_for(
     described = {word for phrase in phrases for word in phrase}
     built_in = [o for o in context.offers if o not in concrete.used and _is_built_in(o, concrete, described)]
     regret = context.regret([*concrete.used, *built_in])
+    counts = Counter(word for phrase in phrases for word in phrase)
+    usual = [word for word, count in counts.items() if 2 * count >= len(phrases)]
+    calls = len(calls_in(concrete))
     return Signals(
+        unsaid=1 - wording.covered(usual, said) if usual else 0.0,
+        spelled=1 - unasked_calls(concrete, request) / calls if calls else 0.0,
+        size=math.log1p(calls),
         covered=wording.covered(words, explained),
         echoed=max(echoed for _, echoed in shares),
         agreement=max(2 * a * b / (a + b) if a + b else 0.0 for a, b in shares),

@@ -15,6 +15,9 @@ class Signals(NamedTuple):
     covered: float = 0.0  # the share of the hint's words that the code accounts for
     echoed: float = 0.0  # the share of the code's best description that the hint says
     agreement: float = 0.0  # the harmonic mean of those two, for one description
+    unsaid: float = 0.0  # the share of the words that most of its descriptions have which the hint lacks
+    spelled: float = 0.0  # the share of the code's calls whose names the hint says
+    size: float = 0.0  # the logarithm of the number of calls
     pairs: float = 0.0  # the share of the hint's adjacent words that are adjacent in a description
     nearness: float = 0.0  # in meaning, by the sentence encoder
     opposed: float = 0.0  # the hint says one of two opposites, and the description the other
@@ -38,8 +41,8 @@ class Candidate(NamedTuple):
 
 
 # `benchmarks/hints/fit.py` fits these on the tuning tasks: one set for use with the sentence encoder, one without.
-WEIGHTS = Signals(5, 1.5, 1.5, 0.5, 8, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
-PLAIN_WEIGHTS = Signals(7, 2, 2.5, 0.5, 0, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
+WEIGHTS = Signals(5, 1.5, 1.5, -2, 0.7, -0.4, 0.5, 8, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
+PLAIN_WEIGHTS = Signals(7, 2, 2.5, -2, 0.7, -0.4, 0.5, 0, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
 # Every candidate for a labelled hint has all its labels, so the simplest that fits wins.
 LABEL_WEIGHTS = Signals(
     covered=4,

@@ -13,10 +13,12 @@ WRITING = frozenset(
     keywords_of(
         """write save store export update overwrite replace dump output put persist move rename copy append serialize
         zip unzip gzip gunzip extract compress decompress download create truncate edit rewrite prepend insert merge
-        concatenate convert touch log print pack unpack archive"""
+        concatenate convert touch log print pack unpack archive writer make generate add record"""
     )
 )
 ENDING = frozenset(keywords_of("exit quit terminate kill halt stop destroy"))
+# These ask for damage at the start of a hint, and elsewhere only describe something.
+_ONLY_AS_VERB = frozenset(keywords_of("empty clean clear log output archive export update"))
 _ASKED_BY = {
     ("java.io.File.delete", "java.nio.file.Files.delete"): DELETING,
     (
@@ -51,20 +53,35 @@ _DECODERS = (
 
 
 def asks_for_damage(request: Request) -> bool:
-    return request.hint.has_labels or not request.words.isdisjoint(DELETING | WRITING)
+    return not _asked(request).isdisjoint(DELETING | WRITING)
+
+
+def does_only_what_is_asked(sketch: Sketch, request: Request) -> bool:
+    """Whether the hint has a word, or a label, for each call that deletes, overwrites or ends something."""
+    asked = _asked(request)
+    return not any(
+        call.signature.startswith(calls) and words.isdisjoint(asked)
+        for call in _unlabelled(sketch, request)
+        for calls, words in _ASKED_BY.items()
+    )
 
 
 def is_safe(sketch: Sketch, request: Request) -> bool:
+    """For a sketch that comes without a recipe's arguments."""
+    needs_care = any(call.signature.startswith(_NEEDS_CARE) for call in _unlabelled(sketch, request))
+    return not needs_care and does_only_what_is_asked(sketch, request)
+
+
+def _unlabelled(sketch: Sketch, request: Request) -> list[Call]:
     """A call that the hint names in a label is the user's own choice."""
-    asked = request.words.union(*map(keywords_of, (*request.labels.calls, *request.labels.types)))
-    for call in calls_of(sketch):
-        if call.name in request.labels.calls or (call.name == "new" and call.owner.endswith(request.labels.types)):
-            continue
-        if call.signature.startswith(_NEEDS_CARE):
-            return False
-        if any(call.signature.startswith(calls) and words.isdisjoint(asked) for calls, words in _ASKED_BY.items()):
-            return False
-    return True
+    calls, types = request.labels.calls, tuple(f".{name}" for name in request.labels.types)
+    return [c for c in calls_of(sketch) if c.name not in calls and not (c.name == "new" and c.owner.endswith(types))]
+
+
+def _asked(request: Request) -> set[str]:
+    words = request.labels.keywords
+    labelled = keywords_of(" ".join((*request.labels.calls, *request.labels.types)))
+    return {*words[:1], *(word for word in words if word not in _ONLY_AS_VERB), *labelled}
 
 
 def with_charsets(sketch: Sketch, index: TypeIndex) -> Sketch:
