@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from limner.engine.java.syntax import JavaFile, walk
 from limner.engine.storage import shipped
 
 RUNNER = Path(__file__).with_name("CookbookRunner.java")
@@ -15,7 +16,33 @@ QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 TOPICS = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(shipped("cookbook").glob("*.toml"))}
 RECIPES = [recipe for topic in TOPICS.values() for recipe in topic["recipe"]]
 
-LITERAL = re.compile(r'"(?:\\.|[^"\\])*"' r"|'(?:\\.|[^'\\])+'")
+NETWORK = r"HttpClient|HttpServer|HttpResponse|Socket\b|InetAddress|NetworkInterface|openStream"
+OUTSIDE = NETWORK + r"|Connection|ResultSet|DataSource|ProcessBuilder|System\.(exit|console)|addShutdownHook"
+UNSAFE = {
+    "ECB, which a bare algorithm name also means": r'ECB|Cipher\.getInstance\((?!"AES/GCM/)',
+    "a fixed IV": r"(?s)\A(?!.*SecureRandom\(\)\.nextBytes\(iv\)).*ENCRYPT_MODE",
+    "SQL built from strings": r"createStatement|prepare(Statement|Call)\((?!sql[,)])|\bsql \+?=",
+    "external entities": r"(?s)\A(?!.*disallow-doctype-decl\", true).*(Builder\(\)\.parse|SAXParser|XMLInput)",
+    "a schema that may fetch": r"(?s)\A(?!.*FEATURE_SECURE_PROCESSING, true).*newSchema",
+    "an unchecked entry path": r"(?s)\A(?!.*normalize\(\).*!target\.startsWith).*resolve\(entry\.getName",
+    "a shell": r'\.exec\(|"(sh|bash|cmd)"',
+    "the default charset": r"(?m)getBytes\(\)|File(Reader|Writer)\(|"
+    r"^(?!.*Charset).*(new String\((?!chars\))|StreamReader\(|StreamWriter\(|new Scanner\(|inputReader\(|URL..coder\.|"
+    r"Files\.(readString|readAllLines|lines|writeString|newBuffered))",
+    "the default locale's case rules": r"to(Upper|Lower)Case\(\)",
+    "a file left open": r"(?m)^(?!\s*(try \(|return Files\.newBufferedReader)).*"
+    r"(Files\.(lines|list|walk|find|new\w+)\(|new (Zip|Jar)File\(|prepareStatement\()",
+}
+DESTROYS = (
+    r"Files(\.|::)delete|REPLACE_EXISTING|ATOMIC_MOVE|\.(DELETE|PUT)\(|"
+    r"(?s:\A(?!.*(APPEND|CREATE_NEW|createTempFile)).*Files\.(write|writeString|newBufferedWriter|newOutputStream)\()"
+)
+ASKS_TO_DESTROY = r"delet|remov|eras|unlink|rm -rf|clean|clear|truncat|wipe|writ|replac|sav|stor|dump|export|updat"
+BEYOND_SKETCHES = {"class_body", "switch_expression", "labeled_statement", "line_comment", "block_comment"}
+
+
+def first_hints(recipes):
+    return [recipe["hints"][0] for recipe in recipes]
 
 
 def java_class(name, topic):
@@ -26,6 +53,9 @@ def java_class(name, topic):
         methods = f"static {recipe['signature']} throws Exception {{ {recipe['body']} }}"
         if "check" in recipe:
             methods += f" public static boolean check(java.nio.file.Path dir) throws Exception {{ {recipe['check']} }}"
+        for parameter, literal in recipe.get("defaults", {}).items():
+            declaration = re.search(rf"\S+ {parameter}(?=[,)])", recipe["signature"].partition("(")[2])[0]
+            methods += f" static {declaration} = {literal};"
         lines.append(f"public static class Recipe{number} {{ {methods} }}".replace("\n", " "))
     return "\n".join([*lines, "}"])
 
@@ -66,3 +96,53 @@ def described(problems):
 def test_every_recipe_compiles_and_passes_its_check(tmp_path):
     assert described(compile_topics(TOPICS, tmp_path)) == []
     assert described(run_checks(TOPICS, tmp_path)) == []
+
+
+def test_a_broken_recipe_is_reported(tmp_path):
+    right = {"signature": "int run()", "body": "return 1;", "check": "return run() == 1;"}
+    topic = {"imports": [], "recipe": [right, right | {"body": "return 2;"}]}
+    assert compile_topics({"sample": topic}, tmp_path) == []
+    assert run_checks({"sample": topic}, tmp_path) == [("sample", 1, "the check returned false")]
+    topic["recipe"].append(right | {"body": "return java.util.List.of(1).getFirst();"})  # new in Java 21
+    assert [problem[:2] for problem in compile_topics({"sample": topic}, tmp_path)] == [("sample", 2)]
+
+
+def test_the_cookbook_is_large_and_says_who_wrote_it():
+    assert len({(recipe["signature"], recipe["body"]) for recipe in RECIPES}) == len(RECIPES) >= 600
+    assert {(topic["format"], topic["origin"]) for topic in TOPICS.values()} == {(1, "model-written")}
+    fields = {"hints", "signature", "body", "defaults", "destructive", "check"}
+    assert first_hints(recipe for recipe in RECIPES if recipe.keys() - fields) == []
+
+
+def test_each_recipe_has_several_phrasings_of_its_own():
+    assert first_hints(recipe for recipe in RECIPES if len(recipe["hints"]) < 4) == []
+    uses = Counter(hint.lower() for recipe in RECIPES for hint in recipe["hints"])
+    assert [hint for hint, count in uses.items() if count > 1] == []
+
+
+def test_bodies_hold_only_what_a_sketch_can_express():
+    def fits(recipe):
+        file = JavaFile(f"class Recipe {{ {recipe['signature']} {{ {recipe['body']} }} }}")
+        body = next(node for node in walk(file.root) if node.type == "block")
+        return not any(node.type in BEYOND_SKETCHES for node in walk(body)) and "var " not in recipe["body"]
+
+    assert first_hints(recipe for recipe in RECIPES if not fits(recipe)) == []
+
+
+def test_a_recipe_is_run_unless_it_reaches_outside_its_folder():
+    for recipe in RECIPES:
+        reaches_outside = re.search(OUTSIDE, recipe["signature"] + recipe["body"])
+        assert ("check" not in recipe) if reaches_outside else ("run(" in recipe.get("check", "")), recipe["hints"][0]
+
+
+@pytest.mark.parametrize("danger", UNSAFE)
+def test_no_recipe_is_unsafe(danger):
+    assert first_hints(recipe for recipe in RECIPES if re.search(UNSAFE[danger], recipe["body"])) == []
+
+
+def test_what_deletes_or_overwrites_is_marked_and_asked_for():
+    destroying = [recipe for recipe in RECIPES if re.search(DESTROYS, recipe["body"])]
+    assert destroying
+    assert first_hints(recipe for recipe in destroying if not recipe.get("destructive")) == []
+    marked = [recipe for recipe in RECIPES if recipe.get("destructive")]
+    assert first_hints(recipe for recipe in marked if not re.search(ASKS_TO_DESTROY, recipe["hints"][0])) == []
