@@ -29,6 +29,17 @@ def fit_to_rest(suggestion: str, rest: str, next_lexeme: str = "") -> Edit | Non
     return _insertion(_before(suggestion, written, existing[0][0])) if existing[0][0] in _STOPS else None
 
 
+def fit_inside_literal(suggestion: str, rest: str, closing: int) -> Edit | None:
+    """The same for a cursor inside a literal, whose closing quote stands at `closing` in the suggestion."""
+    inside, quote, outside = suggestion[:closing], suggestion[closing], suggestion[closing + 1 :]
+    if not rest.strip():
+        return _insertion(suggestion.rstrip())
+    if not rest.startswith(quote):
+        return None
+    edit = fit_to_rest(outside, rest[1:])
+    return Edit(0, 1 + edit.end, inside + quote + edit.text) if edit else _insertion(inside)
+
+
 def holds_only_closers(text: str) -> bool:
     return all(lexeme in CLOSERS or lexeme[:2] in (";", "//", "/*") for lexeme in LEXEME.findall(text))
 

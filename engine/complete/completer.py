@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 from limner.engine.budget import Budget
 from limner.engine.complete.bodies import write_bodies
-from limner.engine.complete.closers import fit_to_rest
-from limner.engine.complete.download import Progress
+from limner.engine.complete.closers import fit_inside_literal, fit_to_rest
 from limner.engine.complete.lexemes import LEXEME, in_comment_or_literal, is_word
-from limner.engine.complete.line import LineGuesser, Parts
+from limner.engine.complete.line import BEAM, LineGuesser, Parts
 from limner.engine.complete.model_slot import ModelSlot
 from limner.engine.complete.predictor import Guess
 from limner.engine.complete.project_index import ProjectIndex
 from limner.engine.complete.site import Cursor, Site, Surroundings, cursor_at
 from limner.engine.complete.weights import shipped_scorer
+from limner.engine.decoding.hub import Progress
 from limner.engine.java.imports import import_edits
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit
@@ -28,7 +28,6 @@ from limner.engine.workspace import Workspace
 _CERTAIN = 0.9
 # With more tokens than this still to read, as in a newly opened file, a confident workspace does not wait either.
 _COLD_TOKENS = 160
-_BEAM = 3
 _MOST_ITEMS, _LEAST_ITEM_PROBABILITY, _ITEM_SECONDS = 3, 0.08, 0.025
 
 
@@ -78,11 +77,11 @@ class Completer:
 
     def inline(self, file: JavaFile, offset: int, budget: Budget, invoked: bool) -> Completion | None:
         """The best guess if `invoked`, and otherwise only a confident one."""
-        cursor = _cursor(file, offset)
-        if cursor is None:
-            return None
+        cursor = self._cursor(file, offset)
         offer = self._typed_through(cursor, invoked)
         if offer is None:
+            if _is_silent(file, cursor):
+                return None
             if invoked:
                 self.slot.wait(budget.within(budget.remaining * 0.7))
             guesser = self._guesser_at(cursor.around)
@@ -96,8 +95,8 @@ class Completer:
 
     def items(self, file: JavaFile, offset: int) -> list[Completion]:
         """The last suggestion if it still fits, and what the workspace finds at once. Never waits for the model."""
-        cursor = _cursor(file, offset)
-        if cursor is None:
+        cursor = self._cursor(file, offset)
+        if _is_silent(file, cursor):
             return []
         if self._listing:
             self._listing.cancel()
@@ -113,7 +112,8 @@ class Completer:
 
     def prefill(self, file: JavaFile, offset: int, budget: Budget) -> None:
         """Do now what the next keystroke on this line would wait for."""
-        if (cursor := _cursor(file, offset)) and not (guesser := self._guesser_at(cursor.around)).site.is_in_comment:
+        cursor = self._cursor(file, offset)
+        if not _is_silent(file, cursor) and not (guesser := self._guesser_at(cursor.around)).site.is_in_comment:
             next(guesser.predictor.guesses(cursor.typed, budget, width=1), None)
             if model := self.slot.model:
                 self.slot.prefill(guesser.prompter(model).lasting, budget)
@@ -144,7 +144,7 @@ class Completer:
             lasting = guesser.prompter(model).lasting
             if is_confident and not invoked and len(lasting) - model.known(lasting) > _COLD_TOKENS:
                 return alone, True
-            mixed = guesser.with_model(model, mixer, typed, budget, _BEAM, 0 if invoked else mixer.threshold)
+            mixed = guesser.with_model(model, mixer, typed, budget, BEAM, 0 if invoked else mixer.threshold)
         if mixed:
             return mixed, mixed.probability >= mixer.threshold
         # A search that ran to its end has weighed the workspace's guess too, and found it wanting.
@@ -184,23 +184,30 @@ class Completer:
     def _completion(
         self, file: JavaFile, offset: int, cursor: Cursor, text: str, names: list[str]
     ) -> Completion | None:
-        following = (m[0] for m in LEXEME.finditer(cursor.around.after) if m[0][:2] not in ("\n", "//", "/*"))
-        edit = fit_to_rest(text, cursor.rest, next(following, ""))
+        edit = _fitted(cursor, text)
         if edit is None:
             return None
         used = set(LEXEME.findall(cursor.typed + edit.text))
         needed = [name for name in names if name.rpartition(".")[2] in used]
         return Completion(Edit(offset, offset + edit.end, edit.text), import_edits(file, needed) if needed else [])
 
+    def _cursor(self, file: JavaFile, offset: int) -> Cursor:
+        return cursor_at(file.text, offset, file.path and self._workspace.key(file.path))
 
-def _cursor(file: JavaFile, offset: int) -> Cursor | None:
-    """None where nothing is to be suggested."""
-    if len(file.text) > MAX_FILE_BYTES:
-        return None
-    cursor = cursor_at(file.text, offset, file.path)
+
+def _is_silent(file: JavaFile, cursor: Cursor) -> bool:
     typed, rest = cursor.typed, cursor.rest
-    if len(typed) + len(rest) > MAX_COMPLETED_LINE_CHARACTERS or in_comment_or_literal(typed, len(typed)):
-        return None
+    if len(file.text) > MAX_FILE_BYTES or len(typed) + len(rest) > MAX_COMPLETED_LINE_CHARACTERS:
+        return True
     is_over = typed.rstrip().endswith(("{", ";")) and not typed.startswith("for") and "]" not in typed[-4:]
     is_header = typed.lstrip("\ufeff").startswith(("import ", "package "))
-    return None if is_over or is_header or is_word(rest) or rest[:1].isdigit() else cursor
+    return is_over or is_header or is_word(rest) or rest[:1].isdigit() or in_comment_or_literal(typed, len(typed))
+
+
+def _fitted(cursor: Cursor, text: str) -> Edit | None:
+    at = len(cursor.typed)
+    split = next((match for match in LEXEME.finditer(cursor.typed + text) if match.start() < at < match.end()), None)
+    if split and split[0][0] in "\"'":
+        return fit_inside_literal(text, cursor.rest, split.end() - 1 - at)
+    following = (match[0] for match in LEXEME.finditer(cursor.around.after) if match[0][:2] not in ("\n", "//", "/*"))
+    return fit_to_rest(text, cursor.rest, next(following, ""))

@@ -5,18 +5,17 @@ from __future__ import annotations
 import hashlib
 import re
 import shutil
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
+from limner.engine.decoding.hub import Progress, download
 from limner.engine.decoding.llama import FORMAT, read_manifest
 from limner.engine.decoding.llama_checkpoint import DamagedError, read_config
 from limner.engine.errors import LimnerError
 from limner.engine.storage import cache_path
 
-Progress = Callable[[str, float | None], None]
+_REMEDY = "Check the name and the network, or set `model` to a folder that holds the model."
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
@@ -60,13 +59,13 @@ def install_model(name: str, progress: Progress) -> Path:
 
 
 def fetch_checkpoint(name: str, progress: Progress, *, afresh: bool = False) -> Path:
-    """The folder of the original files. The hub's client keeps finished files, and takes no partial one for whole."""
+    """The folder of the original files."""
     if folder := local_folder(name):
         return folder
     check_hub_name(name)
     # The configuration comes first, so that an unsupported model is refused before its weights are fetched.
-    read_config(_download(name, ["config.json"], lambda *_: None, afresh))
-    return _download(name, ["tokenizer.json", "model*.safetensors"], progress, afresh)
+    read_config(download(name, ["config.json"], lambda *_: None, afresh, _REMEDY))
+    return download(name, ["tokenizer.json", "model*.safetensors"], progress, afresh, _REMEDY)
 
 
 def _is_sound(folder: Path) -> bool:
@@ -96,30 +95,3 @@ def _build(name: str, target: Path, progress: Progress) -> None:
         partial.rename(target)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
-
-
-def _download(name: str, patterns: list[str], progress: Progress, afresh: bool) -> Path:
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.utils import tqdm
-
-    class Bar(tqdm):
-        """Passes the bytes received on to `progress`, and draws nothing."""
-
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **{**options, "disable": True})
-            self.counts_bytes = options.get("unit") == "B"
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            if self.counts_bytes:
-                progress(f"Downloading {name}", min(1.0, self.n / self.total) if self.total else None)
-
-    progress(f"Downloading {name}", None)
-    try:
-        return Path(snapshot_download(name, allow_patterns=patterns, tqdm_class=Bar, force_download=afresh))
-    except Exception as error:  # The client passes on the errors of whichever HTTP library it is built on.
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-        raise LimnerError(
-            f"Cannot download {name} from huggingface.co ({cause}). "
-            "Check the name and the network, or set `model` to a folder that holds the model."
-        ) from error

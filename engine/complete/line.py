@@ -17,6 +17,7 @@ from limner.engine.complete.weights import Scorer
 from limner.engine.decoding.llama import LanguageModel
 from limner.engine.decoding.llama_search import search
 
+BEAM = 3
 # Tokens of the model's context that are kept for what it writes.
 _ANSWER_ROOM = 128
 
@@ -69,5 +70,5 @@ class LineGuesser:
             for at, match in enumerate(lexemes)
             if match.end() > len(typed) and is_name(match[0]) and (at == 0 or lexemes[at - 1][0] not in (".", "class"))
         ]
-        with self.predictor.observer.lock:
+        with self.site.lock:
             return [name for name in map(self.site.names.import_for, dict.fromkeys(named)) if name]

@@ -122,6 +122,8 @@ class Predictor:
             dict(zip(signals.candidates[:count], probabilities)),
             dict(zip(UNLISTED, probabilities[count:])),
         )
+        if self.observer.vetoes(line, "}"):
+            listed.pop("}", None)
         if prefix:
             # The unlisted lexemes that start so are few, unless nothing else does. One of them is the prefix itself.
             rest = Forecast(listed, unlisted).by_chance(prefix)

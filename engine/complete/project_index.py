@@ -6,7 +6,7 @@ import logging
 import os
 import threading
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from limner.engine.budget import Budget, CancelledError
 from limner.engine.complete.lexemes import identity, lex, word_bits
 from limner.engine.complete.ngrams import FORMAT, Ngrams, identities, pack, unpack
 from limner.engine.complete.secrets import without_secrets
+from limner.engine.decoding.hub import Progress
 from limner.engine.decoding.llama import checksum
 from limner.engine.errors import LimnerError
 from limner.engine.java.cache import entry_path, read_entry, stamp_of, write_entry
@@ -70,6 +71,7 @@ class ProjectIndex:
         # Files whose text may differ from the disk's, so that no stamp vouches for it.
         self._touched: set[Path] = set()
         self._rebuilder: threading.Thread | None = None
+        self._is_loaded = False
         #: Rises whenever `views` may answer differently.
         self.version = 0
         workspace.subscribe(self._changed)
@@ -80,37 +82,32 @@ class ProjectIndex:
     def size(self) -> int:
         return len(self._large.ngrams.lexemes)
 
-    def load(self, budget: Budget, progress: Callable[[str, float | None], None]) -> None:
+    def load(self, budget: Budget, progress: Progress) -> None:
         """Bring the large part up to date, reading only the files that the stored one lacks."""
         with self._building:
-            files = self._workspace.files()
             subject = Path(os.pathsep.join(map(str, self._workspace.folders)))
-            with self._lock:
-                old, old_stamps = (self._large, self._stamps) if self._stamps else _stored(subject) or (self._large, {})
-                touched, self._touched = self._touched, set()
-                self._large, self.version = old, self.version + 1
-            stamps = {str(path): "" if path in touched else _stamp(path) for path in files}
-            stale = {path for path in files if not stamps[str(path)] or stamps[str(path)] != old_stamps.get(str(path))}
-            stale |= old.numbers.keys() - set(files)
-            if len(stale) <= _MOST_FILES_READ and old_stamps and not self._is_crowded():
+            if not self._is_loaded and (stored := _stored(subject)):
                 with self._lock:
-                    self._stamps, self._touched = old_stamps, self._touched | touched
-                    self._unread |= stale
-                return
-            spellings, contents = old.ngrams.spellings(), []
-            for number, path in enumerate(files):
-                if budget.spent():
-                    return
-                if number % 200 == 0:
-                    progress("Indexing for completion", number / len(files))
-                contents.append(self._read(path, spellings) if path in stale else old.ngrams.file(old.numbers[path]))
-            large = _Part(_store(subject, Ngrams.build(contents, spellings), stamps), files)
-            with self._lock:
-                self._large, self._stamps, self._small, self._recent, self._spellings = large, stamps, None, {}, {}
-                # Buffers that are no file of the workspace, and whatever changed meanwhile.
-                self._unread = self._touched | {path for path in touched if path not in large.numbers}
-                self._touched |= self._unread
-                self.version += 1
+                    (self._large, self._stamps), self.version = stored, self.version + 1
+            # What is touched from here on stays marked for the next time.
+            touched = set(self._touched)
+            self._touched -= touched
+            files = self._workspace.files()
+            stamps = {str(path): "" if path in touched else _stamp(path) for path in files}
+            stale = {path for path in files if stamps[str(path)] != (self._stamps.get(str(path)) or None)}
+            outdated = stale | (self._large.numbers.keys() - set(files))
+            is_worthwhile = len(outdated) > _MOST_FILES_READ or not self._stamps or self._is_crowded()
+            if is_worthwhile and (ngrams := self._build(files, stale, budget, progress)):
+                large = _Part(_store(subject, ngrams, stamps), files)
+                with self._lock:
+                    self._large, self._stamps, self._small, self._recent, self._spellings = large, stamps, None, {}, {}
+                    self._unread.clear()
+                    self._unread |= self._touched
+                    self.version += 1
+            else:
+                self._touched |= touched
+                self._unread |= outdated
+            self._is_loaded = True
 
     def views(self, path: Path | None) -> list[View]:
         """Everything but the file at `path`, whose text the caller has in a newer version."""
@@ -118,7 +115,7 @@ class ProjectIndex:
             unread = [other for other in list(self._unread) if other != path]
             for other in unread[:_MOST_FILES_READ]:
                 self._take_in(other)
-            if self._stamps and self._is_crowded():
+            if self._is_loaded and self._is_crowded():
                 self._rebuild_soon()
             if self._small is None and self._recent:
                 self._small = _Part(Ngrams.build(self._recent.values(), self._spellings), list(self._recent))
@@ -135,6 +132,17 @@ class ProjectIndex:
         # No lock: this runs inside the workspace's own, and adding to a set is atomic.
         self._unread.add(path)
         self._touched.add(path)
+
+    def _build(self, files: list[Path], stale: set[Path], budget: Budget, progress: Progress) -> Ngrams | None:
+        old, contents = self._large, []
+        spellings = old.ngrams.spellings()
+        for number, path in enumerate(files):
+            if budget.spent():
+                return None
+            if number % 200 == 0:
+                progress("Indexing for completion", number / len(files))
+            contents.append(self._read(path, spellings) if path in stale else old.ngrams.file(old.numbers[path]))
+        return Ngrams.build(contents, spellings)
 
     def _take_in(self, path: Path) -> None:
         self._unread.discard(path)

@@ -79,7 +79,7 @@ def notes_on(observer: Observer, line: Line) -> list[str]:
     """The likeliest members of the receiver, and the lines elsewhere that are most like this one."""
     notes = _similar_lines(observer, line) if line else []
     at = observer.reading(line)
-    with observer.lock:
+    with observer.site.lock:
         if at.receiver is not None and (names := observer.ranked_choices(at)[:_MEMBERS]):
             members = observer.reader.choices(at)
             listed = (name + "()" * bool(members[name].methods) for name in names)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-import threading
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -40,17 +39,14 @@ class Signals(NamedTuple):
 
 
 class Observer:
-    """Gathers signals at one site. `lock` guards the site's resolver, which serves one thread at a time."""
+    """Gathers signals at one site."""
 
     def __init__(self, site: Site, *, use_types: bool = True) -> None:
-        self.site, self.names = site, site.names
-        self.reader = Reader(self.names)
-        self.lock = threading.RLock()
-        self._use_types = use_types
-        start = Reading()
-        for lexeme in site.statement:
-            start = self.reader.advance(start, lexeme)
-        self._readings: dict[Line, Reading] = {(): start}
+        self.site, self._use_types = site, use_types
+        with site.lock:
+            self.names = site.names
+            self.reader = Reader(self.names)
+            self._readings: dict[Line, Reading] = {(): reduce(self.reader.advance, site.statement, Reading())}
         self._usages: dict[str, tuple[float, ...]] = {}
         self._spellings: dict[int, str] = {}
         self._in_file = Counter(site.before + site.after)
@@ -66,12 +62,14 @@ class Observer:
             known -= 1
         at = self._readings[line[:known]]
         for size in range(known + 1, len(line) + 1):
-            with self.lock:
+            with self.site.lock:
                 at = self._readings[line[:size]] = self.reader.advance(at, line[size - 1])
         return at
 
     def vetoes(self, line: Line, lexeme: str, *, is_partial: bool = False) -> bool:
-        with self.lock:
+        if lexeme == "}":
+            return self.site.is_balanced and line.count("{") <= line.count("}")
+        with self.site.lock:
             return self._use_types and self.reader.vetoes(self.reading(line), lexeme, is_partial=is_partial)
 
     def matches(self, line: Line) -> tuple[Matches, list[Matches]]:
@@ -101,7 +99,7 @@ class Observer:
 
     def signals(self, line: Line, prefix: str = "") -> Signals:
         """The signals for what follows `line`, among the lexemes that start with `prefix`."""
-        with self.lock:
+        with self.site.lock:
             return self._signals(line, prefix)
 
     def _signals(self, line: Line, prefix: str) -> Signals:

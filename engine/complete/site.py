@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -50,8 +51,11 @@ def cursor_at(text: str, offset: int, path: Path | None = None) -> Cursor:
 
 
 class Site:
+    """`lock` guards `names`, whose resolver serves one thread at a time."""
+
     def __init__(self, around: Surroundings, resolver_for: Callable[[JavaFile], Resolver], views: list[View]) -> None:
         self.around, self.views = around, views
+        self.lock = threading.RLock()
         self._resolver_for = resolver_for
         self.is_in_comment = in_comment_or_literal(around.before, len(around.before))
         self.before, self.after = (_offerable(lex(text)) for text in (around.before, around.after))
@@ -92,6 +96,11 @@ class Site:
         if method is None:
             return 0, 0
         return len(lex(file.text[file.start(method) : line])), len(lex(file.text[line : file.end(method)]))
+
+    @cached_property
+    def is_balanced(self) -> bool:
+        """Whether every block around the line already has its closing brace."""
+        return sum(part.count("{") - part.count("}") for part in (self.before, self.after)) <= 0
 
     def count_in_project(self, number: int) -> int:
         return sum(view.ngrams.count(number) for view in self.views)

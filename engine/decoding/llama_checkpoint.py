@@ -72,7 +72,7 @@ def read_config(folder: Path) -> LlamaConfig:
 
 
 class Checkpoint:
-    """The tensors of a folder's safetensors files, read one at a time. (The safetensors package needs torch for bf16.)"""
+    """A folder's safetensors files, read a tensor at a time. The safetensors package would need torch for bf16."""
 
     def __init__(self, folder: Path) -> None:
         self._entries: dict[str, tuple[Path, int, dict[str, Any]]] = {}

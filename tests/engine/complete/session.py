@@ -1,4 +1,4 @@
-"""A completer as a user meets it: a buffer with `$0` for the cursor goes in, and the buffer after accepting comes out."""
+"""A completer as a user meets it: in goes a buffer with `$0` for the cursor, out comes the buffer after accepting."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -126,7 +126,7 @@ def test_typing_through_keeps_the_suggestion_without_the_model(project, tiny_mod
     text, model = session.suggest(typing("System.$0")).edit.text, session.completer.slot.model
     runs = model.runs
     assert runs > 0
-    for size in range(1, len(text.partition('"')[0])):
+    for size in range(1, len(text.rstrip())):
         assert session.suggest(typing(f"System.{text[:size]}$0"), invoked=False).edit.text == text[size:]
     assert model.runs == runs
 
@@ -135,6 +135,23 @@ def test_typing_through_allows_for_closers_that_the_editor_adds(project):
     session = project(HABIT)
     session.suggest(typing("System.out.$0"))
     assert session.accept(typing("System.out.println($0)"), invoked=False) == typing(PRINT)
+
+
+@pytest.mark.parametrize("line", ['log("he$0', 'log("he$0")', 'log("he$0");', 'log("hello$0", 1);'])
+def test_typing_through_goes_on_inside_a_string(project, line):
+    session = project({"Habit.java": repeated('Logs.log("hello", 1);')})
+    header = "import missing.Logs;\n"
+    session.suggest(typing("Logs.$0", header=header))
+    for size in range(1, line.index("$0")):
+        assert session.suggest(typing(f"Logs.{line[:size]}$0", header=header), invoked=False)
+    accepted = session.accept(typing("Logs." + line, header=header), invoked=False)
+    assert accepted == (None if "hello" in line else typing('Logs.log("hello", 1);', header=header))
+
+
+def test_the_brace_that_ends_the_block_is_not_offered_again(project):
+    session, marked = project(HABIT), typing(PRINT + "\n        $0")
+    assert "}" not in session.suggest(marked).edit.text
+    assert session.suggest(marked.partition("$0")[0] + "$0").edit.text == "}"
 
 
 def test_a_suggestion_does_not_outlive_an_edit_elsewhere(project):

@@ -8,7 +8,8 @@ FILES = {
     " public static final int MOST = 1; public enum Kind { NEW } public Base copy() { return this; } }",
     "shop/Half.java": "package shop; public class Half extends missing.Parent {}",
 }
-HEADER = "import java.util.*;\nimport shop.Base;\nimport shop.Half;\nimport missing.Thing;\nimport static missing.Checks.check;\n"
+HEADER = "import java.util.*;\nimport shop.Base;\nimport shop.Half;\n"
+HEADER += "import missing.Thing;\nimport static missing.Checks.check;\n"
 PARAMETERS = (
     "String name, List<String> names, Map<String, List<Base>> map, Base base, Half half, Thing thing, int[] sizes"
 )

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+
+from limner.engine.budget import Budget
+from limner.engine.complete.bodies import write_bodies
+from limner.engine.complete.mixture import Mixture
+from limner.engine.complete.predictor import Predictor, split_line
+from limner.engine.complete.prompt import Prompt, Prompter, notes_on
+from limner.engine.complete.weights import shipped_scorer
+from limner.engine.decoding.llama_search import search
+from limner.engine.decoding.llama_tokens import Tokens
+from tests.engine.complete.session import repeated, typing
+from tests.engine.decoding.tiny_llama import FILL_MARKS, write_tokenizer
+
+FILLER = "".join(f"        int local{n} = {n};\n" for n in range(120))
+MEMBERS = "    /** A long comment. */\n    private final int limit = 3;\n    int nameLength(String of) { return 0; }\n"
+
+
+@pytest.fixture(scope="module")
+def tokens(tiny_model):
+    return Tokens(tiny_model / "tokenizer.json")
+
+
+def test_the_outline_brings_back_what_the_window_lost(project, tokens):
+    observer, _ = project().observer(typing(FILLER + "$0", members=MEMBERS, header="import java.util.List;\n"))
+    text = tokens.decode(Prompter(observer.site, tokens, 4000).lasting)
+    assert text.startswith(
+        "class Task {\n    int limit;\n    int nameLength(String of);\n    void run(String name) {\n"
+    )
+    assert text.endswith("local119 = 119;") and "local1 " not in text
+
+
+def test_the_start_of_the_window_moves_seldom(project, tokens):
+    session, lines = project(), FILLER.splitlines(keepends=True)
+    sites = [session.observer(typing("".join(lines[:count]) + "$0"))[0].site for count in range(80, 110)]
+    assert len({tuple(Prompter(site, tokens, 4000).lasting[:80]) for site in sites}) <= 3
+
+
+def test_notes_name_the_members_and_the_likest_lines(project):
+    files = {
+        "Shop.java": "class Shop { int stock; void restock(int n) {} private void audit() {} }",
+        "Habit.java": repeated("shop.restock(12);", "Shop shop"),
+        "Secret.java": repeated('shop.setPassword("swordfish");', "Shop shop", "Secret"),
+    }
+    observer, typed = project(files).observer(typing("shop.$0", "Shop shop"))
+    members, *lines = notes_on(observer, split_line(typed)[0])
+    assert members.startswith("Shop: restock()") and "stock," in members and "audit" not in members
+    assert lines == ["shop.restock(12);"]
+
+
+def test_filling_in_the_middle_leaves_the_typed_line_last(project, tmp_path):
+    write_tokenizer(tmp_path, FILL_MARKS)
+    tokens = Tokens(tmp_path / "tokenizer.json")
+    observer, typed = project().observer(typing("int first;\nint x = $0\nint last;"))
+    prompt = Prompter(observer.site, tokens, 600).prompt(typed).tokens
+    prefix, suffix, middle = map(prompt.index, tokens.fill_marks)
+    assert tokens.decode(prompt[prefix:suffix]).endswith("int first;")
+    assert tokens.decode(prompt[suffix:middle]).startswith("\nint last;")
+    assert tokens.decode(prompt[middle:]) == "\nint x ="
+
+
+@pytest.mark.parametrize(("typed", "healed"), [("String getNa", b"Na"), ("x = ", b" "), ("f(x)", b")"), ("f(7", b"")])
+def test_a_cut_token_is_taken_back(project, tokens, typed, healed):
+    prompt = Prompter(project().observer(typing("$0"))[0].site, tokens, 600).prompt(typed)
+    assert prompt.healed.endswith(healed) and bool(prompt.healed) == bool(healed)
+    assert (tokens.decode(prompt.tokens) + prompt.healed.decode()).endswith(" " + typed)
+
+
+class Scripted:
+    """A model that wants to write one of `texts`, the earlier the more."""
+
+    capacity = 1000
+
+    def __init__(self, tokens, *texts):
+        self.tokens, self.texts = tokens, [tokens.encode(text) for text in texts]
+
+    def logits(self, tokens, count, budget):
+        rows = np.zeros((count, len(self.tokens.pieces)), np.float32)
+        for row, end in zip(rows, range(len(tokens) - count + 1, len(tokens) + 1)):
+            for rank, text in reversed(list(enumerate(self.texts))):
+                if text[: end - 1] == tokens[1:end] and end <= len(text):
+                    row[text[end - 1]] = 20 - rank
+        return rows
+
+
+@pytest.mark.parametrize(
+    ("parameters", "expected"),
+    [("String name", "trim();"), ("Unknown name", "frobnicate();")],
+    ids=["known", "unknown"],
+)
+def test_types_veto_the_models_favourite(project, tokens, parameters, expected):
+    observer, typed = project().observer(typing("name.$0", parameters))
+    guide = Mixture(tokens, Predictor(observer, shipped_scorer("ranker")), None, typed, b"", drafts=False)
+    found = next(search(Scripted(tokens, "frobnicate();", "trim();"), [0], guide, Budget(), width=3))
+    assert guide.text(found.tokens) == expected
+
+
+def test_the_workspace_tips_a_close_call(project, tokens):
+    observer, typed = project({"Habit.java": repeated("name.strip();")}).observer(typing("name.$0"))
+    guide = Mixture(tokens, Predictor(observer, shipped_scorer("ranker")), shipped_scorer("mixer"), typed, b"")
+    found = next(search(Scripted(tokens, "length();", "strip();"), [0], guide, Budget()))
+    assert guide.text(found.tokens) == "strip();"
+
+
+def test_bodies_end_at_the_methods_brace_and_lose_their_indent(tokens):
+    first, second = 'names(() -> {\n            b("}");\n        });\n    }\n    int other;', "return a;\n    }"
+    model = Scripted(tokens, " " + first, " " + second)
+    bodies = write_bodies(model, Prompt([0], b" "), " " * 8, 2, Budget())
+    assert bodies == ['names(() -> {\n    b("}");\n});', "return a;"]
