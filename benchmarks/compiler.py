@@ -1,6 +1,7 @@
 """The compiler check on real code: python benchmarks/compiler.py PROJECT [--files N]
 
-A method of each of the largest files (tests aside) loses its body. The body as it was must pass, and seven faulty ones must not.
+A method of each of the largest files (tests aside) loses its body. The body as it was must pass, and seven
+faulty ones must not.
 """
 
 from __future__ import annotations

@@ -52,7 +52,8 @@ class Engine:
         self._parts: dict[str, Any] = {}
         self._making = {name: threading.Lock() for name in (*FEATURES, "compiler", "implement")}
         self._loading = {name: threading.Lock() for name in (*FEATURES, "workspace")}
-        self._loaded = {name: threading.Event() for name in self._loading}
+        self._usable = {name: threading.Event() for name in self._loading}
+        self._loaded: set[str] = set()
 
     @property
     def compiler(self) -> Compiler:
@@ -92,11 +93,11 @@ class Engine:
             self._load_once(name, budget, progress)
 
     def load_early(self, feature: Feature, budget: Budget) -> None:
-        """Loads a feature ahead of its turn, and waits for it until the budget is spent."""
-        if not (self._loaded[feature].is_set() or self._loading[feature].locked()):
+        """Loads a feature ahead of a large workspace, and waits for it until the budget is spent."""
+        if not (self._usable[feature].is_set() or self._loading[feature].locked()):
             arguments = feature, Budget(), lambda message, share: None
             threading.Thread(target=self._load_once, args=arguments, name="load", daemon=True).start()
-        while not (self._loaded[feature].wait(0.02) or budget.spent()):
+        while not (self._usable[feature].wait(0.02) or budget.spent()):
             pass
 
     def download_model(self, budget: Budget, progress: Progress) -> None:
@@ -137,7 +138,7 @@ class Engine:
         ]
         mild = [part["problem"] for part in parts.values() if part["problem"]]
         return {
-            "ready": all(self._loaded[name].is_set() for name in ("workspace", *parts)),
+            "ready": self._loaded.issuperset(["workspace", *parts]),
             "problem": faults[0] if faults else None,
             "problems": list(dict.fromkeys([*faults, *mild, *self.workspace.problems()])),
             "jdk": self.jdk and {"home": str(self.jdk.home), "version": self.jdk.version},
@@ -158,8 +159,10 @@ class Engine:
 
     def _load_once(self, name: str, budget: Budget, progress: Progress) -> None:
         with self._loading[name]:
-            if self._loaded[name].is_set():
+            if name in self._loaded:
                 return
+            # What loads ahead of the workspace loads again in its turn, to take in the project's libraries.
+            is_final = name == "workspace" or "workspace" in self._loaded
             attribute = {"complete": "completer", "generate": "generator", "comment": "commenter"}.get(name, name)
             try:
                 getattr(self, attribute).load(budget, progress)
@@ -170,4 +173,6 @@ class Engine:
             except Exception as error:
                 _log.exception("Loading %s failed", name)
                 self._faults[name] = f"The {attribute} failed to load ({type(error).__name__}: {error})."
-            self._loaded[name].set()
+            if is_final:
+                self._loaded.add(name)
+            self._usable[name].set()

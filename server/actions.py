@@ -74,19 +74,28 @@ class Actions:
             return None
 
         @self._session.quietly
-        def work(budget: Budget) -> list[types.CodeAction]:
-            engine, actions = self._session.engine(budget), []
+        def code(budget: Budget) -> list[types.CodeAction]:
+            engine = self._session.engine(budget)
             try:
                 if GENERATE in kinds and _is_hint(document.file, offset, invoked):
                     found = self._for_hint(engine, document, offset, budget, invoked)
-                    actions += [self._action(document, GENERATE, each.title, each.edits) for each in found]
-                if IMPLEMENT in kinds and not actions and engine.jdk:
+                    if found:
+                        return [self._action(document, GENERATE, each.title, each.edits) for each in found]
+                if IMPLEMENT in kinds and engine.jdk:
                     found = engine.implementer.suggest(document.file, offset, budget.within(limits.IMPLEMENT_SECONDS))
-                    actions += [self._action(document, IMPLEMENT, each.title, each.edits) for each in found]
+                    return [self._action(document, IMPLEMENT, each.title, each.edits) for each in found]
             except LimnerError as error:
                 if invoked:
                     self._session.editor.warn(str(error))
-            return actions + (self._javadoc(engine, document, offset, budget, invoked) if JAVADOC in kinds else [])
+            return []
+
+        @self._session.quietly
+        def javadoc(budget: Budget) -> list[types.CodeAction]:
+            engine = self._session.engine(budget)
+            return self._javadoc(engine, document, offset, budget, invoked) if JAVADOC in kinds else []
+
+        def work(budget: Budget) -> list[types.CodeAction]:
+            return [*(code(budget) or ()), *(javadoc(budget) or ())]
 
         lane = self._searches if invoked or GENERATE in kinds else self._quick
         delay = _TYPING_SECONDS if not invoked and GENERATE in kinds else 0.0

@@ -69,7 +69,7 @@ class Completions:
         @self._session.quietly
         def work(budget: Budget) -> types.CompletionList:
             engine, file = self._session.engine(budget), document.file
-            if file.node_at(max(offset - 1, 0)).type.endswith("comment"):
+            if _is_in_doc_comment(document, offset):
                 words = engine.commenter.next_words(file, offset, budget) if switches.javadoc else []
                 found: list[tuple[Edit, list[Edit]]] = [(edit, []) for edit in words]
             else:
@@ -106,11 +106,19 @@ class Completions:
             self._session.editor.connection.send_request(types.WORKSPACE_APPLY_EDIT, params)
 
 
+def _is_in_doc_comment(document: Document, offset: int) -> bool:
+    """The text settles most cases, which spares a parse."""
+    text, line_start = document.text, document.source.line_start(offset)
+    may_be = text.rfind("/**", 0, offset) > text.rfind("*/", 0, offset) or "///" in text[line_start:offset]
+    return may_be and document.file.node_at(offset - 1).type.endswith("comment")
+
+
 def _inline_item(document: Document, found: Completion) -> types.InlineCompletionItem:
     edit, command = found.edit, None
     if found.imports:
         # Inline items cannot carry further edits. The imports lie before the cursor, so accepting does not move them.
-        pending = PendingImports(document.uri, list(found.imports), edit.start, _digest(document.text[: edit.start]))
+        edits = [(start, end, text) for start, end, text in found.imports]
+        pending = PendingImports(document.uri, edits, edit.start, _digest(document.text[: edit.start]))
         command = types.Command("Add imports", ADD_IMPORTS, arguments=[attrs.asdict(pending)])
     return types.InlineCompletionItem(edit.text, range=document.range(edit.start, edit.end), command=command)
 

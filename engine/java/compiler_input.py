@@ -70,11 +70,11 @@ def _unaffected_bodies(file: JavaFile, callables: list[Node], edits: Sequence[Ed
 @lru_cache(maxsize=2)
 def _repaired(file: JavaFile, edits: tuple[Edit, ...]) -> JavaFile:
     """It takes many parses, and one hint's candidates all need the same."""
-    return _without_broken_lines(_without_broken_bodies(file, edits), edits)
+    return _without_broken_lines(without_broken_bodies(file, edits), edits)
 
 
-def _without_broken_bodies(file: JavaFile, edits: Sequence[Edit]) -> JavaFile:
-    """Bodies are found by their indentation, since a half-typed one may lack a brace or a quote."""
+def without_broken_bodies(file: JavaFile, edits: Sequence[Edit]) -> JavaFile:
+    """Empties those that no edit touches. They are found by indentation, since one may lack a brace or a quote."""
     source, spans = file.source, []
     lines = [(start, file.text[start : source.line_end(start)]) for start in source.line_starts]
     opened: dict[str, int] = {}
@@ -85,7 +85,8 @@ def _without_broken_bodies(file: JavaFile, edits: Sequence[Edit]) -> JavaFile:
             spans = [span for span in spans if span[0] < inside] + [(inside, start)]
         if _OPENS_BODY.search(line[-200:]) and not _OPENS_TYPE.search(line):
             opened[indent] = start + len(line)
-    return JavaFile(_blanked(file.text, spans)) if spans else file
+    blanks = [Edit(start, end, re.sub(r"\S", " ", file.text[start:end])) for start, end in spans]
+    return JavaFile(apply_edits(file.text, blanks), file.path) if blanks else file
 
 
 def _without_broken_lines(file: JavaFile, edits: Sequence[Edit]) -> JavaFile:

@@ -1,5 +1,7 @@
 """Whatever the file looks like, an offered edit compiles and changes nothing but its own place."""
 
+# ruff: noqa: E501
+
 import re
 
 import pytest
@@ -111,7 +113,8 @@ def test_edits_change_only_their_own_range_the_imports_and_a_throws_clause(share
     with shared_client.open(f"{start}{rest}$0") as buffer:
         text = buffer.text
         buffer.cursor = hint = text.index(HINT)
-        assert (offered := buffer.action_edits("generate"))
+        offered = buffer.action_edits("generate")
+        assert offered
         for first, last, new in (span for edits in offered for span in spans_of(text, edits)):
             assert_in_style(new, unit, ends)
             if new.strip().startswith("import"):

@@ -15,7 +15,8 @@ UNDOCUMENTED = "class Task {\n    int tw$0ice(int n) {\n        return 2 * n;\n 
 REPEATS = "".join(
     f"    void m{n}(String name) {{\n        System.out.println(name.trim());\n    }}\n" for n in range(4)
 )
-TYPING = f"class Task {{\n{REPEATS}    void m(String name) {{\n        /* \U0001f60b */ System.out.println($0);\n    }}\n}}\n"
+UNFINISHED = "/* \U0001f60b */ System.out.println($0);"
+TYPING = f"class Task {{\n{REPEATS}    void m(String name) {{\n        {UNFINISHED}\n    }}\n}}\n"
 
 
 def completed(buffer):

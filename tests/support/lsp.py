@@ -139,11 +139,11 @@ class Client:
     def command(self, name, *arguments):
         return self.request("workspace/executeCommand", {"command": name, "arguments": arguments})
 
-    def until(self, condition, seconds=120):
-        deadline = time.monotonic() + seconds
+    def until(self, condition, seconds=90):
+        deadline, pause = time.monotonic() + seconds, 0.02
         while not (value := condition()):
             assert time.monotonic() < deadline, "it never happened"
-            time.sleep(0.05)
+            time.sleep(pause := min(1.2 * pause, 0.5))
         return value
 
     def ready(self, seconds=120):
@@ -231,7 +231,8 @@ class Buffer:
         return edited(self.text, [{"range": items[0]["range"], "newText": items[0]["insertText"]}]) if items else None
 
     def menu(self):
-        return (self.client.request("textDocument/completion", self.here) or {"items": []})["items"]
+        found = self.client.request("textDocument/completion", self.here) or []
+        return found["items"] if isinstance(found, dict) else found
 
     def hover(self):
         found = self.client.request("textDocument/hover", self.here)

@@ -1,0 +1,1 @@
+"""What the server costs, over the wire: python -m benchmarks.cost {startup,scale,soak} PROJECT"""
