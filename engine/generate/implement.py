@@ -53,7 +53,7 @@ class Implementer:
 
     def propose(self, file: JavaFile, offset: int, budget: Budget) -> Proposals | None:
         stub = Stub.at(file, offset)
-        if stub is None:
+        if stub is None or budget.spent():
             return None
         workspace, model = self._generator.workspace, self._generator.code_model
         resolver = workspace.resolver(file)

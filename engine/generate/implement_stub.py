@@ -55,9 +55,11 @@ class Sibling(NamedTuple):
 class Stub:
     def __init__(self, file: JavaFile, method: Node, block: Node, members: Node) -> None:
         self.file, self.method, self.block, self.members = file, method, block, members
-        self.declared = class_fields(members)
+        around = [node for node in path_to(file.root, members)[:-1] if node.type == "class_body"]
+        nearest = {split_variable(one[0])[1]: one for body in (*around, members) for one in class_fields(body)}
+        self.declared = list(nearest.values())
         self.owner = owner_of(members)
-        self._comments = [text_of(node) for node in walk(block) if node.type in COMMENTS]
+        self._comments = [text_of(node).rstrip() for node in walk(block) if node.type in COMMENTS]
         fields = fields_of(method, self.declared)
         self.fields = fields._replace(doc=fields.doc or " ".join(filter(None, map(_instruction, self._comments))))
         self.parameters = [split_variable(parameter)[1] for parameter in fields.parameters]
@@ -151,7 +153,7 @@ class Stub:
 
     @cached_property
     def _instance_fields(self) -> set[str]:
-        return {split_variable(variable)[1] for variable, static in self.declared if not static}
+        return {split_variable(variable)[1] for variable, static in class_fields(self.members) if not static}
 
     @cached_property
     def _habits(self) -> Counter[str]:
