@@ -4,7 +4,7 @@ Two things are added to the paper's model. Its softmax has two levels, structure
 calls pay for the large one. And with `pointer`, each label raises the calls that carry it, by an amount that depends
 on whether the sketch has used that label yet.
 
-Shapes: B sketches, L labels, T nodes, V the node vocabulary, H hidden, Z latent.
+Shapes: B sketches, L labels, T nodes in a sketch, N places, V the node vocabulary, H hidden, Z latent.
 """
 
 from __future__ import annotations
@@ -23,6 +23,7 @@ from limner.engine.sketch.paths import CHILD, LABEL_KINDS, STRUCTURE, node_label
 KINDS = len(LABEL_KINDS)
 LEAF = len(STRUCTURE)  # the first level's class for calls and exceptions, and the id of the first of them
 _LABELS_OF_A_NODE = 16
+_FIRST_RAISE = 3.0  # before any training, an unused label makes its calls twenty times as likely
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Paths(NamedTuple):
     previous: Tensor  # [nodes] the id of the node before each on its path
     parents: Tensor  # [nodes] where that node is in the level above; at the root, the sketch's row
     levels: list[list[int]]  # for each depth, how many nodes hang on a child edge and how many on a sibling edge
-    order: Tensor  # [B, T] where each node is in this order
+    order: Tensor  # [nodes] where each node, taken sketch by sketch, is in this order
 
 
 class Encoder(nn.Module):
@@ -131,23 +132,23 @@ class Ged(nn.Module):
         nodes = nodes.clamp(min=0)
         carries = self._carriers[labels[:, None, :], nodes[:, :, None]]  # [B, T, L]
         used = (carries.cumsum(1) - carries).clamp(max=1)
-        hidden, raises = self._read(self._walk(latent, paths), latent, evidence, used)
+        hidden, raises = self._read(self._walk(latent, paths), latent, evidence, used, real)
 
-        structure = self.structure(hidden).float().log_softmax(-1).gather(2, nodes.clamp(max=LEAF)[..., None])[..., 0]
-        logits = self._leaf_logits(hidden[leaves])
+        nodes = nodes[real]
+        scores = -functional.cross_entropy(self.structure(hidden), nodes.clamp(max=LEAF), reduction="none")
+        logits = self._leaf_logits(hidden[nodes >= LEAF])
         if raises is not None:
             # Each leaf's labels as one ragged list, so that padding costs nothing.
             own = labels[:, None, :].expand_as(raises)[leaves]
             counts = (own > 0).sum(1)
-            logits = logits + functional.embedding_bag(
-                own[own > 0],
-                self._carriers,
-                counts.cumsum(0) - counts,
-                mode="sum",
-                per_sample_weights=raises[leaves][own > 0].float(),
+            weights = raises[leaves][own > 0].float()
+            starts = counts.cumsum(0) - counts
+            raised = functional.embedding_bag(
+                own[own > 0], self._carriers, starts, mode="sum", per_sample_weights=weights
             )
-        leaf = -functional.cross_entropy(logits, nodes[leaves], reduction="none")
-        return (structure * real).index_put((leaves,), leaf.float(), accumulate=True), evidence
+            logits = raised.add_(logits)
+        leaf = -functional.cross_entropy(logits, nodes[nodes >= LEAF], reduction="none")
+        return _spread(scores, real) + _spread(leaf, leaves), evidence
 
     def step(
         self,
@@ -162,9 +163,9 @@ class Ged(nn.Module):
         """For N places under one Z: their states [N, H], and the log probabilities [N, V] of what fills them."""
         inputs = self._embed(previous)
         state = torch.where((edge == CHILD)[:, None], self.child(inputs, state), self.sibling(inputs, state))
-        hidden, raises = self._read(state[None], latent, evidence, used[None])
-        structure = self.structure(hidden[0]).log_softmax(-1)
-        logits = self._leaf_logits(hidden[0])
+        hidden, raises = self._read(state, latent, evidence, used[None], None)
+        structure = self.structure(hidden).log_softmax(-1)
+        logits = self._leaf_logits(hidden)
         if raises is not None:
             logits = logits + raises[0] @ carriers
         return state, torch.cat([structure[:, :LEAF], structure[:, LEAF:] + logits[:, LEAF:].log_softmax(-1)], 1)
@@ -176,31 +177,44 @@ class Ged(nn.Module):
         return self.embedding(nodes) * self.config.embedding**0.5
 
     def _walk(self, latent: Tensor, paths: Paths) -> Tensor:
-        """[B, T, H]: the state at the end of each node's production path. Paths share the work on their prefixes."""
+        """[nodes, H]: the state at the end of each node's production path. Paths share the work on their prefixes."""
         sizes = [size for level in paths.levels for size in level]
         inputs, parents = iter(self._embed(paths.previous).split(sizes)), iter(paths.parents.split(sizes))
         levels = [self.first_state(latent)]
         for _ in paths.levels:
             edges = zip((self.child, self.sibling), inputs, parents)
             levels.append(torch.cat([cell(x, levels[-1].index_select(0, above)) for cell, x, above in edges if len(x)]))
-        return functional.embedding(paths.order, torch.cat(levels[1:]))
+        return torch.cat(levels[1:]).index_select(0, paths.order)
 
-    def _read(self, states: Tensor, latent: Tensor, evidence: Evidence, used: Tensor) -> tuple[Tensor, Tensor | None]:
-        """From states [B, T, H] and the labels used so far [B, T, L]: what the heads read, and each label's raise."""
-        parts = [states, latent[:, None].expand(-1, states.shape[1], -1)]
-        if self.point is None:
-            return self.readout(torch.cat(parts, -1)), None
+    def _read(
+        self, states: Tensor, latent: Tensor, evidence: Evidence, used: Tensor, real: Tensor | None
+    ) -> tuple[Tensor, Tensor | None]:
+        """What the heads read [N, H], and each label's raise [B, T, L], given the labels `used` so far [B, T, L].
+
+        The N states are those of the `real` places of [B, T], or of all the places when B is 1.
+        """
+        context = [latent[:, None].expand(-1, used.shape[1], -1)]
         unused = 1 - used
-        left = unused @ evidence.kinds
-        parts += [unused @ evidence.features / (1 + left.sum(-1, keepdim=True)).sqrt(), left.log1p()]
-        hidden = self.readout(torch.cat([*parts, (used @ evidence.kinds).log1p()], -1))
+        if self.point is not None:
+            left = unused @ evidence.kinds
+            summary = unused / (1 + left.sum(-1, keepdim=True)).sqrt() @ evidence.features
+            context += [summary, left.log1p(), (used @ evidence.kinds).log1p()]
+        hidden = self.readout(torch.cat([states, *(part[0] if real is None else part[real] for part in context)], -1))
+        if self.point is None:
+            return hidden, None
+        queries = self.point(hidden)
+        if_unused, if_used = (queries[None] if real is None else _spread(queries, real)).chunk(2, -1)
         keys = torch.cat([evidence.features * self.config.latent**-0.5, evidence.kinds], -1).transpose(1, 2)
-        if_unused, if_used = self.point(hidden).chunk(2, -1)
-        return hidden, unused * (if_unused @ keys + 3) + used * (if_used @ keys)
+        return hidden, unused * (if_unused @ keys + _FIRST_RAISE) + used * (if_used @ keys)
 
     def _leaf_logits(self, hidden: Tensor) -> Tensor:
         no_structure = torch.where(torch.arange(len(self.node_bias), device=hidden.device) < LEAF, -1e4, 0.0)
         return functional.linear(self.leaf(hidden), self.embedding.weight, self.node_bias + no_structure)
+
+
+def _spread(values: Tensor, places: Tensor) -> Tensor:
+    """[B, T, ...] with `values` at the true `places`, and zero elsewhere."""
+    return values.new_zeros(*places.shape, *values.shape[1:]).index_put((places,), values)
 
 
 class EncoderGraph(nn.Module):

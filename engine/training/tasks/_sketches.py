@@ -23,7 +23,7 @@ _DATA = {
     "min_count": 2,
     "max_nodes": 40,
     "frequent": 4,  # a sketch that occurs n > 4 times is kept sqrt(4 n) times
-    "recipe_weight": 12,
+    "recipe_weight": 8,
 }
 _PRESETS = {
     "smoke": Preset(
@@ -36,10 +36,12 @@ _PRESETS = {
         validation_batches=2,
     ),
     "cpu": Preset(
-        _DATA | {"embedding": 128, "latent": 128, "hidden": 256, "dropout": 0.1},
+        _DATA | {"embedding": 128, "latent": 128, "hidden": 256, "dropout": 0.0},
         batch_size=256,
+        batch_tokens=2048,
         learning_rate=0.004,
         cpu_minutes=28,
+        validation_batches=8,
         warmup_steps=50,
         weight_decay=0.05,
         cpu_bf16=True,
@@ -47,6 +49,7 @@ _PRESETS = {
     "gpu": Preset(
         _DATA | {"nodes": 12000, "embedding": 160, "latent": 192, "hidden": 448, "dropout": 0.2},
         batch_size=1024,
+        batch_tokens=8192,
         learning_rate=0.003,
         minutes=3,
         weight_decay=0.1,
@@ -66,6 +69,7 @@ _node_labels = lru_cache(maxsize=1 << 17)(paths.node_labels)
 
 class SketchTask(Task):
     miner = "sketches"
+    version = 2
 
     def __init__(
         self, name: str, summary: str, tree: str = "sketch", pointer: bool = False, gsnn: bool = False
@@ -130,7 +134,8 @@ class SketchTask(Task):
                 yield example | {"words": words, "origin": [2 if is_recipe else int(bool(words))]}
 
     def length(self, example: Example) -> int:
-        return len(example["nodes"])
+        # Two coarse buckets: a batch of one exact length would teach the decoder where all sketches end.
+        return 8 if len(example["nodes"]) <= 16 else 32
 
     def model(self, vocabularies: Vocabularies, config: Config) -> Ged:
         sizes = {field.name: config[field.name] for field in fields(GedConfig) if field.name in config}
@@ -147,7 +152,7 @@ class SketchTask(Task):
         if model.config.gsnn and model.training:
             divergence = (evidence.mean**2 + evidence.variance - evidence.variance.log() - 1).sum() / 2
             total = total + _KL_WEIGHT * divergence
-        return Loss(total, len(batch["nodes"]))
+        return Loss(total, len(walk.order))
 
     def graphs(self, model: Ged) -> dict[str, GraphSpec]:
         config = model.config
@@ -211,5 +216,5 @@ def _by_level(examples: Sequence[Example], nodes: np.ndarray) -> Batch:
     starts = np.cumsum(sizes.sum(1)) - sizes.sum(1)
     above = np.where(parents < 0, rows, order[rows, parents] - starts[levels // 2 - 1])
     previous = np.where(parents < 0, 0, nodes[rows, parents])
-    arrays = {"previous": previous[by_level], "parents": above[by_level], "order": order}
+    arrays = {"previous": previous[by_level], "parents": above[by_level], "order": order[rows, columns]}
     return {"levels": sizes.tolist(), **{name: torch.from_numpy(array) for name, array in arrays.items()}}
