@@ -19,7 +19,7 @@ from limner.engine.generate.matching import (
 from limner.engine.generate.ranking import Candidate, Signals, Source, relevance, score
 from limner.engine.generate.recipes import RecipeIndex
 from limner.engine.generate.request import Request, clauses
-from limner.engine.generate.safety import asks_for_damage, does_only_what_is_asked
+from limner.engine.generate.safety import does_only_what_is_asked
 from limner.engine.java.generics import components
 from limner.engine.java.types import VOID
 from limner.engine.java.words import split_words
@@ -89,7 +89,7 @@ class Candidates:
     def _rebound(self, request: Request, context: Context, most: int, budget: Budget) -> Iterator[_Described]:
         types = (context.wanted, *(offer.value.type for offer in context.offers))
         at_hand = {part.simple_name for type_ in types for part in components(type_)}
-        for entry, near in self._recipes.likeliest(request, at_hand, most, damage=asks_for_damage(request)):
+        for entry, near in self._recipes.likeliest(request, at_hand, most):
             if budget.spent():
                 return
             program = self._recipes.program(entry)

@@ -21,7 +21,7 @@ from limner.engine.generate.filling import Filler
 from limner.engine.generate.hint import HintError, parse_hint
 from limner.engine.generate.lpn import CodeModel
 from limner.engine.generate.offers import context_for
-from limner.engine.generate.ranking import WIDEST_GAP, Candidate, is_worth_offering, score
+from limner.engine.generate.ranking import Candidate, score, worth_offering
 from limner.engine.generate.recipes import RecipeIndex
 from limner.engine.generate.request import Request, request_for
 from limner.engine.generate.safety import is_safe, with_charsets
@@ -98,13 +98,13 @@ class Generator:
         """Best first, and different in substance."""
         budget = budget.within(_SEARCH_SECONDS)
         request = self.request(site, text)
-        worthy = [found for found in self.candidates(site, request, budget) if is_worth_offering(found.signals)]
-        ranked = sorted(((score(c.signals), c.concrete.program) for c in worthy), key=lambda pair: -pair[0])
+        ranked = [
+            (c.concrete.program, score(c.signals)) for c in worth_offering(self.candidates(site, request, budget))
+        ]
         names: dict[Type, str | None] = {}
-        if ranked and site.wanted == VOID != ranked[0][1].result and (filler := self._filler(site, request)):
-            names[ranked[0][1].result] = filler.named(ranked[0][1], budget)
-        close = [(points, program) for points, program in ranked if points >= ranked[0][0] - WIDEST_GAP]
-        made = (draft(site, program, points, names.get(program.result)) for points, program in close)
+        if ranked and site.wanted == VOID != ranked[0][0].result and (filler := self._filler(site, request)):
+            names[ranked[0][0].result] = filler.named(ranked[0][0], budget)
+        made = (draft(site, program, points, names.get(program.result)) for program, points in ranked)
         return list(islice(_distinct(found for found in made if found), _MOST_DRAFTS))
 
     def request(self, site: Site, text: str) -> Request:

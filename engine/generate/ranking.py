@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from limner.engine.sketch.context import Concrete
@@ -55,7 +56,7 @@ LABEL_WEIGHTS = Signals(
     code_surprise=-0.05,
 )
 # A candidate this far behind the best is not worth a line in the menu.
-WIDEST_GAP = 6.0
+_WIDEST_GAP = 6.0
 _LEAST_RELEVANCE = 0.4
 
 
@@ -70,5 +71,17 @@ def relevance(signals: Signals) -> float:
     return 1.0 if signals.labelled else (by_words + signals.nearness) / 2 if signals.nearness else by_words
 
 
-def is_worth_offering(signals: Signals) -> bool:
-    return relevance(signals) >= _LEAST_RELEVANCE
+def worth_offering(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Best first. One that leaves work to the user is offered only ahead of every finished one."""
+    relevant = [candidate for candidate in candidates if relevance(candidate.signals) >= _LEAST_RELEVANCE]
+    ranked = sorted(relevant, key=lambda candidate: -score(candidate.signals))
+    kept: list[Candidate] = []
+    for candidate in ranked:
+        is_close = score(candidate.signals) >= score(ranked[0].signals) - _WIDEST_GAP
+        if is_close and (_is_finished(candidate) or not any(map(_is_finished, kept))):
+            kept.append(candidate)
+    return kept
+
+
+def _is_finished(candidate: Candidate) -> bool:
+    return not candidate.signals.missing and not candidate.signals.unfinished

@@ -11,6 +11,7 @@ from itertools import repeat
 
 from limner.engine.generate.matching import Description
 from limner.engine.generate.request import Request
+from limner.engine.generate.safety import may_do_damage
 from limner.engine.generate.sentences import Paraphrases, SentenceEncoder
 from limner.engine.generate.wording import Wording
 from limner.engine.java.index import TypeIndex
@@ -53,7 +54,7 @@ class RecipeIndex:
             self._programs[entry] = entry.recipe.program(self._jdk)
         return self._programs[entry]
 
-    def likeliest(self, request: Request, at_hand: Set[str], most: int, *, damage: bool) -> list[tuple[Entry, float]]:
+    def likeliest(self, request: Request, at_hand: Set[str], most: int) -> list[tuple[Entry, float]]:
         """By a cheap guess from words and from the names of the types `at_hand`; each with its nearness in meaning."""
         labels, said = (*request.labels.calls, *request.labels.types), dict.fromkeys(request.words, 1.0)
         meanings = self._paraphrases if said else None
@@ -71,7 +72,8 @@ class RecipeIndex:
         fitting = [
             (entry, near)
             for entry, near in zip(self.entries, nearness or repeat(0.0))
-            if (damage or not entry.recipe.destructive) and entry.names.issuperset(labels)
+            if entry.names.issuperset(labels)
+            if not entry.recipe.destructive or may_do_damage(entry.description.strengths, request)
             if labels or near > _NEAR or not request.words.isdisjoint(entry.description.strengths)
         ]
         return heapq.nlargest(most, fitting, key=promise)

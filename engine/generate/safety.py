@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from limner.engine.generate.request import Request
 from limner.engine.java.index import TypeIndex
 from limner.engine.java.types import Type
@@ -17,6 +19,10 @@ WRITING = frozenset(
     )
 )
 ENDING = frozenset(keywords_of("exit quit terminate kill halt stop destroy"))
+_OVERWRITING = frozenset(
+    keywords_of("write save store export dump persist serialize overwrite replace substitute force update modify put")
+)
+_KEEPING = frozenset(keywords_of("append"))
 # These ask for damage at the start of a hint, and elsewhere only describe something.
 _ONLY_AS_VERB = frozenset(keywords_of("empty clean clear log output archive export update"))
 _ASKED_BY = {
@@ -52,8 +58,10 @@ _DECODERS = (
 )
 
 
-def asks_for_damage(request: Request) -> bool:
-    return not _asked(request).isdisjoint(DELETING | WRITING)
+def may_do_damage(described: Iterable[str], request: Request) -> bool:
+    """For a recipe that deletes or overwrites: whether the hint has one of the words by which it says so."""
+    asked = _asked(request)
+    return not asked.isdisjoint((DELETING | _OVERWRITING).intersection(described)) and asked.isdisjoint(_KEEPING)
 
 
 def does_only_what_is_asked(sketch: Sketch, request: Request) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Container, Iterator
 from pathlib import Path
 
 import tree_sitter_java_orchard
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Tree
 
 from limner.engine.java.text import Source
 
@@ -31,9 +32,21 @@ class JavaFile:
         self.text = text
         self.path = path
         self.source = Source(text)
-        # A parser is cheap to make and not safe to share between threads.
-        self.tree = Parser(LANGUAGE).parse(self.source.data)
-        self.root = self.tree.root_node
+        self._tree: Tree | None = None
+        self._parsing = threading.Lock()
+
+    @property
+    def tree(self) -> Tree:
+        """Parsed on first use, since most keystrokes need only the text."""
+        with self._parsing:
+            if self._tree is None:
+                # A parser is cheap to make and not safe to share between threads.
+                self._tree = Parser(LANGUAGE).parse(self.source.data)
+            return self._tree
+
+    @property
+    def root(self) -> Node:
+        return self.tree.root_node
 
     def start(self, node: Node) -> int:
         return self.source.offset_of_byte(node.start_byte)

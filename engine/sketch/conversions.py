@@ -16,6 +16,8 @@ from limner.engine.sketch.naming import words_of_name
 from limner.engine.sketch.program import Expr, Return, Text, Var, put
 from limner.engine.storage import shipped
 
+# The name of the hole that a method's result fills.
+RESULT = "result"
 _WIDENING = 0.25
 _ANYTHING = 0.3
 _UNLIKELY_NAME = 1.6

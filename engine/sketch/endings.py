@@ -9,7 +9,7 @@ from typing import Any
 from limner.engine.java.index import TypeIndex
 from limner.engine.java.types import CLASS, CONSTRUCTOR, VOID, Type
 from limner.engine.sketch.context import Concrete, Context
-from limner.engine.sketch.conversions import Conversions
+from limner.engine.sketch.conversions import RESULT, Conversions
 from limner.engine.sketch.naming import name_for, unused_name
 from limner.engine.sketch.program import (
     Attempt,
@@ -51,7 +51,9 @@ def with_wanted_result(concrete: Concrete, context: Context, conversions: Conver
         unread = context.is_last and program.result != VOID
         return concrete._replace(cost=concrete.cost + _UNREAD_RESULT * unread)
     stand_in = Var("", program.result)
-    if program.result != VOID and (fit := conversions.fit(context.index, stand_in, wanted, {}, frozenset())):
+    if program.result != VOID and (
+        fit := conversions.fit(context.index, stand_in, wanted, {}, frozenset(), hole=RESULT)
+    ):
         body = _each_return(program.body, lambda value: (Return(put(fit.value, {stand_in: value})),))
         return Concrete(Program((), body, wanted), concrete.cost + fit.cost, concrete.used)
     changed = [o.value for o in concrete.used if not o.is_literal and context.index.assignable(o.value.type, wanted)]

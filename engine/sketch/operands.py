@@ -18,7 +18,7 @@ from limner.engine.java.types import (
     Type,
 )
 from limner.engine.sketch.context import Context, Offer
-from limner.engine.sketch.conversions import Conversions, Fit, fit_directly
+from limner.engine.sketch.conversions import RESULT, Conversions, Fit, fit_directly
 from limner.engine.sketch.grammar import Call
 from limner.engine.sketch.labels import keywords_of
 from limner.engine.sketch.naming import name_for_type
@@ -45,8 +45,8 @@ class Operands:
         self._usage = usage
         self._produced: dict[Type, list[Option]] = {}
 
-    def convert(self, value: Expr, formal: Type, bindings: Bindings | None = None) -> Fit | None:
-        return self._conversions.fit(self._index, value, formal, bindings or {}, frozenset())
+    def convert(self, value: Expr, formal: Type, bindings: Bindings | None = None, hole: str = RESULT) -> Fit | None:
+        return self._conversions.fit(self._index, value, formal, bindings or {}, frozenset(), hole=hole)
 
     def receivers(self, call: Call, options: Callable[[Hole], list[Option]]) -> Iterator[tuple[Method, Option | None]]:
         """The method as each possible receiver sees it. None stands for a static call, a `new`, or `this`."""
@@ -116,6 +116,7 @@ class Operands:
             return
         if type_.name == "java.nio.charset.Charset":
             yield Option(Text((Type("java.nio.charset.StandardCharsets"), ".UTF_8"), type_), _USUAL_OBJECT / 2, {})
+            return
         for field in info.fields.values():
             if field.flags & STATIC and self.context.accessible(field) and erase(field.type) == owner:
                 constant = Text((owner, f".{field.name}"), field.type)

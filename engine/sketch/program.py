@@ -5,7 +5,7 @@ Nesting is bounded when a program is made, so the walks here may recurse.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any, TypeAlias, TypeVar
@@ -182,5 +182,5 @@ def rewrite(node: _Tree, change: Callable[[Any], Any]) -> _Tree:
     return change(replace(node, **inner))  # type: ignore[type-var]
 
 
-def put(node: _Tree, values: dict[Var, Expr]) -> _Tree:
+def put(node: _Tree, values: Mapping[Var, Expr]) -> _Tree:
     return rewrite(node, lambda found: values.get(found, found) if isinstance(found, Var) else found)

@@ -33,7 +33,7 @@ from limner.engine.sketch.program import (
     uses,
 )
 from limner.engine.sketch.supply import Hole, Option
-from limner.engine.sketch.tidy import tidied
+from limner.engine.sketch.tidy import renumbered, tidied
 
 _BEAM = 5
 _FRESH_RESULT = -0.8
@@ -111,7 +111,7 @@ class _Search:
         wasted = [let for let in state.body if isinstance(let, Let) and let.var in state.fresh - {result}]
         cost = state.cost + _WASTED_RESULT * sum(not _is_command(let.value) for let in wasted)
         body = (*_without_unread(state.body, result), *([Return(result)] if result else []))
-        program = Program((), (*state.setup, *tidied(self._index, body)), result.type if result else VOID)
+        program = Program((), renumbered((*state.setup, *tidied(self._index, body))), result.type if result else VOID)
         return Concrete(program, cost, frozenset(state.used))
 
     def _step(self, state: _State, step: Step) -> Iterator[_State]:
@@ -195,8 +195,14 @@ class _Search:
     def _call(self, state: _State, call: Call) -> Iterator[_State]:
         for method, receiver in self._operands.receivers(call, lambda hole: self._options(state, hole, {}, call, -1)):
             start = state.taking(receiver) if receiver else state
+            target = receiver.value if receiver else self._operands.qualifier(method)
+            match target:
+                case Text((Invoke() as made,)) | (Invoke() as made) if made.name == CONSTRUCTOR and not made.type.args:
+                    # In a variable of its own, a wrapper that has to be closed becomes a resource.
+                    target = start.named(name_for(made), made.type)
+                    start = replace(start, body=(*start.body, Let(target, made)), made=(*start.made, target))
             for filling in self._arguments(_Filling(start, (), {}), method, call):
-                yield self._made(filling, method, receiver.value if receiver else self._operands.qualifier(method))
+                yield self._made(filling, method, target)
 
     def _arguments(self, start: _Filling, method: Method, call: Call) -> list[_Filling]:
         def grown(fillings: list[_Filling], type_: Type, slot: int) -> list[_Filling]:
@@ -229,7 +235,7 @@ class _Search:
     def _options(self, state: _State, hole: Hole, bindings: Bindings, call: Call, slot: int) -> list[Option]:
         options = self._operands.options(hole, bindings, state.used, call, slot, lambda *wish: state.named(*wish).name)
         for age, var in enumerate(reversed(state.made)):
-            if fit := self._operands.convert(var, hole.type, bindings):
+            if fit := self._operands.convert(var, hole.type, bindings, hole.name):
                 cost = fit.cost + 0.1 * age + (_FRESH_RESULT if var in state.fresh else _OLD_RESULT * (slot >= 0))
                 options.append(Option(fit.value, cost, fit.bindings))
         return sorted(options, key=lambda option: option.cost)[:_BEAM]

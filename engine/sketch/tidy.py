@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from string import digits
 
 from limner.engine.java.index import TypeIndex
 from limner.engine.java.types import CONSTRUCTOR, STATIC
+from limner.engine.sketch.naming import unused_name
 from limner.engine.sketch.program import (
     Attempt,
     Block,
@@ -63,6 +65,16 @@ def tidied(index: TypeIndex, body: Block) -> Block:
         else:
             done = _inlined(statement, done) or (statement, *done)
     return done
+
+
+def renumbered(body: Block) -> Block:
+    """`reader2` becomes `reader` once the first reader has been inlined."""
+    renewed: dict[Var, Var] = {}
+    for node in inside(body):
+        if isinstance(node, Var) and not node.is_input and node not in renewed:
+            taken = {var.name for var in renewed.values()}
+            renewed[node] = Var(unused_name(node.name.rstrip(digits), taken), node.type)
+    return put(body, renewed)
 
 
 def _heading(statement: Statement) -> object:
