@@ -22,7 +22,7 @@ _LONGEST_TITLE = 80
 
 
 class Draft(NamedTuple):
-    """Not yet checked by javac. Drafts with one `substance` differ only in form; `fallback` is tried if javac refuses."""
+    """Not yet compiled. Drafts with one `substance` differ only in form; `fallback` is tried if javac refuses."""
 
     edits: list[Edit]
     code: str
@@ -33,7 +33,7 @@ class Draft(NamedTuple):
 
 
 def draft(site: Site, program: Program, score: float, name: str | None = None) -> Draft | None:
-    """`name` is for a result that is not returned. None when the program returns from its middle and the site cannot."""
+    """`name` is for a result that is not returned. None if the program returns early and the site cannot."""
     index = site.resolver.index
     thrown = checked_exceptions(index, program.body, site.handled)
     caught = replace(program, body=wrapping(index, program.body, thrown)) if thrown else program

@@ -197,7 +197,7 @@ class Generator:
 
 
 def _distinct(drafts: Iterable[Draft]) -> Iterator[Draft]:
-    seen = set()
+    seen: set[object] = set()
     for found in drafts:
         keys = {re.sub(r"\s", "", found.code), found.substance} - {None}
         if seen.isdisjoint(keys):

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -207,7 +208,7 @@ class Site:
     def handled(self) -> list[Type]:
         """The exceptions that the code around the site catches or declares."""
         named: list[Node] = []
-        for inner, node in zip(self.around, self.around[1:]):
+        for inner, node in pairwise(self.around):
             if node.type.startswith("try") and inner == node.child_by_field_name("body"):
                 caught = [child_of_type(clause, "catch_formal_parameter") for clause in parts(node)]
                 named += [type_ for found in caught if found for type_ in parts(child_of_type(found, "catch_type"))]
@@ -248,7 +249,7 @@ class Site:
     def unit(self) -> str:
         """The file's commonest step of indentation."""
         indents = re.findall(r"(?:^|(?<=\r))([ \t]*)[^\s*]", self.file.text, re.MULTILINE)
-        steps = Counter(b[len(a) :] for a, b in zip(indents, indents[1:]) if len(b) > len(a) and b.startswith(a))
+        steps = Counter(b[len(a) :] for a, b in pairwise(indents) if len(b) > len(a) and b.startswith(a))
         return steps.most_common(1)[0][0] if steps else "    "
 
 

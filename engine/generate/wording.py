@@ -24,7 +24,8 @@ _CONTRACTION = re.compile(r"n['’]t\b|['’](?:s|re|ve|ll|m|d)\b")  # noqa: RUF
 _OPPOSITES = [
     [frozenset(keywords_of(side)) for side in pair.split("/")]
     for pair in (
-        "min minimum smallest lowest least shortest earliest oldest / max maximum largest highest biggest longest latest newest",
+        "min minimum smallest lowest least shortest earliest oldest"
+        " / max maximum largest highest biggest longest latest newest",
         "ascending increasing / descending decreasing",
         "first leading start begin left prefix / last trailing end right suffix",
         "upper uppercase capital / lower lowercase",

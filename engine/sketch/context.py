@@ -15,8 +15,8 @@ from limner.engine.sketch.program import Expr, Program, Var
 class Offer:
     """A variable in scope or a literal from the hint.
 
-    `words` say what it is, and `spoken` are the words of the hint that it stands for. Using it has a `cost`, and leaving
-    it unused a `regret`. Offers of one type usually fill a call's parameters in their `order`.
+    `words` say what it is, and `spoken` are the words of the hint that it stands for. Using it has a `cost`, and
+    leaving it unused a `regret`. Offers of one type usually fill a call's parameters in their `order`.
     """
 
     value: Expr

@@ -147,12 +147,8 @@ def _thrown(index: TypeIndex, node: Any) -> list[Type]:
 
 
 def _is_mutable(type_: Type) -> bool:
-    return (
-        not type_.is_primitive
-        and not type_.name.startswith(("java.lang.", "java.time.", "java.math."))
-        or bool(type_.dims)
-        or type_.name.endswith("Builder")
-    )
+    is_value = type_.is_primitive or type_.name.startswith(("java.lang.", "java.time.", "java.math."))
+    return bool(type_.dims) or type_.name.endswith("Builder") or not is_value
 
 
 def _returns(body: Block) -> list[Return]:

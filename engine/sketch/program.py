@@ -7,8 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from limner.engine.java.types import UNKNOWN, Method, Type
 
@@ -142,9 +141,10 @@ def assigned_by(node: object) -> tuple[Var, Expr] | None:
     return None
 
 
-@cache
-def _branches(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind) if field.name not in ("method", "name", "primary", "note"))
+_BRANCHES: dict[type, list[str]] = {
+    kind: [field.name for field in fields(kind) if field.name not in ("method", "name", "primary", "note")]
+    for kind in (Invoke, Text, Function, Reference, Let, Do, Return, If, Repeat, Handler, Attempt)
+}
 
 
 def _is_leaf(node: object) -> bool:
@@ -158,7 +158,7 @@ def inside(node: Any) -> Iterator[Any]:
             yield from inside(item)
         return
     if not _is_leaf(node):
-        for name in _branches(type(node)):
+        for name in _BRANCHES[type(node)]:
             yield from inside(getattr(node, name))
     yield node
 
@@ -175,10 +175,10 @@ def uses(node: object, var: Var) -> int:
 def rewrite(node: _Tree, change: Callable[[Any], Any]) -> _Tree:
     """A copy with `change` applied to every node, leaves first."""
     if type(node) is tuple:
-        return tuple(rewrite(item, change) for item in node)  # type: ignore[return-value]
+        return cast(_Tree, tuple(rewrite(item, change) for item in cast(tuple[Any, ...], node)))
     if _is_leaf(node):
         return change(node)
-    inner = {name: rewrite(getattr(node, name), change) for name in _branches(type(node))}
+    inner = {name: rewrite(getattr(node, name), change) for name in _BRANCHES[type(node)]}
     return change(replace(node, **inner))  # type: ignore[type-var]
 
 

@@ -147,7 +147,7 @@ def test_an_exception_that_is_caught_already_is_left_alone(offer):
 
 
 def test_names_in_use_are_avoided_and_a_clashing_class_is_qualified(offer):
-    text = "import java.awt.List;\nclass A { void f(java.nio.file.Path p) {\n/// read all lines of the file\nint lines = 0; } }"
+    text = "import java.awt.List;\nclass A { void f(java.io.File p) {\n/// read all lines of a file\nint lines; } }"
     assert re.match(r"java\.util\.List<String> (?!lines )\w+ = Files\.readAllLines\(p", offer(text)[0].code)
 
 

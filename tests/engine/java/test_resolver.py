@@ -11,7 +11,7 @@ from limner.engine.java.syntax import JavaFile, walk
 from tests.support import at_cursor
 
 OLD_STYLE = Path(__file__).with_name("old_style.java.txt").read_text(encoding="utf-8")
-IMPORTS = "import java.io.*; import java.nio.file.*; import java.util.*; import java.util.function.*; import java.util.stream.*;"
+IMPORTS = "".join(f"import java.{name}.*;" for name in ("io", "nio.file", "util", "util.function", "util.stream"))
 MEMBERS = """
     List<String> names; Map<String, List<Integer>> scores; int[] counts; Object any;
     record Point(int x, String label) {}
