@@ -72,8 +72,10 @@ def signals_for(
 
 
 def unasked_calls(concrete: Concrete, request: Request) -> int:
+    """A word of the hint asks for a call once."""
     asked = request.words.union(*map(keywords_of, (*request.labels.calls, *request.labels.types)))
-    return sum(asked.isdisjoint(keywords_of(spoken_name(call))) for call in calls_in(concrete))
+    names = [spoken_name(call) for call in calls_in(concrete)]
+    return len(names) - sum(not asked.isdisjoint(keywords_of(name)) for name in set(names))
 
 
 def calls_in(concrete: Concrete) -> list[Invoke | Reference]:

@@ -36,9 +36,10 @@ from limner.engine.sketch.supply import Hole, Option
 from limner.engine.sketch.tidy import renumbered, tidied
 
 _BEAM = 5
-_FRESH_RESULT = -0.8
+# A result costs this much until something reads it, which steers the beam towards programs that use what they make.
+_UNREAD = 0.8
 _OLD_RESULT = 0.4
-_WASTED_RESULT = 1.8
+_WASTED_RESULT = 3.5
 _UNFINISHED_BLOCK = 0.6
 _MOST_VARARGS = 3
 # Calls that are made for their effect, whatever they return.
@@ -67,6 +68,9 @@ class _State:
             fresh=frozenset(var for var in self.fresh if not uses(option.value, var)),
             used=(*self.used, option.offer) if option.offer else self.used,
         )
+
+    def holding(self, *new: Var) -> _State:
+        return replace(self, cost=self.cost + _UNREAD * len(new), made=(*self.made, *new), fresh=self.fresh.union(new))
 
     def named(self, wish: str, type_: Type) -> Var:
         taken = {var.name for var in (*self.made, *(let.var for let in self.setup))}
@@ -109,7 +113,9 @@ class _Search:
         wants_last = isinstance(last, Let) and (wanted != VOID or not _is_command(last.value))
         result = fitting[-1] if fitting else last.var if isinstance(last, Let) and wants_last else None
         wasted = [let for let in state.body if isinstance(let, Let) and let.var in state.fresh - {result}]
-        cost = state.cost + _WASTED_RESULT * sum(not _is_command(let.value) for let in wasted)
+        cost = (
+            state.cost - _UNREAD * len(state.fresh) + _WASTED_RESULT * sum(not _is_command(let.value) for let in wasted)
+        )
         body = (*_without_unread(state.body, result), *([Return(result)] if result else []))
         program = Program((), renumbered((*state.setup, *tidied(self._index, body))), result.type if result else VOID)
         return Concrete(program, cost, frozenset(state.used))
@@ -135,7 +141,7 @@ class _Search:
 
     def _inner(self, state: _State, sketch: Sketch, *visible: Var) -> Iterator[tuple[_State, Block]]:
         """A nested block, and the state after it, in which the block's own variables are gone."""
-        start = replace(state, body=(), made=(*state.made, *visible), fresh=state.fresh.union(visible))
+        start = replace(state.holding(*visible), body=())
         for end in self.run([start], sketch):
             left = [var for var in end.fresh if var not in state.made]
             unread = [
@@ -153,7 +159,11 @@ class _Search:
             test = tidied(self._index, end.body)
             if len(test) == 1 and isinstance(test[0], Let) and test[0].value is not None:
                 var = test[0].var
-                yield replace(end, body=state.body, made=state.made, fresh=end.fresh - {var}), var, test[0].value
+                yield (
+                    replace(end, cost=end.cost - _UNREAD, body=state.body, made=state.made, fresh=end.fresh - {var}),
+                    var,
+                    test[0].value,
+                )
 
     def _branch(self, state: _State, step: Branch) -> Iterator[_State]:
         for tested, var, condition in self._tested(state, step.condition):
@@ -179,7 +189,7 @@ class _Search:
                     yield replace(end, body=(*end.body, Let(var), Repeat("while", head, block)))
 
     def _for_each(self, state: _State, body: Sketch) -> Iterator[_State]:
-        sources = [Option(var, _FRESH_RESULT, {}) for var in state.made if var in state.fresh]
+        sources = [Option(var, -_UNREAD, {}) for var in state.made if var in state.fresh]
         sources += [Option(o.value, o.cost - o.regret, {}, o) for o in self._context.offers if o not in state.used]
         for source in sources:
             type_ = self._index.element_of(source.value.type)
@@ -236,7 +246,7 @@ class _Search:
         options = self._operands.options(hole, bindings, state.used, call, slot, lambda *wish: state.named(*wish).name)
         for age, var in enumerate(reversed(state.made)):
             if fit := self._operands.convert(var, hole.type, bindings, hole.name):
-                cost = fit.cost + 0.1 * age + (_FRESH_RESULT if var in state.fresh else _OLD_RESULT * (slot >= 0))
+                cost = fit.cost + 0.1 * age + (-_UNREAD if var in state.fresh else _OLD_RESULT * (slot >= 0))
                 options.append(Option(fit.value, cost, fit.bindings))
         return sorted(options, key=lambda option: option.cost)[:_BEAM]
 
@@ -248,7 +258,7 @@ class _Search:
         for formal in function.params:
             type_ = upper(settle(formal, bindings))
             params.append(param := inner.named("item" if type_ == STRING else name_for_type(type_), type_))
-            inner = replace(inner, made=(*inner.made, param), fresh=inner.fresh | {param})
+            inner = inner.holding(param)
         for end in self.run([inner], state.lambdas[0]):
             body = tidied(self._index, end.body)
             value = body[0].value if len(body) == 1 and isinstance(body[0], (Let, Do)) else None
@@ -261,7 +271,7 @@ class _Search:
             after = replace(
                 end, body=state.body, made=state.made, fresh=end.fresh & state.fresh, lambdas=state.lambdas[1:]
             )
-            yield after, Option(_shortest(tuple(params), value), 0.0, found)
+            yield after, Option(_shortest(tuple(params), value), -_UNREAD, found)
 
     def _made(self, filling: _Filling, method: Method, target: Expr | Type | None) -> _State:
         state, bindings = filling.state, dict(filling.bindings)
@@ -271,7 +281,7 @@ class _Search:
         if type_ == VOID:
             return replace(state, body=(*state.body, Do(value)))
         var = state.named(name_for(value), type_)
-        return replace(state, body=(*state.body, Let(var, value)), made=(*state.made, var), fresh=state.fresh | {var})
+        return replace(state.holding(var), body=(*state.body, Let(var, value)))
 
 
 def _is_command(value: Expr | None) -> bool:
