@@ -27,6 +27,8 @@ Progress = Callable[[str, float | None], None]
 FEATURES: tuple[Feature, ...] = ("complete", "generate", "comment")
 _Part = TypeVar("_Part")
 _log = logging.getLogger(__name__)
+# Two threads that enter one package's cycle of imports at once can each see it half made.
+_importing = threading.Lock()
 
 
 def features_in_use(settings: Settings) -> list[Feature]:
@@ -63,7 +65,8 @@ class Engine:
 
     @property
     def generator(self) -> Generator:
-        from limner.engine.generate.generator import Generator
+        with _importing:
+            from limner.engine.generate.generator import Generator
 
         return self._part(
             "generate", lambda: Generator(self.workspace, self.compiler, self._models, self.settings.threads)
@@ -71,19 +74,22 @@ class Engine:
 
     @property
     def implementer(self) -> Implementer:
-        from limner.engine.generate.implement import Implementer
+        with _importing:
+            from limner.engine.generate.implement import Implementer
 
         return self._part("implement", lambda: Implementer(self.generator, self.completer))
 
     @property
     def completer(self) -> Completer:
-        from limner.engine.complete.completer import Completer
+        with _importing:
+            from limner.engine.complete.completer import Completer
 
         return self._part("complete", lambda: Completer(self.workspace, self.settings.model, self.settings.threads))
 
     @property
     def commenter(self) -> Commenter:
-        from limner.engine.comment.commenter import Commenter
+        with _importing:
+            from limner.engine.comment.commenter import Commenter
 
         return self._part("comment", lambda: Commenter(self.workspace, self._models, self.settings.threads))
 
@@ -101,7 +107,8 @@ class Engine:
             pass
 
     def download_model(self, budget: Budget, progress: Progress) -> None:
-        from limner.engine.complete.download import install_model
+        with _importing:
+            from limner.engine.complete.download import install_model
 
         def report(message: str, share: float | None) -> None:
             budget.spent()
@@ -126,12 +133,12 @@ class Engine:
 
     def status(self, features: Iterable[Feature] = FEATURES) -> dict[str, Any]:
         """JSON-able, and quick. `problem` is the fault to show; `problems` adds what merely lowers coverage."""
-        from limner.engine.complete.download import is_installed
-
-        parts = {name: self._parts[name].status() if name in self._parts else {"problem": None} for name in features}
+        parts: dict[str, dict[str, Any]] = {
+            name: self._parts[name].status() if name in self._parts else {} for name in features
+        }
         for name, part in parts.items():
-            part["problem"] = self._faults.get(name) or part["problem"]
-        installed = bool(self.settings.model) and is_installed(self.settings.model)
+            part["problem"] = self._faults.get(name) or part.get("problem")
+        installed = parts.get("complete", {}).get("installed")
         faults = list(self._faults.values())
         faults += [
             part["problem"] for name, part in parts.items() if part["problem"] and (installed or name != "complete")

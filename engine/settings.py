@@ -97,12 +97,12 @@ _EDITOR_KEYS = frozenset({"server", "path", "trace"})
 
 
 def _flattened(settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    pending = list(reversed(settings.items()))
+    pending = list(settings.items())[::-1]
     while pending:
         key, value = pending.pop()
         key = "" if key == "limner" else key.removeprefix("limner.")
         if isinstance(value, Mapping) and key in ("", "features"):
-            pending += [(f"{key}.{name}".lstrip("."), inner) for name, inner in reversed(value.items())]
+            pending += [(f"{key}.{name}".lstrip("."), inner) for name, inner in value.items()][::-1]
         else:
             yield key, value
 
@@ -116,9 +116,8 @@ def _with_absolute_paths(settings: Settings, base: Path | None) -> Settings:
     def absolute(path: str) -> str:
         return path and os.path.normpath(os.path.join(base or "", os.path.expanduser(path)))
 
-    # A hub name looks like a relative path, so only what is spelled as a path, or exists, counts as one.
-    is_chosen = settings.model != DEFAULT_MODEL
-    local_model = is_chosen and (settings.model.startswith((".", "~")) or os.path.isdir(absolute(settings.model)))
+    # A hub name looks like a relative path, and a project must not be able to stand in for one.
+    local_model = settings.model.startswith((".", "~"))
     return msgspec.structs.replace(
         settings,
         jdk=absolute(settings.jdk),

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 ADD_IMPORTS = "limner.addImports"
 _PAUSE_SECONDS = 0.15
 _PREFILL_SECONDS = 10.0
-_OVERRUN_SECONDS = 0.25
+# The search gets this much of the deadline, so that its last step of the model still ends in time.
+_SEARCH_SHARE = 0.85
 
 
 @attrs.define
@@ -52,13 +53,18 @@ class Completions:
         @self._session.quietly
         def work(budget: Budget) -> list[types.InlineCompletionItem]:
             found = self._session.engine(budget).completer.inline(document.file, offset, budget, invoked)
-            self.pause_at(document, offset)
             return [_inline_item(document, found)] if found else []
 
-        seconds = limits.INVOKED_COMPLETION_SECONDS if invoked else self._session.settings.inline_deadline_ms / 1000
-        give_up = seconds + (seconds if invoked else _OVERRUN_SECONDS), None
+        deadline = self._session.settings.inline_deadline_ms / 1000
+        seconds, latest = (
+            (limits.INVOKED_COMPLETION_SECONDS, 2 * limits.INVOKED_COMPLETION_SECONDS)
+            if invoked
+            else (_SEARCH_SHARE * deadline, deadline)
+        )
         self._latest_uri = document.uri
-        return self._model.submit(work, seconds, key="inline", give_up=give_up)
+        answer = self._model.submit(work, seconds, key="inline", give_up=(latest, None))
+        self.pause_at(document, offset)
+        return answer
 
     def menu(self, document: Document, params: types.CompletionParams) -> Future[Any] | None:
         switches = self._session.switches

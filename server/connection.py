@@ -21,6 +21,8 @@ from limner.engine.errors import LimnerError
 _log = logging.getLogger(__name__)
 # Read as plain JSON, so that one capability from a later version of LSP cannot make the whole request invalid.
 _UNTYPED = (types.INITIALIZE, types.INITIALIZED, types.SHUTDOWN, types.EXIT)
+# On null, Neovim keeps the old ghost text on screen.
+_NOTHING: dict[str, object] = {types.TEXT_DOCUMENT_INLINE_COMPLETION: []}
 
 
 class Connection(JsonRPCProtocol):
@@ -53,7 +55,7 @@ class Connection(JsonRPCProtocol):
             else:
                 self._receive(message)
 
-    def structure(self, value: Any, kind: type[Any]) -> Any:
+    def structure(self, value: Any, kind: Any) -> Any:
         if kind is bool and not isinstance(value, bool):  # cattrs would take "false" for true.
             raise exceptions.JsonRpcInvalidParams("Invalid parameters: expected true or false")
         try:
@@ -119,7 +121,8 @@ class Connection(JsonRPCProtocol):
         self._unanswered.pop(number, None)
         error = exceptions.JsonRpcRequestCancelled() if answer.cancelled() else answer.exception()
         if error is None:
-            self._send_data({"jsonrpc": self.VERSION, "id": number, "result": answer.result()})
+            result = _NOTHING.get(method) if answer.result() is None else answer.result()
+            self._send_data({"jsonrpc": self.VERSION, "id": number, "result": result})
         elif isinstance(error, exceptions.JsonRpcException):
             self._refuse(number, error)
         elif isinstance(error, LimnerError):

@@ -25,6 +25,7 @@ class _Job:
     key: Hashable
     start: float
     is_background: bool
+    idle_delay: float
     # Never marked as running, so that it can be cancelled, and so answered, at any time.
     answer: Future[Any] = field(default_factory=Future)
 
@@ -38,6 +39,7 @@ class Lane:
 
     def __init__(self, name: str) -> None:
         self._jobs: list[_Job] = []
+        self._idle_since = 0.0
         self._changed = threading.Condition()
         threading.Thread(target=self._run, name=name, daemon=True).start()
 
@@ -54,9 +56,11 @@ class Lane:
         """The budget of `seconds` starts now. The newest job wins: older ones with the same `key` answer None.
 
         `give_up` is a time and the answer to give then, should the work overrun. Background work yields to any other,
-        and its faults are logged, as nobody waits for it.
+        starts only once the lane has been idle for its `delay`, and has its faults logged, as nobody waits for it.
         """
-        job = _Job(work, Budget(seconds + delay), key, time.monotonic() + delay, background)
+        job = _Job(
+            work, Budget(seconds + delay), key, time.monotonic() + delay, background, delay if background else 0.0
+        )
         with self._changed:
             replaced = [
                 other
@@ -92,15 +96,15 @@ class Lane:
             while True:
                 waiting = [job for job in self._jobs if not job.answer.done()]
                 job = min(waiting, key=lambda job: (job.is_background, job.start), default=None)
-                if job and job.start <= time.monotonic():
+                timeout = max(job.start, self._idle_since + job.idle_delay) - time.monotonic() if job else None
+                if job and timeout is not None and timeout <= 0:
                     return job
-                timeout = job and job.start - time.monotonic()
-                del job, waiting
                 self._changed.wait(timeout)
 
     def _run(self) -> None:
         while True:
             self._do(self._next())
+            self._idle_since = time.monotonic()
 
     def _do(self, job: _Job) -> None:
         try:

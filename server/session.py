@@ -43,6 +43,7 @@ class Session:
         self._version = version()
         self._engine: Future[Engine] = Future()
         self._built_for: object = None
+        self._has_dropped_engine = False
         self._loading = Budget()
         self._activity: str | None = None
         self._told: set[str] = set()
@@ -97,6 +98,7 @@ class Session:
         needs = [*self.folders], msgspec.structs.replace(self.settings, inline_deadline_ms=0, features=_ALL_OFF)
         if needs != self._built_for:
             self.close()
+            self._has_dropped_engine = self._built_for is not None
             self._built_for, self._engine, self._loading = needs, Future(), Budget()
             arguments = self._engine, [*self.folders], self.settings
             self._index.submit(lambda _: self._build(*arguments))
@@ -105,7 +107,7 @@ class Session:
 
     def close(self) -> None:
         self._loading.cancelled.set()
-        self._engine.add_done_callback(lambda built: built.exception() or built.result().close())
+        self._engine.add_done_callback(lambda built: None if built.exception() else built.result().close())
 
     def put(self, document: Document) -> None:
         if document.is_too_large:
@@ -186,11 +188,13 @@ class Session:
                 self.publish_status()
 
         self._next_rescan = float("inf")
-        gc.unfreeze()
         with self.editor.progress() as show:
             engine.load(budget, report, features_in_use(self.settings))
         # The indexes are many objects that live on. Left in its care, the collector would pause requests to walk them.
-        gc.collect()
+        if self._has_dropped_engine:
+            self._has_dropped_engine = False
+            gc.unfreeze()
+            gc.collect()
         gc.freeze()
         self._next_rescan = time.monotonic() + _RESCAN_SECONDS
         status = self.status()

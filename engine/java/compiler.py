@@ -85,7 +85,7 @@ class Compiler:
             if file or is_new:
                 helper, self._baseline = self._running(), None
                 text, key = focused_text(_with_lombok_members(file, [])[0], []) if file else (_WARM_UP, "")
-                helper.send(self._opening(file and file.path, key, options or CompileOptions()))
+                helper.send(self._opening(file.path if file else None, key, options or CompileOptions()))
                 helper.send(["compile", text])
         finally:
             self._turn.release()

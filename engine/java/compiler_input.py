@@ -75,14 +75,15 @@ def _repaired(file: JavaFile, edits: tuple[Edit, ...]) -> JavaFile:
 
 def without_broken_bodies(file: JavaFile, edits: Sequence[Edit]) -> JavaFile:
     """Empties those that no edit touches. They are found by indentation, since one may lack a brace or a quote."""
-    source, spans = file.source, []
+    source = file.source
+    spans: list[tuple[int, int]] = []
     lines = [(start, file.text[start : source.line_end(start)]) for start in source.line_starts]
     opened: dict[str, int] = {}
     for start, line in lines:
         indent = source.indent_at(start)
         inside = opened.pop(indent, None) if line.startswith("}", len(indent)) else None
         if inside and not _touches(edits, inside, start) and JavaFile(f"{{{file.text[inside:start]}}}").root.has_error:
-            spans = [span for span in spans if span[0] < inside] + [(inside, start)]
+            spans = [span for span in spans if span[1] <= inside] + [(inside, start)]
         if _OPENS_BODY.search(line[-200:]) and not _OPENS_TYPE.search(line):
             opened[indent] = start + len(line)
     blanks = [Edit(start, end, re.sub(r"\S", " ", file.text[start:end])) for start, end in spans]

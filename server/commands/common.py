@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -155,6 +156,8 @@ def settings_from(args: argparse.Namespace) -> Settings:
 
     keys = ("jdk", "classpath", "model", "models", "threads")
     given = {key: value for key in keys if (value := getattr(args, key, None)) is not None}
+    if os.path.isdir(given.get("model", "")):
+        given["model"] = os.path.abspath(given["model"])
     settings, problems = read_settings(given, base=Path.cwd())
     if problems:
         raise LimnerError(problems[0].fault)

@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 
+from limner.engine.storage import cache_path
 from limner.server.commands.common import Subparsers, add_command
 
 
@@ -23,6 +24,9 @@ def run(args: argparse.Namespace) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("limner").setLevel(logging.DEBUG if args.verbose else logging.INFO)
+    # Editors start servers in the project, where a folder could pass for a model's name, and Windows could not move it.
+    os.environ["LIMNER_CACHE"] = str(cache_path().absolute())
+    os.chdir(sys.prefix)
     # ONNX Runtime has the compute threads. These libraries would each start, and spin, one for every core.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ.setdefault(variable, "1")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from limner.engine.settings import DEFAULT_MODEL, Features, Settings, read_settings
+from limner.engine.settings import Features, Settings, read_settings
 
 KEYS = [*Settings.__struct_encode_fields__[:-1], *(f"features.{name}" for name in Features.__struct_encode_fields__)]
 
@@ -49,15 +49,10 @@ def test_a_wrong_value_is_named_and_the_rest_apply(key, value, words):
 
 def test_paths_start_from_the_workspace_but_a_hub_name_is_no_path(tmp_path):
     (tmp_path / "own/model").mkdir(parents=True)
-    settings, _ = read_settings({"classpath": ["lib/a.jar"], "jdk": "~/jdk", "model": "own/model"}, tmp_path)
+    settings, _ = read_settings({"classpath": ["lib/a.jar"], "jdk": "~/jdk", "model": "./own/model"}, tmp_path)
     assert settings.classpath == (str(tmp_path / "lib/a.jar"),)
     assert (settings.jdk, settings.model) == (str(Path.home() / "jdk"), str(tmp_path / "own/model"))
-    assert read_settings({"model": "other/model"}, tmp_path)[0].model == "other/model"
-
-
-def test_a_workspace_cannot_stand_in_for_the_default_model(tmp_path):
-    (tmp_path / DEFAULT_MODEL).mkdir(parents=True)
-    assert read_settings({}, tmp_path)[0].model == DEFAULT_MODEL
+    assert read_settings({"model": "own/model"}, tmp_path)[0].model == "own/model"
 
 
 @given(

@@ -142,7 +142,7 @@ def test_a_huge_buffer_is_skipped_and_said_so_once(client):
 def test_a_paused_server_answers_nothing(client):
     with client.open(TYPING) as buffer:
         assert client.command("limner.pause", True)["state"] == "paused"
-        assert (buffer.inline(), buffer.menu(), buffer.hover()) == (None, [], None)
+        assert (buffer.ask_inline().result(60), buffer.menu(), buffer.hover()) == ([], [], None)
         assert client.command("limner.pause", False)["state"] != "paused"
         assert buffer.inline() == completed(buffer)
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import psutil
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from limner.engine import limits
 from limner.engine.budget import Budget, CancelledError
@@ -235,6 +237,34 @@ def test_jars_are_read_but_never_run_and_damaged_ones_are_skipped(compiler, jdk,
     options = CompileOptions(classpath=[tmp_path / name for name in ("damaged.jar", "gone.jar", "spy.jar")])
     assert passing(compiler, "class T { void f() { $0 } }", "new Spy().getName();", options=options)
     assert not (tmp_path / "ran").exists()
+
+
+NEIGHBOURS = """class Task {
+    void above(String s) {
+        for (char c : s.toCharArray()) {
+            s = c == '}' ? "{" : s.concat(new Object() { /* } */ }.toString());
+        }
+    }
+
+    String run(int n) {
+        $0
+    }
+
+    int below(int[] all) {
+        return java.util.Arrays.stream(all).map(n -> { return n + 1; }).sum();
+    }
+}
+"""
+
+
+@given(st.integers(0, len(NEIGHBOURS)), st.integers(0, 30), st.sampled_from(["", *"{}()\"'.;<@", "/*", "class "]))
+def test_no_damage_to_the_file_lets_a_bad_candidate_through(compiler, start, length, new):
+    marked = NEIGHBOURS[:start] + new + NEIGHBOURS[start + length :]
+    assume("{\n        $0\n" in marked)
+    file, at = at_cursor(marked)
+    bad = ['"".frob(); return "";', f"return {READ}", "String s; return s;"]
+    verdicts = compiler.check(file, [[Edit(at, at, snippet)] for snippet in bad], ALONE, Budget(120))
+    assert [verdict.ok for verdict in verdicts] == [False] * len(bad)
 
 
 def works(compiler):
