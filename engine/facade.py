@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -110,18 +111,21 @@ class Engine:
         with _importing:
             from limner.engine.complete.download import install_model
 
-        def report(message: str, share: float | None) -> None:
-            budget.spent()
-            progress(message, share)
-
         if not self.settings.model:
             raise LimnerError("The model setting is empty, so there is no language model to download.")
-        try:
-            install_model(self.settings.model, report)
-        finally:
-            budget.spent()  # A cancelled download is not a failed one.
+        _download(partial(install_model, self.settings.model), budget, progress)
         if "complete" in self._parts:
             self.completer.load(Budget(), progress)
+
+    def download_encoder(self, budget: Budget, progress: Progress) -> None:
+        """The sentence encoder, with which hints understand more wordings."""
+        with _importing:
+            from limner.engine.generate.sentences import install_encoder
+
+        _download(install_encoder, budget, progress)
+        if "generate" in self._parts:
+            progress("Reading the cookbook", None)
+            self.generator.load_encoder()
 
     def warm_compiler(self, file: JavaFile) -> None:
         if self.jdk:
@@ -183,3 +187,14 @@ class Engine:
             if is_final:
                 self._loaded.add(name)
             self._usable[name].set()
+
+
+def _download(install: Callable[[Progress], object], budget: Budget, progress: Progress) -> None:
+    def report(message: str, share: float | None) -> None:
+        budget.spent()
+        progress(message, share)
+
+    try:
+        install(report)
+    finally:
+        budget.spent()  # A cancelled download is not a failed one.

@@ -14,6 +14,7 @@ from limner.engine import limits
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
 from limner.engine.facade import Engine
+from limner.engine.generate import sentences
 from limner.engine.java.compiler import CompileOptions
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit
@@ -45,6 +46,7 @@ def examine(engine: Engine) -> list[Finding]:
         check_jdk(engine),
         *check_compiler(engine),
         check_language_model(engine),
+        check_encoder(engine),
         *(
             Finding(subject, Level.FAULT if problem else Level.OK, problem or "the models load")
             for subject, problem in [
@@ -85,6 +87,13 @@ def check_language_model(engine: Engine) -> Finding:
     if problem:
         return Finding("Language model", Level.FAULT if status["model"]["installed"] else Level.WARNING, problem)
     return Finding("Language model", Level.OK, name or "none, as the model setting is empty")
+
+
+def check_encoder(engine: Engine) -> Finding:
+    if sentences.is_encoder_installed():
+        return Finding("Hint encoder", Level.OK, sentences.MODEL)
+    level = Level.WARNING if engine.settings.model else Level.OK
+    return Finding("Hint encoder", level, "not downloaded, so hints understand fewer wordings: run `limner setup`")
 
 
 def _check_cache() -> Finding:

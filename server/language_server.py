@@ -17,6 +17,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from limner.engine import limits
 from limner.engine.budget import Budget
+from limner.engine.errors import LimnerError
 from limner.engine.settings import names_a_setting
 from limner.server import version
 from limner.server.actions import ACTION_KINDS, Actions, TypedHint
@@ -211,7 +212,12 @@ class LanguageServer:
 
     def _download_model(self, budget: Budget) -> dict[str, Any]:
         with self._editor.progress(cancels=budget) as report:
-            self._session.engine(budget).download_model(budget, report)
+            engine = self._session.engine(budget)
+            engine.download_model(budget, report)
+            try:
+                engine.download_encoder(budget, report)
+            except LimnerError as error:
+                self._editor.warn(f"{error} Hints work without it.")
         self._session.publish_status()
         return self._session.status()
 

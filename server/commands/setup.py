@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import closing
 
 from limner.engine.errors import LimnerError
 from limner.server.commands.common import Subparsers, add_command, add_engine_options, progress_bar, settings_from
@@ -13,7 +14,7 @@ def register(subparsers: Subparsers) -> None:
         subparsers,
         "setup",
         run,
-        "download the language model and index the JDK",
+        "download the pretrained models and index the JDK",
         "limner setup",
         "limner setup --model Qwen/Qwen2.5-Coder-0.5B",
         "limner setup --model '' --jdk /opt/jdk-25    # no download",
@@ -24,21 +25,22 @@ def register(subparsers: Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     from limner.engine.budget import Budget
     from limner.engine.facade import Engine
-    from limner.server.health import check_compiler, check_jdk, check_language_model, print_findings
+    from limner.server import health
 
     engine = Engine([], settings_from(args))
-    try:
-        with progress_bar() as report:
-            failure = None
+    failures = {}
+    with closing(engine), progress_bar() as report:
+        for download in (engine.download_model, engine.download_encoder) if engine.settings.model else ():
             try:
-                if engine.settings.model:
-                    engine.download_model(Budget(), report)
+                download(Budget(), report)
             except LimnerError as error:
-                failure = str(error)
-            engine.load(Budget(), report, ["complete"])
-            report("Starting the compiler", None)
-            model = check_language_model(engine)
-            findings = [check_jdk(engine), *check_compiler(engine), model.failed(failure) if failure else model]
-    finally:
-        engine.close()
-    return print_findings(findings)
+                failures[download] = str(error)
+                break
+        engine.load(Budget(), report, ["complete", "generate"])
+        report("Starting the compiler", None)
+        model, encoder = health.check_language_model(engine), health.check_encoder(engine)
+        if failure := failures.get(engine.download_model):
+            model = model.failed(failure)
+        encoder = encoder._replace(detail=failures.get(engine.download_encoder, encoder.detail))
+        findings = [health.check_jdk(engine), *health.check_compiler(engine), model, encoder]
+    return health.print_findings(findings)

@@ -92,6 +92,6 @@ def test_doctor_tries_each_part_and_names_what_is_missing(capsys, tmp_path):
 
 def test_setup_reports_each_failure_with_its_remedy(capsys, tmp_path):
     assert main(["setup", "--jdk", str(tmp_path), "--model", "no name"]) == 1
-    jdk, model = capsys.readouterr().out.splitlines()
+    jdk, model, _ = capsys.readouterr().out.splitlines()
     assert jdk.startswith("fault") and "JAVA_HOME" in jdk
     assert model.startswith("fault") and "no name" in model

@@ -74,6 +74,7 @@ def test_errors_elsewhere_neither_silence_nor_excuse(any_compiler, distraction):
 PLACES = {
     "before a half-typed line": "class T {\n void f(String s) {\n  $0\n  s.\n }\n}",
     "after a half-typed line": "class T {\n void f(String s) {\n  s.\n  $0\n }\n}",
+    "after a dot that joins the next line": "class T {\n void f(String s) {\n  s.\n  $0 // hint\n  trim();\n }\n}",
     "before a missing return": "class T { int f(String s) { $0 s.trim(); } }",
     "lambda": "class T { void f(String s) throws Exception { Runnable r = () -> { $0 }; } }",
     "lambda of an unknown method": "class T { void f(String s) { missing(() -> { $0 }); } }",
