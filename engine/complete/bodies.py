@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from itertools import islice
 
@@ -15,20 +16,24 @@ from limner.engine.decoding.llama_search import Path, best_of, log_softmax, sear
 from limner.engine.decoding.llama_tokens import Tokens
 
 _LONGEST_BODY = 96
-# Hypotheses part in their first tokens and are greedy after, so that they differ in more than their last name.
-_BRANCHING_TOKENS = 5
+_FLOOR = -14.0
+# Hypotheses part at their first two tokens and are greedy after, so that they differ in more than their last name.
+_BRANCHES = {0: 3, 1: 2}
 
 
 def write_bodies(model: LanguageModel, prompt: Prompt, indent: str, count: int, budget: Budget) -> list[str]:
-    guide = _BodyGuide(model.tokens, prompt, count)
-    bodies = (guide.body(found.tokens) for found in search(model, prompt.tokens, guide, budget, width=count))
+    guide = _BodyGuide(model.tokens, prompt)
+    bodies = (
+        guide.body(found.tokens)
+        for found in search(model, prompt.tokens, guide, budget, math.prod(_BRANCHES.values()), _FLOOR)
+    )
     texts = (textwrap.dedent(indent + (body or "").strip()) for body in islice(bodies, count))
     return [text for text in dict.fromkeys(texts) if text.strip()]
 
 
 class _BodyGuide:
-    def __init__(self, tokens: Tokens, prompt: Prompt, count: int) -> None:
-        self._tokens, self._prompt, self._count = tokens, prompt, count
+    def __init__(self, tokens: Tokens, prompt: Prompt) -> None:
+        self._tokens, self._prompt = tokens, prompt
 
     def body(self, written: Path) -> str | None:
         """The text before the brace that closes the method, once that is written."""
@@ -45,7 +50,7 @@ class _BodyGuide:
     def choices(self, written: Path, logits: np.ndarray) -> list[tuple[int, float]]:
         if len(written) >= _LONGEST_BODY:
             return []
-        scores, count = log_softmax(logits), self._count if len(written) < _BRANCHING_TOKENS else 1
+        scores, count = log_softmax(logits), _BRANCHES.get(len(written), 1)
         pieces, healed = self._tokens.pieces, b"" if written else self._prompt.healed
         # A comment such as "TODO" is what the model likes best in an empty method.
         usable = (

@@ -118,7 +118,7 @@ class Completer:
             if model := self.slot.model:
                 self.slot.prefill(guesser.prompter(model).lasting, budget)
 
-    def bodies(self, file: JavaFile, offset: int, budget: Budget, count: int = 3) -> list[str]:
+    def bodies(self, file: JavaFile, offset: int, budget: Budget, count: int = 5) -> list[str]:
         """Statements for the method whose body is open at `offset`: unindented, not compiled, best first."""
         if self.slot.model is None:
             return []

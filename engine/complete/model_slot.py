@@ -8,13 +8,13 @@ from contextlib import contextmanager
 
 from limner.engine.budget import Budget
 from limner.engine.complete.download import (
-    Progress,
     built_folder,
     check_hub_name,
     install_model,
     is_installed,
     local_folder,
 )
+from limner.engine.decoding.hub import Progress
 from limner.engine.decoding.llama import LanguageModel
 from limner.engine.decoding.llama_checkpoint import DamagedError
 from limner.engine.errors import LimnerError

@@ -17,7 +17,7 @@ from limner.engine.complete.ngrams import PADDING, Ngrams
 from limner.engine.complete.signals import Line, Observer
 from limner.engine.complete.site import Site
 from limner.engine.decoding.llama_tokens import Tokens
-from limner.engine.java.syntax import JavaFile, name_of, parts
+from limner.engine.java.syntax import JavaFile, doc_comment, name_of, parts
 
 # In characters; Java takes about 3.5 a token. The window's start moves only in whole steps, so the cache holds.
 _WINDOW, _STEP = 800, 400
@@ -27,6 +27,7 @@ _LONGEST_LINE = 160
 _SIMILAR_LINES, _MEMBERS = 2, 8
 _HEALED_TOKENS = 3
 _SPACES = re.compile(r"\s+")
+_DOC_MARGIN = re.compile(r"\n\s*\*?")
 _UNINFORMATIVE = re.compile(r"\b(?:private|protected|public|final|transient|volatile) |@\w+(?:\([^)]*\))? ")
 _BLANK_OR_HEADER = re.compile(r"(?m)^(?:(?:import|package) .*)?[ \t]*\n")
 
@@ -44,7 +45,7 @@ class Prompter:
     def __init__(self, site: Site, tokens: Tokens, room: int, *, plain: bool = False) -> None:
         self._site, self._tokens, self._room = site, tokens, room
         self._indent = site.around.indent.expandtabs(4)[:40]
-        code = _compact(site.around.before)
+        code = _code_above(site)
         reach = _WINDOW + _OUTLINE * plain
         start = max(0, len(code) - reach) // _STEP * _STEP
         window = code[code.find("\n", start - 1) + 1 if start else 0 :]
@@ -109,6 +110,18 @@ def _line_around(observer: Observer, ngrams: Ngrams, place: int) -> str:
 
     before, after = until_end(ngrams.lexemes[max(0, place - 20) : place][::-1]), until_end(ngrams.lexemes[place:][:24])
     return observer.site.spacing.spell((), before[-2::-1] + after).strip()[:_LONGEST_LINE] if before and after else ""
+
+
+def _code_above(site: Site) -> str:
+    """Of the doc comments, only the start of the method's own is worth its tokens."""
+    before, file, method = site.around.before, site.names.resolver.file, site.names.method
+    doc = doc_comment(method) if method else ""
+    if not method or not doc.startswith("/**"):
+        return _compact(before)
+    start = file.source.line_start(file.start(method))
+    summary = _SPACES.sub(" ", _DOC_MARGIN.sub(" ", doc[3:-2]).partition(" @")[0]).strip()[:_LONGEST_LINE]
+    own = f"{file.source.indent_at(start).expandtabs(4)}/** {summary} */\n"
+    return _compact(before[:start]) + own + _compact(before[start:])
 
 
 def _compact(text: str) -> str:

@@ -39,7 +39,7 @@ PRECISION = 0.84
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m limner.engine.training.completion", description=__doc__)
     parser.add_argument("--only", choices=("ranker", "mixer"))
-    parser.add_argument("--lines", type=int, default=350, help="lines a project for the ranker")
+    parser.add_argument("--lines", type=int, default=300, help="lines a project for the ranker")
     parser.add_argument("--files", type=int, default=14, help="files a project for the mixer")
     parser.add_argument(
         "--work", type=Path, default=cache_path("completion-fit"), help="examples found here are reused"
@@ -56,8 +56,9 @@ def fit_ranker(lines: int, work: Path, out: Path) -> None:
     folder, path = work / f"ranker-{lines}", out / "ranker.npz"
     train = gather(TRAIN, folder, lambda project: ranker_lines(project, lines))
     held_out = gather(HELD_OUT, folder, lambda project: ranker_lines(project, lines // 3))
-    projects = [flatten([project]) for project in train]
-    network = fit(flatten(train), flatten(held_out), common_symbols(projects), Shape(96, 48, 6))
+    alone = gather(TRAIN, folder / "alone", lambda project: ranker_lines(project, lines // 5, alone=True))
+    symbols = common_symbols([flatten([project]) for project in train])
+    network = fit(flatten(train + alone), flatten(held_out), symbols, Shape(96, 48, 9))
     network.save(path, 1.0)
     ranker, outcomes = Scorer(path), []
     for project in map(corpus_project, HELD_OUT):

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from limner.engine.complete.lexemes import LEXEME, LINE_ENDERS, NEWLINE, is_name, shape
+from limner.engine.complete.project_index import ProjectIndex
 from limner.engine.complete.signals import UNLISTED, Observer, Signals
 from limner.engine.complete.weights import OTHER, Symbols
 from limner.engine.training.completion.cases import Case, Project, line_case, sample_files, statement_case, statements
@@ -27,8 +28,11 @@ def varied_cases(project: Project, seed: int) -> Iterator[Case]:
             yield case
 
 
-def ranker_lines(project: Project, count: int) -> Iterator[list[Choice]]:
-    for case in islice(varied_cases(project, 0), count):
+def ranker_lines(project: Project, count: int, *, alone: bool = False) -> Iterator[list[Choice]]:
+    """`alone` hides the other files' text, as in a project that has only just begun."""
+    if alone:
+        project.index = ProjectIndex(project.workspace)
+    for case in islice(varied_cases(project, int(alone)), count):
         observer, line = Observer(project.site(case)), tuple(LEXEME.findall(case.line))
         line += () if line[-1] in LINE_ENDERS else (NEWLINE,)
         yield [_choice(observer.signals(line[:at]), lexeme) for at, lexeme in enumerate(line)]

@@ -30,6 +30,13 @@ def test_the_outline_brings_back_what_the_window_lost(project, tokens):
     assert text.endswith("local119 = 119;") and "local1 " not in text
 
 
+def test_only_the_methods_own_doc_comment_is_kept(project, tokens):
+    doc = "    /**\n     * Greets\n     * a guest.\n     * @param name who\n     */\n"
+    observer, _ = project().observer(typing("$0", members=MEMBERS + doc))
+    text = tokens.decode(Prompter(observer.site, tokens, 4000).lasting)
+    assert text.endswith("\n    /** Greets a guest. */\n    void run(String name) {") and "long comment" not in text
+
+
 def test_the_start_of_the_window_moves_seldom(project, tokens):
     session, lines = project(), FILLER.splitlines(keepends=True)
     sites = [session.observer(typing("".join(lines[:count]) + "$0"))[0].site for count in range(80, 110)]
