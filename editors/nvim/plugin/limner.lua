@@ -1,0 +1,48 @@
+if vim.g.loaded_limner or vim.fn.has("nvim-0.11") == 0 then
+  return
+end
+vim.g.loaded_limner = true
+
+vim.api.nvim_create_user_command("Limner", function(command)
+  require("limner.commands").run(command.args)
+end, {
+  nargs = "*",
+  desc = "Control Limner, or generate code from a hint",
+  complete = function(word, line)
+    return require("limner.commands").names(word, line)
+  end,
+})
+
+vim.keymap.set("i", "<Plug>(limner-accept)", function()
+  require("limner").accept()
+end, { desc = "Accept Limner's ghost text" })
+
+vim.keymap.set("i", "<Plug>(limner-complete)", function()
+  require("limner").complete()
+end, { desc = "Insert Limner's best guess for the rest of the line" })
+
+-- Autocommands, since a user's own `on_attach` would replace one in the configuration.
+local group = vim.api.nvim_create_augroup("limner", {})
+
+vim.api.nvim_create_autocmd("LspAttach", {
+  group = group,
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == "limner" then
+      require("limner.inline").attach(event.buf)
+    end
+  end,
+})
+
+-- Neovim itself reports a missing executable only in its log.
+vim.api.nvim_create_autocmd("FileType", {
+  group = group,
+  pattern = "java",
+  callback = vim.schedule_wrap(function()
+    local server = require("limner.server")
+    local problem = server.is_enabled() and server.missing_executable()
+    if problem then
+      vim.notify_once("Limner: " .. problem, vim.log.levels.WARN)
+    end
+  end),
+})

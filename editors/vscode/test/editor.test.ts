@@ -1,0 +1,157 @@
+// One session in one browser, since starting is the slow part. Each step builds on those before it.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { after, before, test } from "node:test";
+import { until, Workbench } from "./workbench";
+
+const CHECK = 'Objects.requireNonNull(item, "item");';
+const HINT = "read all lines of the file";
+const READS_THE_FILE = /import java.nio.file.Files;[^]*readOrders\(Path file\)[^}]*\n +return Files.readAllLines\(file/;
+const TOASTS = ".notifications-toasts .notification-list-item-message";
+const OFFER = "Download it from huggingface.co?";
+
+const code = new Workbench();
+const press = (key: string) => code.page.keyboard.press(key);
+const type = (text: string) => code.page.keyboard.type(text);
+const shows = (selector: string, text: string) => async () => (await code.read(selector)).includes(text);
+const statusIs = (pattern: RegExp) => until(`the status ${pattern}`, async () => pattern.test(await code.status()));
+const hasLoaded = () => statusIs(/Limner, (ready|fault): [^]*JDK \d+/);
+let hasFailed = false;
+
+function step(name: string, run: () => Promise<void>): void {
+  void test(name, async (context) => {
+    if (hasFailed) {
+      return context.skip("an earlier step failed");
+    }
+    try {
+      await run();
+    } catch (error) {
+      hasFailed = true;
+      console.log(`${await code.read(".view-lines, .notifications-toasts, .statusbar")}\n${code.log()}`);
+      await code.picture("failure");
+      throw error;
+    }
+  });
+}
+
+before(() =>
+  code.start({
+    "limner.server.path": "/nowhere/limner",
+    "limner.jdk": "/nowhere/jdk",
+    "limner.model": "/nowhere/model",
+  }),
+);
+after(() => code.stop());
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.once(signal, () => void code.stop().finally(() => process.exit(1)));
+}
+
+step("an untrusted workspace chooses neither the server, the JDK nor the model", async () => {
+  await hasLoaded();
+  assert.match(await code.read(".statusbar"), /Restricted Mode/);
+  assert.match(await code.status(), /Language model: \w+\/\S+ \(not downloaded\)/);
+  assert.doesNotMatch(await code.status(), /nowhere/);
+});
+
+step("the model is offered", async () => {
+  await code.page.getByRole("button", { name: "No", exact: true }).waitFor({ timeout: 5000 }).catch(() => {});
+  await code.picture("offer");
+  await code.run("Notifications: Show Notifications");
+  await until("the offer", shows(".notifications-center", OFFER));
+  await code.run("Notifications: Clear All Notifications");
+});
+
+step("ghost text is accepted with Tab", async () => {
+  const expected = fs.readFileSync(code.file, "utf8").replace(/(?<=remove\(String item\) \{\n)/, `        ${CHECK}`);
+  await code.goTo("void remove", 1);
+  await type("        Objects.requireNonNull(item, ");
+  const retype = async () => {
+    await press("Backspace");
+    await type(" ");
+  };
+  await code.askUntil("ghost text", retype, shows(".ghost-text-decoration, .ghost-text-decoration-preview", '"item"'));
+  await code.picture("ghost-text");
+  await press("Tab");
+  await code.saved((text) => text === expected);
+});
+
+step("a hint's action writes the code and its imports", async () => {
+  await code.goTo("readOrders", 1);
+  await type(`        /// ${HINT}`);
+  const ask = async () => {
+    await press("Escape");
+    await press("Control+.");
+  };
+  await code.askUntil("the actions", ask, shows(".action-widget", "readAllLines"));
+  await code.picture("actions");
+  await press("Enter");
+  await code.saved((text) => READS_THE_FILE.test(text) && !text.includes("///"));
+  await press("Control+z");
+  await code.saved((text) => text.includes(HINT) && !text.includes("Files"));
+  await code.goTo(HINT);
+  await press("Shift+Home");
+  await press("Delete");
+});
+
+step("Generate from hint previews, and changes the file only on Enter", async () => {
+  const before = await code.saved((text) => !text.includes("///"));
+  const preview = async () => {
+    await code.run("Limner: Generate from hint");
+    await until("the prompt", shows(".quick-input-title", "Generate from hint"));
+    await type(`${HINT}\n`);
+  };
+  const isPreviewed = async () =>
+    (await shows(".quick-input-title", HINT)()) && shows(".editor.modified .view-lines", "Files.readAllLines(file")();
+  const isClosed = async () => !(await shows(".tabs-container", "preview")());
+
+  await code.askUntil("the preview", preview, isPreviewed);
+  await code.picture("preview");
+  await press("Escape");
+  await until("the preview to close", isClosed);
+  assert.equal(await code.page.locator(".tab.dirty").count(), 0);
+  assert.equal(fs.readFileSync(code.file, "utf8"), before);
+
+  await code.askUntil("the preview", preview, isPreviewed);
+  await press("Enter");
+  await until("the preview to close", isClosed);
+  await code.saved((text) => READS_THE_FILE.test(text));
+});
+
+step("hover describes an undocumented method, and Javadoc is written for it", async () => {
+  await code.goTo("int getCount");
+  for (let moved = 0; moved < "nt(String item) {".length; moved++) {
+    await press("ArrowLeft");
+  }
+  const ask = () => code.run("Show or Focus Hover");
+  await code.askUntil("the hover", ask, async () => /count.*generated|generated.*count/is.test(await code.read(".monaco-hover")));
+  await code.picture("hover");
+  await press("Escape");
+  await code.askUntil("Javadoc", () => code.run("Limner: Write Javadoc"), shows(".view-lines", "@param item"));
+  await code.saved((text) => /\/\*\*[^/]+@param item[^/]+\*\/\n {4}public int getCount/.test(text));
+});
+
+step("the status menu pauses, resumes and restarts, and the model is not offered again", async () => {
+  const choose = async (entry: string) => {
+    await code.page.locator('[id="limner.limner.status"]').click();
+    await code.page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).click();
+  };
+  await choose("Pause");
+  await statusIs(/Limner, paused/);
+  await choose("Resume");
+  await hasLoaded();
+  await choose("Restart server");
+  await until("a second start", () => code.log().match(/Starting .*limner/g)?.length === 2);
+  await hasLoaded();
+  await code.run("Notifications: Show Notifications");
+  await until("the notifications", shows(".notifications-center-header-title", "otifications"));
+  assert.doesNotMatch(await code.read(".notifications-center"), /huggingface/);
+  await code.run("Notifications: Clear All Notifications");
+});
+
+step("once trusted, the workspace's settings count, and a missing server is explained", async () => {
+  await code.run("Workspaces: Manage Workspace Trust");
+  await code.page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ }).first().click();
+  await statusIs(/Limner, fault: There is no server at limner.server.path.*pipx install/);
+  await until("the advice", shows(TOASTS, "pipx install")).catch(() => {});
+  await code.picture("missing");
+});

@@ -1,0 +1,187 @@
+// VS Code (code-server) with the packaged extension, in headless Chromium.
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import * as os from "node:os";
+import * as path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { type Browser, chromium, type Page } from "playwright-core";
+
+const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS ?? 120) * 1000;
+const ATTEMPT_MS = PATIENCE_MS / 8;
+const REPOSITORY = path.resolve("../..");
+
+const USER_SETTINGS = {
+  "limner.inlineDeadlineMs": 10000,
+  "limner.threads": 1,
+  "security.workspace.trust.startupPrompt": "never",
+  "security.workspace.trust.banner": "never",
+  "workbench.startupEditor": "none",
+  "workbench.reduceMotion": "on",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "editor.minimap.enabled": false,
+  "editor.cursorBlinking": "solid",
+  "files.autoSave": "off",
+  "chat.disableAIFeatures": true,
+  "extensions.ignoreRecommendations": true,
+  "git.enabled": false,
+};
+
+// The browser may reach code-server and nothing else.
+const BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+
+export async function until<Value>(
+  what: string,
+  read: () => Value | Promise<Value>,
+  patience = PATIENCE_MS,
+): Promise<NonNullable<Value>> {
+  for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(100)) {
+    const value = await read();
+    if (value) {
+      return value;
+    }
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}
+
+export class Workbench {
+  readonly home = fs.mkdtempSync(path.join(os.tmpdir(), "limner-vscode-"));
+  readonly project = path.join(this.home, "shop");
+  readonly file = path.join(this.project, "src/main/java/shop/Stock.java");
+  page!: Page;
+  private server: ChildProcess | undefined;
+  private browser: Browser | undefined;
+
+  async start(workspaceSettings: object, userSettings: object = {}): Promise<void> {
+    fs.cpSync(path.join(REPOSITORY, "editors/tests/project"), this.project, { recursive: true });
+    writeJson(path.join(this.project, ".vscode/settings.json"), workspaceSettings);
+    writeJson(path.join(this.home, "data/User/settings.json"), { ...USER_SETTINGS, ...userSettings });
+    // Where pipx would put it.
+    fs.mkdirSync(path.join(this.home, ".local/bin"), { recursive: true });
+    fs.symlinkSync(path.join(REPOSITORY, ".venv/bin/limner"), path.join(this.home, ".local/bin/limner"));
+    const password = randomUUID();
+    const address = await this.startServer(password);
+    this.browser = await chromium.launch({ executablePath: findChromium(), args: BROWSER_FLAGS, timeout: PATIENCE_MS });
+    this.page = await this.browser.newPage({ viewport: { width: 1100, height: 760 }, colorScheme: "dark" });
+    this.page.setDefaultTimeout(PATIENCE_MS);
+    await this.page.request.post(`${address}login`, { form: { password } });
+    const payload = JSON.stringify([["openFile", `vscode-remote://${new URL(address).host}${this.file}`]]);
+    await this.page.goto(`${address}?${new URLSearchParams({ folder: this.project, payload }).toString()}`);
+    await this.page.locator(".view-line", { hasText: "class Stock" }).waitFor();
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    if (this.server?.pid && this.server.exitCode === null) {
+      process.kill(-this.server.pid, "SIGKILL");
+    }
+    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  /** On a busy machine the server gives a slow request up, so `ask` is repeated, as a user would repeat it. */
+  async askUntil(what: string, ask: () => Promise<unknown>, holds: () => Promise<unknown>): Promise<void> {
+    await until(what, async () => {
+      await ask();
+      return until(what, holds, ATTEMPT_MS).catch(() => false);
+    });
+  }
+
+  async run(command: string): Promise<void> {
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: command }).first();
+    const find = async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${command}`);
+    };
+    await this.askUntil(command, find, () => row.isVisible());
+    await row.click();
+  }
+
+  /** Puts the cursor at the end of the line that is `below` lines under the one with `text`. */
+  async goTo(text: string, below = 0): Promise<void> {
+    await this.page.keyboard.press("Escape");
+    await this.page.locator(".view-line", { hasText: text }).first().click({ position: { x: 1, y: 8 } });
+    for (let moved = 0; moved < below; moved++) {
+      await this.page.keyboard.press("ArrowDown");
+    }
+    await this.page.keyboard.press("End");
+  }
+
+  /** The text of everything visible that matches. */
+  async read(selector: string): Promise<string> {
+    const texts = await this.page.locator(selector).filter({ visible: true }).allInnerTexts();
+    return texts.join("").replaceAll("\u00a0", " ");
+  }
+
+  /** What the status bar says, with its tooltip. */
+  async status(): Promise<string> {
+    return (await this.page.locator('[id="limner.limner.status"]').getAttribute("aria-label")) ?? "";
+  }
+
+  /** Saves until the file passes `holds`, and gives its text. */
+  async saved(holds: (text: string) => boolean): Promise<string> {
+    const read = () => fs.readFileSync(this.file, "utf8");
+    await until("the edit", async () => {
+      await this.page.keyboard.press("Control+s");
+      return holds(read());
+    }).catch(() => Promise.reject(new Error(`The file is not as expected:\n${read()}`)));
+    return read();
+  }
+
+  async picture(name: string): Promise<void> {
+    if (process.env.SCREENSHOTS) {
+      await this.page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`) });
+    }
+  }
+
+  log(): string {
+    const folder = path.join(this.home, "data/logs");
+    const names = fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
+    return names
+      .filter((name) => name.endsWith("Limner.log"))
+      .map((name) => fs.readFileSync(path.join(folder, name), "utf8"))
+      .join("");
+  }
+
+  private async startServer(password: string): Promise<string> {
+    const prefix = process.env.CODE_SERVER_PREFIX;
+    if (!prefix) {
+      throw new Error("Set CODE_SERVER_PREFIX to an installation of conda-forge's code-server, or run .ci/editors.");
+    }
+    // Its own launcher splits arguments at spaces, and takes whichever Node is on the PATH.
+    const [node, entry] = [path.join(prefix, "bin/node"), path.join(prefix, "share/code-server/out/node/entry.js")];
+    const common = [entry, "--user-data-dir", `${this.home}/data`, "--config", `${this.home}/config.yaml`];
+    const env = {
+      ...process.env,
+      PASSWORD: password,
+      EXTENSIONS_GALLERY: "{}",
+      HOME: this.home,
+      XDG_DATA_HOME: this.home,
+      LIMNER_CACHE: process.env.LIMNER_TEST_CACHE ?? path.join(this.home, "cache"),
+    };
+    await promisify(execFile)(node, [...common, "--install-extension", path.resolve("limner.vsix")], { env });
+    const options = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+    // In a process group of its own, so that `stop` ends all that it starts.
+    const server = (this.server = spawn(node, [...common, ...options], { env, detached: true }));
+    let output = "";
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on("data", (chunk) => (output += String(chunk)));
+    }
+    return until("code-server", () => {
+      if (server.exitCode !== null) {
+        throw new Error(`code-server has ended:\n${output}`);
+      }
+      return /http:\/\/127\.0\.0\.1:\d+\//.exec(output)?.[0];
+    });
+  }
+}
+
+function writeJson(file: string, value: object): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, JSON.stringify(value));
+}
+
+function findChromium(): string {
+  const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
+  return process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file)) ?? "chromium";
+}
