@@ -17,7 +17,7 @@ from limner.engine import limits
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.errors import LimnerError
 from limner.engine.settings import Features, Settings, read_settings
-from limner.server import version
+from limner.server import memory, version
 from limner.server.documents import Document
 from limner.server.editor import Editor
 from limner.server.lanes import Lane, Work
@@ -29,6 +29,7 @@ STATUS_NOTIFICATION = "limner/status"
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 0.3
 _RESCAN_SECONDS = 5.0
+_TIDY_SECONDS = 1.0
 _ALL_OFF = Features(*[False] * len(Features.__struct_fields__))
 
 
@@ -133,6 +134,7 @@ class Session:
         if not (self.editor_watches_files or self.is_paused) and time.monotonic() > self._next_rescan:
             self._next_rescan = float("inf")
             self._index.submit(self._rescan, delay=_SETTLE_SECONDS)
+        self._index.submit(lambda _: memory.release_unused(), key="tidy", delay=_TIDY_SECONDS, background=True)
 
     def status(self) -> dict[str, Any]:
         built = self._engine
@@ -196,6 +198,7 @@ class Session:
             gc.unfreeze()
             gc.collect()
         gc.freeze()
+        memory.release_unused()
         self._next_rescan = time.monotonic() + _RESCAN_SECONDS
         status = self.status()
         for problem in status["problems"]:

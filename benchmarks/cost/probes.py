@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import random
 import re
 import subprocess
@@ -59,13 +58,12 @@ def places(project: Path, count: int) -> list[Place]:
 
 @contextmanager
 def own_cache() -> Iterator[dict[str, str]]:
-    """The environment of a cache as `limner setup` leaves it: with the model and the JDK, but no project."""
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as empty:
-        os.symlink(cache_path("language-models"), Path(cache, "language-models"))
-        with limner(Path(empty), environment := {"LIMNER_CACHE": cache}) as client:
-            buffer = client.initialize().ready().open(f"class A {{\n void f() {{\n  /// {HINTS[0]}$0\n }}\n}}")
-            client.until(lambda: buffer.actions("generate"))
-        yield environment
+    """The environment of a cache that holds what `limner setup` put into yours, but no project."""
+    with tempfile.TemporaryDirectory() as cache:
+        for pattern in ("language-models", "sentence-encoder-*", "classes", "methods", "compiler"):
+            for folder in cache_path().glob(pattern):
+                Path(cache, folder.name).symlink_to(folder)
+        yield {"LIMNER_CACHE": cache}
 
 
 def limner(root: Path, environment: dict[str, str]) -> Client:

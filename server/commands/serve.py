@@ -33,6 +33,8 @@ def run(args: argparse.Namespace) -> None:
     # A request waits this long each time that it needs the interpreter back from the indexer.
     sys.setswitchinterval(0.001)
 
+    from limner.server import memory
     from limner.server.language_server import LanguageServer
 
+    memory.limit_hoarding()
     LanguageServer(output).serve(sys.stdin.buffer)
