@@ -1,7 +1,7 @@
 # `make` installs Limner into .venv; `make test` and `make lint` add the development tools.
 PYTHON ?= python3
 BIN := .venv/bin
-HINT ?= read all lines of a text file
+HINT ?= list the lines in a file
 SIGNATURE ?= List<String> run(Path file)
 # Pinned here, so that a test run fetches one known build. On Linux, TORCH_FLAGS can name an index of CPU builds.
 TORCH ?= torch==2.13.0

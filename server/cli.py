@@ -17,7 +17,7 @@ from limner.server.commands.common import HelpFormatter, examples_section
 _FIRST_IN_HELP = ["generate", "complete", "doc", "sketch", "serve", "setup", "doctor"]
 _EXAMPLES = [
     "limner setup",
-    'limner generate "read all lines of a text file" --signature "List<String> run(Path file)"',
+    'limner generate "list the lines in a file" --signature "List<String> run(Path file)"',
     "limner doc src/main/java --write",
     "limner generate --help",
 ]

@@ -31,7 +31,7 @@ from limner.engine.java.text import apply_edits
 from limner.engine.storage import cache_path, write_atomically
 from limner.server.commands.common import add_engine_options, open_engine
 
-_MOST_JUDGED = 10
+_MOST_JUDGED = 6
 _FOLDS = 5
 _PULL = 0.15
 # What the weights are pulled towards. The tasks name no API of the user's own, so that weight stays as it is here.

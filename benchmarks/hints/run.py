@@ -86,7 +86,7 @@ def read_tasks(path: Path) -> list[Task]:
 
 def ask(tasks: Sequence[Task], args: argparse.Namespace) -> Iterator[tuple[list[Offer], float]]:
     """Each task's offers, and the seconds from the edit to the checked actions on a warm engine."""
-    warm_up = Task("read all lines of a text file", "List<String> run(Path file)", "", "")
+    warm_up = Task("list the lines in a file", "List<String> run(Path file)", "", "")
     with tempfile.TemporaryDirectory() as scratch, open_engine(Path(scratch), args, "generate") as engine:
         engine.generator.without = args.without
         path = Path(scratch, "demo", "Task.java").resolve()

@@ -33,11 +33,11 @@ def register(subparsers: Subparsers) -> None:
         "generate",
         run,
         "turn a hint into Java that compiles",
-        'limner generate "read all lines of a text file" --signature "List<String> run(Path file)"',
-        'limner generate "call:readLine type:FileReader" --json',
+        'limner generate "list the lines in a file" --signature "List<String> run(Path file)"',
+        'limner generate "call:digest type:MessageDigest" --json',
         'limner generate "sort the names by length" --at src/Report.java:42',
     )
-    parser.add_argument("hint", help="English, labels such as call:readLine type:FileReader, or both")
+    parser.add_argument("hint", help="English, labels such as call:digest type:MessageDigest, or both")
     place = parser.add_mutually_exclusive_group()
     place.add_argument("--signature", default="void run()", help="the method that the code is for")
     place.add_argument("--at", type=location, metavar="FILE:LINE", help="the line that the code would go before")
@@ -61,7 +61,9 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(records, indent=2))
     if not records:
-        raise LimnerError("nothing matches this hint. Try other words, or labels such as call:readLine type:FileReader")
+        raise LimnerError(
+            "nothing matches this hint. Try other words, or labels such as call:digest type:MessageDigest"
+        )
     for rank, record in enumerate([] if args.json else records, 1):
         console().print(("\n" if rank > 1 else "") + f"// {rank}. {record['title']}", style="bold")
         head = [f"import {name};" for name in record["imports"]]

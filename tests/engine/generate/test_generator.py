@@ -12,7 +12,7 @@ from limner.engine.java.text import apply_edits
 from limner.engine.workspace import Workspace
 from tests.support import write_files
 
-READ = "/// read the whole file into a string"
+READ = "/// load the contents of the file as a string"
 SHOP = {
     "shop/Customer.java": """package shop; public class Customer {
         public String displayName() { return ""; } public void sendWelcomeMail(String subject) {} }""",
