@@ -104,7 +104,9 @@ class Conditions:
                 if holds or child.type != "if_statement" or following != child.child_by_field_name("consequence"):
                     yield self._words(condition, holds, 0)
             elif parent.type == "catch_clause":
-                yield f"{indefinite(' or '.join(map(code, caught_by(parent))))} occurs"
+                caught = caught_by(parent)
+                anything = caught in (["Exception"], ["Throwable"])
+                yield "the operation fails" if anything else f"{indefinite(' or '.join(map(code, caught)))} occurs"
             elif parent.type == "switch_expression" and condition and following and child != condition:
                 yield self._case(condition, following)
 

@@ -11,6 +11,7 @@ from limner.engine.comment.sentences import words_of
 
 _PRIMITIVE_NOUNS = {"int": "value", "long": "value", "short": "value", "float": "value", "double": "value"}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f`]")
+_VOWEL_SOUND = re.compile(r"[FHLMNRSX][A-Z]|(?i:[aeix8]|o(?!ne)|u(?!s[ae]|ni[^mn]|r[il]|u?id?\b|t[fic])|hour|ht[mt])")
 QUESTIONS = frozenset({"is", "are", "was", "has", "can", "should", "must", "will", "needs", "contains", "supports"})
 
 
@@ -34,9 +35,11 @@ def noun(name: str) -> str:
 
 
 def indefinite(phrase: str) -> str:
-    start = phrase.lstrip("`")
-    vowel = re.match(r"[aeio]|u(?!s[ae]|ni|r[il]|uid|t[fi])|x|h(?=t[mt])|s(?=[qs]l)", start, re.IGNORECASE)
-    return f"{'an' if vowel else 'a'} {phrase}"
+    return f"{article(phrase)} {phrase}"
+
+
+def article(phrase: str) -> str:
+    return "an" if _VOWEL_SOUND.match(phrase.lstrip('`"')) else "a"
 
 
 def type_noun(text: str) -> str:

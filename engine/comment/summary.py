@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from limner.engine.comment.english import ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS,
 from limner.engine.comment.lexicon import END, START
 from limner.engine.comment.neighbours import Neighbour
 from limner.engine.comment.network import Network, Reading
-from limner.engine.comment.phrases import plain_summary
-from limner.engine.comment.sentences import is_plain, join, key_of
+from limner.engine.comment.phrases import article, plain_summary
+from limner.engine.comment.sentences import is_plain, join, key_of, tokens_of
 from limner.engine.comment.similarity import Profile
 from limner.engine.comment.source import source_of
 from limner.engine.comment.support import Support, is_whole
@@ -99,6 +100,9 @@ class Summary:
     def spell(self, keys: Sequence[str], opening: bool = True) -> str:
         """With the capitals and code marks that keys lack."""
         tokens = [self._spelling(key) for key in keys]
+        for place, pair in enumerate(pairwise(keys)):
+            if pair[0] in ("a", "an") and pair[1] not in FUNCTION_WORDS and pair[1][0].isalpha():
+                tokens[place] = pair[0] if pair in self._authors_pairs else article(tokens[place + 1])
         if opening and is_plain(keys[0]) and keys[0] not in _KEYWORDS:
             first = keys[0] if keys[0] in VERBS or keys[0] in PLAIN_VERBS else tokens[0]
             tokens[0] = first[0].upper() + first[1:]
@@ -110,6 +114,11 @@ class Summary:
         if key in FUNCTION_WORDS:
             return key
         return self._borrowed_spellings.get(key) or (key.upper() if key in ACRONYMS else key)
+
+    @cached_property
+    def _authors_pairs(self) -> set[tuple[str, str]]:
+        sentences = (map(key_of, tokens_of(neighbour.declaration.summary)) for neighbour in self.neighbours)
+        return {pair for sentence in sentences for pair in pairwise(sentence)}
 
     @cached_property
     def _borrowed_keys(self) -> list[list[str]]:

@@ -66,6 +66,8 @@ _OPPOSITES = [
 _NUMBERS = dict(zip("zero two three four five six seven eight nine ten".split(), "0 2 3 4 5 6 7 8 9 10".split()))  # noqa: SIM905
 _COMMONPLACE = stems_of(word_set("new value instance object number count name type all given current default string"))
 _LITERALS = frozenset({"null", "true", "false", "this"})
+_KEYWORDS = word_set("null true false case catch class break continue instanceof long boolean byte char double float")
+_VERB_STEMS = stems_of(VERBS)
 _GETTING, _SETTING = frozenset({"get", "return", "retrieve", "obtain", "fetch"}), frozenset({"set"})
 _CLAUSES = word_set(", ( ; : - which that if when while unless until using with without by so but before after")
 _NEVER_LAST = FUNCTION_WORDS - word_set("not it them this up on to from in with for of is be any all once only into")
@@ -83,8 +85,8 @@ class Support:
         for neighbour in neighbours:
             other = Profile(neighbour.declaration)
             self._borrowed |= other.said & other.code
-            subject = other.name[1:] if other.name and other.name[0] in stems_of(VERBS) else other.name
-            self._foreign |= other.said.intersection(subject)
+            subject = other.name[1:] if other.name and other.name[0] in _VERB_STEMS else other.name
+            self._foreign |= other.said & (stems_of(filter(_is_word, other.body)) | frozenset(subject))
             self._foreign |= stems_of(token for token in other.tokens if token[0] == "`" and is_plain(key_of(token)))
         self._foreign -= _COMMONPLACE
         self._verdicts: dict[str, bool] = {}
@@ -104,7 +106,7 @@ class Support:
         if fault is None:
             return list(tokens)
         for cut in range(fault, _SHORTEST - 1, -1):
-            if keys[cut] in _CLAUSES and keys[cut - 1] not in FUNCTION_WORDS and cut > _SHORTEST - 1:
+            if keys[cut] in _CLAUSES and keys[cut - 1] not in FUNCTION_WORDS:
                 return tidy(list(tokens[:cut]))
         return []
 
@@ -112,7 +114,7 @@ class Support:
         verb, own = PLAIN_VERBS.get(key, key), self._own.declaration
         if not key[0].isalpha():
             return False
-        if own.family == "type" or verb in self._own.name:
+        if own.family == "type" or stem(verb) in self._own.name:
             return True
         if verb in _GETTING:
             return own.kind == "method" and own.returns != "void"
@@ -152,6 +154,11 @@ class Support:
                 if not supported and (self._stems & others or self._borrowed & mine):
                     return False
         return supported or word not in self._foreign
+
+
+def _is_word(token: str) -> bool:
+    """A one-word variable or method, which prose quotes without any mark."""
+    return token.isalpha() and token.islower() and token not in VERBS | _KEYWORDS
 
 
 def is_whole(keys: Sequence[str]) -> bool:

@@ -74,7 +74,7 @@ def _distinct_tensors(model: nn.Module) -> dict[str, torch.Tensor]:
 
 
 def _pack(tensors: dict[str, torch.Tensor], storage: str) -> bytes:
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, tensor in tensors.items():
         values = tensor.detach().numpy()
         if values.dtype != np.float32 or np.abs(values).max(initial=0) > np.finfo(np.float16).max:

@@ -103,6 +103,10 @@ class Trainer:
                     saved = time.monotonic()
                 validation = f", validation {state.curve[-1][2]:.3f}" if state.curve else ""
                 progress(f"{self.task.name}: step {state.step}, loss {loss:.3f}{validation}", self.spent)
+        except torch.OutOfMemoryError as error:
+            raise LimnerError(
+                f"{self.machine.describe()} is out of memory. Pass a lower --set batch_size=N."
+            ) from error
         finally:
             torch.set_flush_denormal(False)
             if board:

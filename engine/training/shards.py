@@ -117,7 +117,7 @@ def _pack(columns: dict[str, _Column], rows: np.ndarray) -> bytes:
         ends = (numbers.min(initial=0), numbers.max(initial=0))
         return numbers.astype(np.result_type(*map(np.min_scalar_type, ends)))
 
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, column in columns.items():
         part = column.take(rows)
         arrays |= {f"{name}.values": narrow(part.values), f"{name}.lengths": narrow(part.lengths)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,6 +44,8 @@ def run(args: argparse.Namespace) -> int:
     from limner.engine.training import plugins
     from limner.engine.training.results import Request
 
+    if args.cpu_minutes is not None and not 0 < args.cpu_minutes < math.inf:
+        raise LimnerError("--cpu-minutes needs a positive number.")
     report = plugins.import_with_extra("limner.engine.training.report") if args.report else None
     request = Request(
         corpus_folder(args.corpus),

@@ -114,6 +114,8 @@ def run(args: argparse.Namespace) -> None:
     if args.threads:
         torch.set_num_threads(args.threads)
     jobs = [_job(name, args) for name in (SHIPPED if args.model == "all" else [args.model])]
+    if args.eval and args.model != "all" and args.model not in plugins.names("evaluation"):
+        raise LimnerError(f"{args.model} is a baseline. `limner eval MODEL --cpu-minutes N` trains and measures those.")
     with open_machine(args.device) as machine:
         trained = [_train(job, args, machine) for job in jobs]
     if args.eval and machine.leads and not args.prepare:

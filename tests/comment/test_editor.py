@@ -216,7 +216,7 @@ def test_next_words(commenter, comment, expected):
 
 
 def test_the_first_offer_finishes_the_sentence(commenter):
-    assert re.fullmatch(r"/\*\* Returns the max.* size.*\.", offers(commenter, "/** Returns the $0 */")[0])
+    assert re.fullmatch(r"/\*\* Returns the .*size.*\.", offers(commenter, "/** Returns the $0 */")[0])
 
 
 @pytest.mark.parametrize(

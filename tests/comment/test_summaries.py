@@ -37,7 +37,7 @@ def test_the_first_sentence(comment, expected):
     ("documented", "bare", "expected"),
     [
         ("/** Gets the maximum age. */ int getMaxAge();", "int getMinAge();", "Gets the minimum age"),
-        ("/** Adds a listener. */ void addListener();", "void removeListener();", "Removes a listener"),
+        ("/** Adds a listener. */ void addListener();", "void removeListener();", "removes a listener"),
         ("/** Writes {@code text} out. */ void put(String text);", "void put(char[] chars);", "Writes `chars` out"),
         ("/** Sets the maxAge field. */ void setMaxAge();", "void setMaxSize();", "Sets the maxSize field"),
         ("/** Wraps an InputStream. */ void f(InputStream s);", "void f(ByteBuffer s);", "Wraps an ByteBuffer"),
@@ -105,3 +105,9 @@ def test_nothing_is_said_twice():
 def test_without_a_network_or_time_only_the_name_speaks(commenter, bare, expected):
     assert summary_beside("/** Does it. */ void a() {}", bare).best(Budget()) == expected
     assert summary_beside("/** Does it. */ void a() {}", bare, commenter.network).best(Budget(0)) == expected
+
+
+def test_spelling_restores_capitals_code_marks_and_articles():
+    summary = summary_beside("/** Wraps an {@code Item} as HTML, for Java. */ void a() {}", "void b() {}")
+    keys = ["wraps", "an", "ByteBuffer", "or", "a", "item", "(", "not", "null", ")", "as", "a", "xml", ",", "java"]
+    assert summary.spell(keys) == "Wraps a `ByteBuffer` or an `Item` (not `null`) as an XML, Java"

@@ -37,8 +37,7 @@ export async function generateFromHint(server: Server): Promise<void> {
   }
   // A file that is itself in a preview tab would be closed by the diff.
   await vscode.window.showTextDocument(document, { viewColumn, preview: false });
-  const chosen = await pickWithPreview(choices, document, position, hint);
-  await vscode.window.showTextDocument(document, { viewColumn });
+  const chosen = await pickWithPreview(choices, editor, position, hint);
   if (chosen && (document.version !== version || !(await vscode.workspace.applyEdit(chosen.edit)))) {
     throw new Error("The file has changed. Ask again.");
   }
@@ -76,7 +75,7 @@ async function search(
 
 async function pickWithPreview(
   choices: Choice[],
-  document: vscode.TextDocument,
+  { document, viewColumn }: vscode.TextEditor,
   position: vscode.Position,
   hint: string,
 ): Promise<Choice | undefined> {
@@ -103,9 +102,11 @@ async function pickWithPreview(
       },
     });
   } finally {
+    await vscode.window.showTextDocument(document, { viewColumn });
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     await vscode.window.tabGroups.close(
       tabs.filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === PREVIEW_SCHEME),
+      true,
     );
     provider.dispose();
     changed.dispose();

@@ -2,12 +2,11 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { after, before, test } from "node:test";
-import { until, Workbench } from "./workbench";
+import { STATUS_ITEM, until, Workbench } from "./workbench";
 
 const CHECK = 'Objects.requireNonNull(item, "item");';
 const HINT = "read all lines of the file";
 const READS_THE_FILE = /import java.nio.file.Files;[^]*readOrders\(Path file\)[^}]*\n +return Files.readAllLines\(file/;
-const TOASTS = ".notifications-toasts .notification-list-item-message";
 const OFFER = "Download it from huggingface.co?";
 
 const code = new Workbench();
@@ -54,10 +53,9 @@ step("an untrusted workspace chooses neither the server, the JDK nor the model",
 });
 
 step("the model is offered", async () => {
-  await code.page.getByRole("button", { name: "No", exact: true }).waitFor({ timeout: 5000 }).catch(() => {});
-  await code.picture("offer");
   await code.run("Notifications: Show Notifications");
   await until("the offer", shows(".notifications-center", OFFER));
+  await code.picture("offer");
   await code.run("Notifications: Clear All Notifications");
 });
 
@@ -95,10 +93,12 @@ step("a hint's action writes the code and its imports", async () => {
 
 step("Generate from hint previews, and changes the file only on Enter", async () => {
   const before = await code.saved((text) => !text.includes("///"));
+  await type("  "); // Unsaved, as a file mostly is.
   const preview = async () => {
     await code.run("Limner: Generate from hint");
     await until("the prompt", shows(".quick-input-title", "Generate from hint"));
-    await type(`${HINT}\n`);
+    await code.page.keyboard.insertText(HINT);
+    await press("Enter");
   };
   const isPreviewed = async () =>
     (await shows(".quick-input-title", HINT)()) && shows(".editor.modified .view-lines", "Files.readAllLines(file")();
@@ -108,7 +108,8 @@ step("Generate from hint previews, and changes the file only on Enter", async ()
   await code.picture("preview");
   await press("Escape");
   await until("the preview to close", isClosed);
-  assert.equal(await code.page.locator(".tab.dirty").count(), 0);
+  assert.equal(await code.page.locator(".tab.dirty").count(), 1);
+  assert.doesNotMatch(await code.read(".view-lines"), /Files\./);
   assert.equal(fs.readFileSync(code.file, "utf8"), before);
 
   await code.askUntil("the preview", preview, isPreviewed);
@@ -123,7 +124,9 @@ step("hover describes an undocumented method, and Javadoc is written for it", as
     await press("ArrowLeft");
   }
   const ask = () => code.run("Show or Focus Hover");
-  await code.askUntil("the hover", ask, async () => /count.*generated|generated.*count/is.test(await code.read(".monaco-hover")));
+  await code.askUntil("the hover", ask, async () =>
+    /count.*generated|generated.*count/is.test(await code.read(".monaco-hover")),
+  );
   await code.picture("hover");
   await press("Escape");
   await code.askUntil("Javadoc", () => code.run("Limner: Write Javadoc"), shows(".view-lines", "@param item"));
@@ -131,10 +134,7 @@ step("hover describes an undocumented method, and Javadoc is written for it", as
 });
 
 step("the status menu pauses, resumes and restarts, and the model is not offered again", async () => {
-  const choose = async (entry: string) => {
-    await code.page.locator('[id="limner.limner.status"]').click();
-    await code.page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).click();
-  };
+  const choose = (entry: string) => code.choose(entry, () => code.page.locator(STATUS_ITEM).click());
   await choose("Pause");
   await statusIs(/Limner, paused/);
   await choose("Resume");
@@ -143,15 +143,19 @@ step("the status menu pauses, resumes and restarts, and the model is not offered
   await until("a second start", () => code.log().match(/Starting .*limner/g)?.length === 2);
   await hasLoaded();
   await code.run("Notifications: Show Notifications");
-  await until("the notifications", shows(".notifications-center-header-title", "otifications"));
+  await until("the notifications", () => code.page.locator(".notifications-center").isVisible());
   assert.doesNotMatch(await code.read(".notifications-center"), /huggingface/);
-  await code.run("Notifications: Clear All Notifications");
+  await press("Escape");
 });
 
 step("once trusted, the workspace's settings count, and a missing server is explained", async () => {
   await code.run("Workspaces: Manage Workspace Trust");
-  await code.page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ }).first().click();
+  await code.page
+    .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ })
+    .first()
+    .click();
   await statusIs(/Limner, fault: There is no server at limner.server.path.*pipx install/);
-  await until("the advice", shows(TOASTS, "pipx install")).catch(() => {});
+  await code.run("Notifications: Show Notifications");
+  await until("the advice", shows(".notifications-center", "pipx install"));
   await code.picture("missing");
 });

@@ -6,11 +6,13 @@ import * as os from "node:os";
 import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium, errors, type Page } from "playwright-core";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS ?? 120) * 1000;
 const ATTEMPT_MS = PATIENCE_MS / 8;
 const REPOSITORY = path.resolve("../..");
+
+export const STATUS_ITEM = '[id="limner.limner.status"]';
 
 const USER_SETTINGS = {
   "limner.inlineDeadlineMs": 10000,
@@ -63,7 +65,7 @@ export class Workbench {
     const password = randomUUID();
     const address = await this.startServer(password);
     this.browser = await chromium.launch({ executablePath: findChromium(), args: BROWSER_FLAGS, timeout: PATIENCE_MS });
-    this.page = await this.browser.newPage({ viewport: { width: 1100, height: 760 }, colorScheme: "dark" });
+    this.page = await this.browser.newPage({ viewport: { width: 1100, height: 760 } });
     this.page.setDefaultTimeout(PATIENCE_MS);
     await this.page.request.post(`${address}login`, { form: { password } });
     const payload = JSON.stringify([["openFile", `vscode-remote://${new URL(address).host}${this.file}`]]);
@@ -88,19 +90,33 @@ export class Workbench {
   }
 
   async run(command: string): Promise<void> {
-    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: command }).first();
-    const find = async () => {
+    await this.choose(command, async () => {
       await this.page.keyboard.press("F1");
-      await this.page.locator(".quick-input-box input").fill(`>${command}`);
-    };
-    await this.askUntil(command, find, () => row.isVisible());
-    await row.click();
+      await this.page.locator(".quick-input-box input").fill(`>${command}`, { timeout: ATTEMPT_MS });
+    });
+  }
+
+  /** A list closes whenever something else takes the focus, so it is opened until the entry has been clicked. */
+  async choose(entry: string, open: () => Promise<void>): Promise<void> {
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first();
+    await until(entry, async () => {
+      try {
+        await open();
+        await row.click({ timeout: ATTEMPT_MS });
+        return true;
+      } catch (error) {
+        return error instanceof errors.TimeoutError ? false : Promise.reject(error as Error);
+      }
+    });
   }
 
   /** Puts the cursor at the end of the line that is `below` lines under the one with `text`. */
   async goTo(text: string, below = 0): Promise<void> {
     await this.page.keyboard.press("Escape");
-    await this.page.locator(".view-line", { hasText: text }).first().click({ position: { x: 1, y: 8 } });
+    await this.page
+      .locator(".view-line", { hasText: text })
+      .first()
+      .click({ position: { x: 1, y: 8 } });
     for (let moved = 0; moved < below; moved++) {
       await this.page.keyboard.press("ArrowDown");
     }
@@ -115,7 +131,7 @@ export class Workbench {
 
   /** What the status bar says, with its tooltip. */
   async status(): Promise<string> {
-    return (await this.page.locator('[id="limner.limner.status"]').getAttribute("aria-label")) ?? "";
+    return (await this.page.locator(STATUS_ITEM).getAttribute("aria-label")) ?? "";
   }
 
   /** Saves until the file passes `holds`, and gives its text. */
@@ -124,7 +140,7 @@ export class Workbench {
     await until("the edit", async () => {
       await this.page.keyboard.press("Control+s");
       return holds(read());
-    }).catch(() => Promise.reject(new Error(`The file is not as expected:\n${read()}`)));
+    });
     return read();
   }
 

@@ -91,7 +91,7 @@ def evaluate(request: Request) -> Iterator[Section]:
         for name, predict in predictors.items()
     }
 
-    rows = []
+    rows: list[list[str | float]] = []
     for share in SHARES:
         rows += [[f"{share:.0%}", name, *_mean(scores[share, name])] for name in predictors]
         rows.append([f"{share:.0%}", "Published (random split)", *_PUBLISHED[share]])
@@ -139,8 +139,9 @@ def _mean(scores: np.ndarray) -> list[float]:
 
 def _comparison(request: Request, cases: Sequence[Case], unseen: np.ndarray) -> Table:
     pipeline = plugins.import_with_extra("limner.engine.training.pipeline")
+    plugins.import_with_extra("torch").set_num_threads(request.threads)
     data = pipeline.corpus_data(request.corpus, MINER)
-    rows = []
+    rows: list[list[str | float]] = []
     for name, (title, published) in _COMPARED.items():
         task = plugins.load("tasks", name).TASK
         preset = pipeline.with_budget(task.presets["cpu"], cpu_minutes=request.cpu_minutes)

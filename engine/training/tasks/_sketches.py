@@ -23,7 +23,7 @@ _DATA = {
     "min_count": 2,
     "max_nodes": 40,
     "frequent": 4,  # a sketch that occurs n > 4 times is kept sqrt(4 n) times
-    "recipe_weight": 8,
+    "recipe_weight": 8,  # at most this many copies of each phrasing of a recipe
 }
 _PRESETS = {
     "smoke": Preset(
@@ -56,11 +56,12 @@ _PRESETS = {
         average=2,
     ),
 }
-_KL_WEIGHT = 0.01  # at 1, the GSNN's decoder learns to ignore Z
+_KL_WEIGHT = 0.01  # a full weight invites the decoder to ignore Z, which is all that it knows of the labels
 _MOST_LABELS = 32
 
 # How often each view of an example's labels is drawn: for mined code without words of its own, with them, and for
 # a recipe. Hints are mostly a few English words or one or two labels, which uniform dropping would rarely give.
+_BARE, _WORDED, _RECIPE = range(3)
 _ANY, _KEYWORDS, _FEW, _WORDS = range(4)
 _VIEWS = np.cumsum([[0.7, 0.15, 0.15, 0.0], [0.6, 0.2, 0.12, 0.08], [0.1, 0.15, 0.15, 0.6]], axis=1)
 
@@ -69,7 +70,7 @@ _node_labels = lru_cache(maxsize=1 << 17)(paths.node_labels)
 
 class SketchTask(Task):
     miner = "sketches"
-    version = 2
+    version = 3
 
     def __init__(
         self, name: str, summary: str, tree: str = "sketch", pointer: bool = False, gsnn: bool = False
@@ -107,12 +108,19 @@ class SketchTask(Task):
         self, records: Iterable[Record], vocabularies: Vocabularies, config: Config, training: bool
     ) -> Iterator[Example]:
         known_nodes, known_labels = vocabularies["nodes"], vocabularies["labels"]
-        occurrences: dict[tuple[str, ...], list[tuple[bool, list[int]]]] = {}
+        occurrences: dict[tuple[str, ...], tuple[list[list[int]], list[list[int]]]] = {}  # mined, and in recipes
         for record, tree in self._trees(records, config):
             words = known_labels.encode(f"keyword:{word}" for word in dict.fromkeys(record["keywords"]))
-            occurrences.setdefault(tree, []).append((record["kind"] == "recipe", words))
+            occurrences.setdefault(tree, ([], []))[record["kind"] == "recipe"].append(words)
         random = np.random.default_rng(0)
-        for tree, found in occurrences.items():
+        for mined, _ in occurrences.values():
+            if training and len(mined) > config["frequent"]:
+                kept = round((config["frequent"] * len(mined)) ** 0.5)
+                mined[:] = [mined[position] for position in random.choice(len(mined), kept, replace=False)]
+        # The cookbook must not drown a small project's own code.
+        all_mined, all_recipes = (sum(len(found[side]) for found in occurrences.values()) for side in (0, 1))
+        repeats = min(config["recipe_weight"], max(1, all_mined // (4 * max(1, all_recipes))))
+        for tree, (mined, recipes) in occurrences.items():
             tokens = sorted({label for node in tree for label in _node_labels(node) if label in known_labels})
             places = paths.places(tree)
             depths: list[int] = []
@@ -125,13 +133,8 @@ class SketchTask(Task):
                 "named": known_labels.encode(token for token in tokens if not token.startswith("keyword:")),
                 "keywords": known_labels.encode(token for token in tokens if token.startswith("keyword:")),
             }
-            mined = [occurrence for occurrence in found if not occurrence[0]]
-            if training and len(mined) > config["frequent"]:
-                kept = round((config["frequent"] * len(mined)) ** 0.5)
-                mined = [mined[position] for position in random.choice(len(mined), kept, replace=False)]
-            recipes = [occurrence for occurrence in found if occurrence[0]] * config["recipe_weight"]
-            for is_recipe, words in mined + recipes:
-                yield example | {"words": words, "origin": [2 if is_recipe else int(bool(words))]}
+            yield from (example | {"words": words, "origin": [_WORDED if words else _BARE]} for words in mined)
+            yield from (example | {"words": words, "origin": [_RECIPE]} for words in recipes * repeats)
 
     def length(self, example: Example) -> int:
         # Two coarse buckets: a batch of one exact length would teach the decoder where all sketches end.
@@ -185,7 +188,7 @@ def _shown_labels(examples: Sequence[Example], random: np.random.Generator) -> t
     view = (random.random((size, 1)) > _VIEWS[origins]).sum(1)
     rate = np.minimum(1.0, random.uniform(0.15, 1.1, size))
     # Prose has more words than a hint; a recipe's phrasing is a hint already.
-    word_rate = np.where(origins == 2, random.uniform(0.7, 1.2, size), random.uniform(0.3, 0.9, size))
+    word_rate = np.where(origins == _RECIPE, random.uniform(0.7, 1.2, size), random.uniform(0.3, 0.9, size))
     rates = {
         "named": np.select([view == _ANY, view == _FEW], [rate, 1.0]),
         "keywords": np.select([view == _ANY, view == _KEYWORDS], [rate, rate * 0.7]),

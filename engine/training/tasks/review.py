@@ -27,7 +27,7 @@ class ReviewTask(CommentTask):
             {**_MODEL, "words": 4000, "embedding": 128, "hidden": 256, "attention": 32, "review_steps": 4},
             batch_size=64,
             learning_rate=0.003,
-            cpu_minutes=30,
+            cpu_minutes=21,
             weight_decay=0.05,
             validation_batches=16,
             cpu_bf16=True,

@@ -30,7 +30,7 @@ class TransformerTask(CommentTask):
             {**_sizes(4000, 128, 256, 2), "copying": True, "dropout": 0.0},  # too few passes to overfit
             batch_size=64,
             learning_rate=0.003,
-            cpu_minutes=8,
+            cpu_minutes=6,
             warmup_steps=200,
             validations=16,
             validation_batches=6,
