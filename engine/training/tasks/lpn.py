@@ -114,7 +114,7 @@ class BodyTask(PredictorTask):
             _config(4000, 1500, 128, 256, 0.05, 0.3),
             48,
             0.004,
-            cpu_minutes=21,
+            cpu_minutes=15,
             batch_tokens=1600,
             validation_batches=40,
             patience=10,

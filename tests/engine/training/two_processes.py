@@ -7,7 +7,7 @@ import torch
 
 from limner.engine.training import pipeline
 from limner.engine.training.machine import open_machine
-from tests.training.toy import ToyTask, counting
+from tests.engine.training.toy import ToyTask, counting
 
 
 class PlainDescent(ToyTask):

@@ -3,7 +3,7 @@ import pytest
 from limner.engine.errors import LimnerError
 from limner.engine.training import shards as shards_module
 from limner.engine.training.shards import Position, Shards, write_shards
-from tests.training.toy import ToyTask, counting
+from tests.engine.training.toy import ToyTask, counting
 
 TASK = ToyTask()
 

@@ -13,7 +13,7 @@ from limner.engine.training.card import add_figures
 from limner.engine.training.export import export_model, load_model
 from limner.engine.training.files import replaced_folder
 from limner.engine.training.results import Table
-from tests.training.toy import Reader, ToyTask, counting
+from tests.engine.training.toy import Reader, ToyTask, counting
 
 TASK = ToyTask()
 SMOKE = TASK.presets["smoke"]
