@@ -16,6 +16,7 @@ from limner.engine.models.captioner import Captioner
 from limner.engine.models.encoder_decoder import EncoderDecoder, RecurrentConfig
 from limner.engine.models.review import ReviewConfig, ReviewNetwork
 from limner.engine.models.transformer import Transformer, TransformerConfig
+from limner.engine.training.soap import Soap
 from limner.engine.training.task import Batch, Config, Example, GraphSpec, Loss, Preset, Task, pad
 
 ARCHITECTURES: dict[str, tuple[Any, Any]] = {
@@ -62,7 +63,7 @@ class CaptioningTask(Task):
 
     def optimiser(self, model: nn.Module, preset: Preset) -> torch.optim.Optimizer:
         if self.architecture != "transformer":
-            return super().optimiser(model, preset)
+            return Soap(model.parameters(), preset.learning_rate, preset.weight_decay)
         return torch.optim.Adam(model.parameters(), preset.learning_rate, betas=(0.9, 0.98), eps=1e-9, fused=True)
 
     def schedule(self, step: int, progress: float, preset: Preset) -> float:
