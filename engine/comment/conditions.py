@@ -10,7 +10,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from limner.engine.comment.declarations import type_text
-from limner.engine.comment.phrases import code, indefinite, spoken
+from limner.engine.comment.phrases import code, indefinite, is_speakable, noun, spoken
 from limner.engine.comment.sentences import words_of
 from limner.engine.java.syntax import child_of_type, name_of, parts, text_of, walk
 
@@ -67,16 +67,23 @@ class Conditions:
         self._subject = subject
         nodes = list(walk(body, DEFERRED)) if body else []
         declarators = [node for node in nodes if node.type == "variable_declarator"]
-        assigned = Counter(map(name_of, declarators))
+        loops = [node for node in nodes if node.type == "enhanced_for_statement"]
+        assigned = Counter(map(name_of, declarators + loops))
         assigned.update(text_of(parts(n)[0]) for n in nodes if n.type in ("assignment_expression", "update_expression"))
         self.initial = {name_of(node): value for node in declarators if (value := node.child_by_field_name("value"))}
         # A reader of the comment sees no local variable, so one that never changes is spelled as its value.
         self.constant = {name: value for name, value in self.initial.items() if assigned[name] == 1}
+        self._locals = {name: f"the {noun(name)}" for name in map(name_of, declarators) if _is_a_word(name)}
+        for loop in loops:
+            elements = text_of(loop.child_by_field_name("value"))
+            if assigned[name_of(loop)] == 1 and len(elements) <= _LONGEST_CODE:
+                self._locals[name_of(loop)] = f"an element of {code(elements)}"
 
     def guard(self, path: Sequence[Node], after_exits: bool = True) -> str | None:
         """When the last node of a path from the body is reached. Empty: always. None: it cannot be put briefly."""
         try:
-            clauses = list(self._guards(path)) or list(self._after_exits(path) if after_exits else ())
+            guards = dict(self._guards(path))
+            clauses = [*guards.values(), *(self._after_exits(path[max(guards, default=0) :]) if after_exits else ())]
         except TooIntricateError:
             return None
         if len(clauses) > _MOST_GUARDS:
@@ -95,23 +102,24 @@ class Conditions:
         except TooIntricateError:
             return None
 
-    def _guards(self, path: Sequence[Node]) -> Iterator[str]:
-        for (parent, child), following in zip(pairwise(path), [*path[2:], None]):
+    def _guards(self, path: Sequence[Node]) -> Iterator[tuple[int, str]]:
+        """Each with the place in `path` of the code that it guards."""
+        for place, ((parent, child), following) in enumerate(zip(pairwise(path), [*path[2:], None]), 1):
             condition = parent.child_by_field_name("condition")
             if parent.type in ("if_statement", "ternary_expression") and condition and child != condition:
                 holds = child == parent.child_by_field_name("consequence")
                 # In `else if`, the arm's own condition says enough.
                 if holds or child.type != "if_statement" or following != child.child_by_field_name("consequence"):
-                    yield self._words(condition, holds, 0)
+                    yield place, self._words(condition, holds, 0)
             elif parent.type == "catch_clause":
                 caught = caught_by(parent)
-                anything = caught in (["Exception"], ["Throwable"])
-                yield "the operation fails" if anything else f"{indefinite(' or '.join(map(code, caught)))} occurs"
+                named = f"{indefinite(' or '.join(map(code, caught)))} occurs"
+                yield place, "the operation fails" if caught in (["Exception"], ["Throwable"]) else named
             elif parent.type == "switch_expression" and condition and following and child != condition:
-                yield self._case(condition, following)
+                yield place, self._case(condition, following)
 
     def _after_exits(self, path: Sequence[Node]) -> Iterator[str]:
-        """An unguarded statement runs when the `if (...) return` statements before it have not."""
+        """A statement runs when the `if (...) return` statements before it have not."""
         for parent, child in pairwise(path):
             if parent.type.endswith("_statement") and parent.type.startswith(("for", "enhanced_for", "while", "do")):
                 raise TooIntricateError
@@ -151,13 +159,17 @@ class Conditions:
         if left and right and operator in _COMPARISONS:
             if left.type.endswith("literal") and not right.type.endswith("literal"):
                 left, right, operator = right, left, _MIRRORED.get(operator, operator)
+            if text_of(right) == "0" and operator in ("==", "!=", ">") and (whole := _measured(self._bare(left))):
+                return f"{self._value(whole)} is {'empty' if (operator == '==') == holds else 'not empty'}"
             if text_of(right) == "0":
                 return f"{self._value(left)} {_SIGNS[operator][not holds]}"
             return f"{self._value(left)} {_COMPARISONS[operator][not holds]} {self._value(right)}"
         if left and right and node.type == "instanceof_expression":
             return f"{self._value(left)} {'is' if holds else 'is not'} {indefinite(code(type_text(right)))}"
-        asked = self._call(node, holds) if node.type == "method_invocation" else ""
-        return asked or f"{self._value(node)} is {code(str(holds).lower())}"
+        if node.type == "method_invocation" and (asked := self._call(node, holds)):
+            return asked
+        flag = code(text_of(node)) if node.type == "identifier" else self._value(node)
+        return f"{flag} is {code(str(holds).lower())}"
 
     def _call(self, call: Node, holds: bool) -> str:
         name, receiver = name_of(call), call.child_by_field_name("object")
@@ -186,16 +198,13 @@ class Conditions:
 
     def _value(self, node: Node) -> str:
         node = self._bare(node)
-        owner = node.child_by_field_name("object")
-        member = name_of(node) or text_of(node.child_by_field_name("field"))
         if node.type == "this":
             return self._subject
-        measures = member in ("length", "size") and not parts(node.child_by_field_name("arguments"))
-        if owner and measures and owner.type != "this" and len(text_of(owner)) <= _LONGEST_CODE:
-            return f"the {member} of {code(text_of(owner))}"
+        if whole := _measured(node):
+            return f"the {_member(node)} of {code(text_of(whole))}"
         if node.end_byte - node.start_byte > _LONGEST_CODE or node.has_error:
             raise TooIntricateError
-        return code(text_of(node))
+        return self._locals.get(text_of(node)) or code(text_of(node))
 
     def _bare(self, node: Node) -> Node:
         while node.type == "parenthesized_expression" and parts(node):
@@ -210,13 +219,28 @@ def caught_by(clause: Node) -> list[str]:
     return [type_text(kind) for kind in parts(parameter and child_of_type(parameter, "catch_type"))] or ["Throwable"]
 
 
+def _is_a_word(name: str) -> bool:
+    return len(name) > 3 and is_speakable(name) and not name.endswith("ed")
+
+
+def _member(node: Node) -> str:
+    return name_of(node) or text_of(node.child_by_field_name("field"))
+
+
+def _measured(node: Node) -> Node | None:
+    """`items`, of `items.length` or `items.size()`."""
+    whole = node.child_by_field_name("object")
+    measures = _member(node) in ("length", "size") and not parts(node.child_by_field_name("arguments"))
+    return whole if whole and measures and whole.type != "this" and len(text_of(whole)) <= _LONGEST_CODE else None
+
+
 def _prose(clause: str) -> str:
     return re.sub(r"`[^`]*`|\([^()]*\)", "", clause)
 
 
 def _joined(sides: list[str], joint: str) -> str:
     """ "`a` is `null` or `a` is empty" becomes "`a` is `null` or empty"."""
-    subject = re.match(r"`[^`]*` is (?!not )", sides[0])
+    subject = re.match(r"(?:an element of )?`[^`]*` is (?!not )", sides[0])
     if subject and sides[1].startswith(subject[0]) and not any(_prose(side).count(" is ") > 1 for side in sides):
         return sides[0] + joint + sides[1].removeprefix(subject[0])
     return joint.join(sides)

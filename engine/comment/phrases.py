@@ -13,6 +13,7 @@ _PRIMITIVE_NOUNS = {"int": "value", "long": "value", "short": "value", "float": 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f`]")
 _VOWEL_SOUND = re.compile(r"[FHLMNRSX][A-Z]|(?i:[aeix8]|o(?!ne)|u(?!s[ae]|ni[^mn]|r[il]|u?id?\b|t[fic])|hour|ht[mt])")
 QUESTIONS = frozenset({"is", "are", "was", "has", "can", "should", "must", "will", "needs", "contains", "supports"})
+_RELATING = frozenset({"contains", "has", "supports", "accepts", "matches", "equals", "includes", "overlaps"})
 
 
 def code(text: str) -> str:
@@ -45,6 +46,7 @@ def article(phrase: str) -> str:
 def type_noun(text: str) -> str:
     """`List<Path>` gives "list", `byte[]` "byte array", and a type variable "value"."""
     head = re.split(r"[<\[]|\.\.\.", text)[0].rpartition(".")[2].strip()
+    head = re.sub(r"^[IJ](?=[A-Z][a-z])", "", head)  # the prefixes of JPanel and IFile are not said
     if text.endswith(("]", "...")):
         return f"{noun(head)} array" if len(head) > 1 else "array"
     return _PRIMITIVE_NOUNS.get(head) or (noun(head) if len(head) > 1 else "value")
@@ -64,9 +66,40 @@ def question(name: str, subject: str) -> str:
     return ""
 
 
+def question_about(name: str, owner: str, argument: str) -> str:
+    """The same, for a predicate of one argument: `contains(x)`, `isValid(x)`, `isSubsetOf(x)`."""
+    verb, *rest = words_of(name) if is_speakable(name) else ("",)
+    if verb in _RELATING and not rest:
+        return f"{owner} {verb} {argument}"
+    if rest and rest[-1] in FUNCTION_WORDS and question(name, owner):
+        return f"{question(name, owner)} {argument}"
+    if verb in _RELATING and len(rest) == 1:
+        return f"{owner} {verb} the given {spoken(rest)}"
+    return question(name, argument) if verb == "is" else ""
+
+
 def participle(verb: str) -> str:
     irregular = {"build": "built", "find": "found", "read": "read", "split": "split", "wrap": "wrapped"}
     return irregular.get(verb) or (verb[:-1] + "ied" if verb.endswith("y") else verb.removesuffix("e") + "ed")
+
+
+def asked_by(method: Declaration) -> str:
+    """The clause that is true when a `boolean` method returns `true`; empty if its name does not tell."""
+    arguments, static = [code(parameter.name) for parameter in method.parameters], "static" in method.modifiers
+    if method.returns != "boolean" or len(arguments) > 1:
+        return ""
+    if not arguments:
+        return question(method.name, this(method.owner))
+    if static:
+        return question(method.name, arguments[0])
+    return question_about(method.name, this(method.owner), arguments[0])
+
+
+def reads_a_field(method: Declaration) -> bool:
+    """Whether the body only returns something that the method is named after."""
+    body = [token for token in method.body if token != "this"]
+    named = len(body) == 2 and bool(set(words_of(body[1])) & set(words_of(method.name)))
+    return named and body[0] == "return" and not method.parameters
 
 
 def plain_summary(declaration: Declaration) -> str:
@@ -81,14 +114,20 @@ def plain_summary(declaration: Declaration) -> str:
         phrase = indefinite(spoken(words)) if kind in ("class", "record", "interface") else f"the {code(name)} {kind}"
         return phrase[0].upper() + phrase[1:]
     verb, rest = words[0], spoken(words[1:])
-    if declaration.returns == "boolean" and (asked := question(name, this(declaration.owner))):
+    if asked := asked_by(declaration):
         return f"Returns whether {asked}"
+    if verb != "get" and reads_a_field(declaration):
+        return f"Returns the {noun(name)}{' flag' if declaration.returns == 'boolean' else ''}"
+    if name == "main" and "static" in declaration.modifiers:
+        return "Runs the program"
     if verb in ("to", "as") and rest:
         return f"Converts to {indefinite(rest)}"
     if verb == "on" and rest:
         return f"Handles the {rest} event"
     if verb == "new" and rest:
         return f"Creates a new {rest}"
+    if declaration.returns == "boolean" and verb in QUESTIONS:
+        return f"Returns the result of the {code(name)} check"
     verb = "return" if verb == "get" and declaration.returns != "void" else ABBREVIATIONS.get(verb, verb)
     if verb not in VERBS:
         return f"Performs the {code(name)} operation" if declaration.returns == "void" else f"Returns the {noun(name)}"

@@ -7,9 +7,19 @@ import re
 from tree_sitter import Node
 
 from limner.engine.comment.conditions import DEFERRED, Conditions
-from limner.engine.comment.declarations import Declaration, modifiers_of, type_text
-from limner.engine.comment.english import FUNCTION_WORDS, VERBS, word_set
-from limner.engine.comment.phrases import code, is_speakable, noun, participle, question, spoken, this, type_noun
+from limner.engine.comment.declarations import Declaration, modifiers_of, parameter_nodes, type_text
+from limner.engine.comment.english import FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
+from limner.engine.comment.phrases import (
+    QUESTIONS,
+    asked_by,
+    code,
+    is_speakable,
+    noun,
+    participle,
+    spoken,
+    this,
+    type_noun,
+)
 from limner.engine.comment.sentences import words_of
 from limner.engine.java.resolver import Resolver
 from limner.engine.java.syntax import name_of, parts, path_to, text_of, walk
@@ -79,11 +89,9 @@ def _verdict(own: Declaration, summary: str, body: Node | None, values: list[Nod
     reason = None
     if len(values) == 1 and values[0].type in ("binary_expression", "instanceof_expression", "unary_expression"):
         reason = conditions.words(values[0])
-    if not reason and (asked := _ASKED.match(summary)) and _is_balanced(asked[1]):
+    if not reason and (asked := _ASKED.match(summary)) and _is_balanced(asked[1]) and _has_verb(asked[1]):
         reason = asked[1]
-    subject = code(own.parameters[0].name) if "static" in own.modifiers and own.parameters else this(own.owner)
-    if not own.parameters or ("static" in own.modifiers and len(own.parameters) == 1):
-        reason = reason or question(own.name, subject)
+    reason = reason or asked_by(own)
     if not reason and body and sorted(spelled) == ["false", "true"]:
         reason = conditions.guard(path_to(body, values[spelled.index("true")]))
     if not reason and len(values) == 1:
@@ -91,6 +99,10 @@ def _verdict(own: Declaration, summary: str, body: Node | None, values: list[Nod
         if reason and reason.endswith("` is `true`"):
             return f"the value of {reason.removesuffix(' is `true`')}"
     return f"`true` if {reason}" if reason else f"the outcome of {code(own.name)}"
+
+
+def _has_verb(clause: str) -> bool:
+    return any(word in QUESTIONS or word in PLAIN_VERBS or word == "exists" for word in clause.split())
 
 
 def _is_balanced(text: str) -> bool:
@@ -130,7 +142,7 @@ def _may_be_null(value: Node, method: Node, conditions: Conditions, resolver: Re
         if re.search(rf"\b{re.escape(name)}\s*[!=]=\s*null|NonNull\({re.escape(name)}\b", text_of(method)):
             return False  # the method has dealt with that case
         if name not in conditions.initial:
-            return _is_nullable_field(name, method)
+            return _is_declared_nullable(name, method)
         if conditions.initial[name].type == "null_literal":
             return True
         value = conditions.constant.get(name, value)
@@ -143,7 +155,11 @@ def _may_be_null(value: Node, method: Node, conditions: Conditions, resolver: Re
     return any(resolver.index.extends(resolver.type_of(receiver), owner) for owner in owners)
 
 
-def _is_nullable_field(name: str, method: Node) -> bool:
+def _is_declared_nullable(name: str, method: Node) -> bool:
+    """Of a parameter or a field."""
+    for written, parameter in parameter_nodes(method):
+        if parameter.name == name:
+            return bool(NULLABLE.intersection(modifiers_of(written)))
     return any(
         name_of(declarator) == name and NULLABLE.intersection(modifiers_of(field))
         for field in parts(method.parent)

@@ -52,7 +52,11 @@ def thrown_by(node: Node, conditions: Conditions, resolver: Resolver) -> list[tu
         for name, reason in _sites(body, conditions, resolver):
             name = next((known for known in reasons if _simple(known) == _simple(name)), name)
             reasons.setdefault(name, []).append(reason)
-    return [(name, _text(_simple(name), list(dict.fromkeys(found)))) for name, found in reasons.items()]
+    unguarded = "always" if sum(map(bool, reasons.values())) == 1 else "in every other case"
+    return [
+        (name, unguarded if "" in found else _text(_simple(name), list(dict.fromkeys(found))))
+        for name, found in reasons.items()
+    ]
 
 
 def _spelled(kind: Node) -> str:
@@ -64,8 +68,6 @@ def _simple(name: str) -> str:
 
 
 def _text(name: str, reasons: list[str | None]) -> str:
-    if reasons == [""]:
-        return "always"
     worded = [reason for reason in reasons if reason]
     if worded and len(worded) == len(reasons) <= _MOST_REASONS:
         return "if " + ", or if ".join(worded)
@@ -83,7 +85,7 @@ def _sites(body: Node, conditions: Conditions, resolver: Resolver) -> Iterator[t
     for site in sites[:_MOST_SITES]:
         path = path_to(body, site)
         if site.type == "throw_statement":
-            name, kind = _thrown_type(site, resolver)
+            name, kind = _thrown_type(site, conditions, resolver)
             reason = conditions.guard(path)
         else:
             name = _CHECKS.get(name_of(site), "NullPointerException")
@@ -103,9 +105,10 @@ def check_name(node: Node) -> str:
     return name if owner in _NULL_CHECKS.get(name, ("", "Preconditions") if name in _CHECKS else ()) else ""
 
 
-def _thrown_type(statement: Node, resolver: Resolver) -> tuple[str, Type]:
+def _thrown_type(statement: Node, conditions: Conditions, resolver: Resolver) -> tuple[str, Type]:
     """No name for an exception that is passed on: what it may be is not in the code."""
     value = next(iter(parts(statement)), statement)
+    value = conditions.constant.get(text_of(value), value)
     if value.type == "object_creation_expression" and (written := value.child_by_field_name("type")):
         return _spelled(written), resolver.type_named(written)
     kind = resolver.type_of(value)

@@ -40,6 +40,11 @@ def test_every_tag_is_there_in_order(tags, member, expected):
         ("void setMaxIdle(int n) {}", "the new maximum idle"),
         ("void add(Element el) {}", "the element to add"),
         ("void f(Path p) {}", "the path"),
+        ("void f(OutputStream out) {}", "the output stream"),
+        ("void f(CacheManager mgr) {}", "the cache manager"),
+        ("void f(JPanel p) {}", "the panel"),
+        ("void f(int numThreads) {}", "the number of threads"),
+        ("ObjectPool(Sender decorate) { this.decoratedSender = decorate; }", "the decorated sender"),
         ("void f(boolean skipBlankLines) {}", "whether to skip blank lines"),
         ("void f(List<Path> list) {}", "the list of `Path` elements"),
         ("void f(@Nullable String baseUri) {}", "the base URI; may be `null`"),
@@ -55,6 +60,25 @@ def test_parameters(tags, member, expected):
 
 
 @pytest.mark.parametrize(
+    ("overload", "expected"),
+    [
+        ("/** @param key The name to look up, or null. */ void f(String key, int n) {}", "the name to look up"),
+        (
+            "/// @param key the name to\n///     look up\n/// @param n more\nvoid f(String key, int n) {}",
+            "the name to look up",
+        ),
+        ("/** @param key the number to look up */ void f(int key) {}", "the key"),
+        ("/** @param key the name to remove */ void g(String key) {}", "the key"),
+        ("/** @param key the name of the fallback */ void f(String key, T fallback) {}", "the key"),
+        ("/** @param key a name of at most 8 letters */ void f(String key, int n) {}", "the key"),
+        ("/** @param key a name or null */ void f(String key, int n) {}", "the key"),
+    ],
+)
+def test_an_overload_lends_what_its_author_wrote_of_the_same_parameter(tags, overload, expected):
+    assert tags(f"void f(String key) {{}}\n{overload}")["param key"] == expected
+
+
+@pytest.mark.parametrize(
     ("condition", "expected"),
     [
         ("n < 0", "`n` is negative"),
@@ -64,6 +88,8 @@ def test_parameters(tags, member, expected):
         ("!(s != null && n > 0)", "`s` is `null` or `n` is not positive"),
         ("n > 9 && (a || b)", "`n` is greater than `9` and (`a` is `true` or `b` is `true`)"),
         ("n >= items.length", "`n` is at least the length of `items`"),
+        ("items.length == 0", "`items` is empty"),
+        ("0 < items.size()", "`items` is not empty"),
         ("!Files.exists(path)", "`path` does not exist"),
         ("!names.contains(s)", "`names` does not contain `s`"),
         ("!(o instanceof Integer)", "`o` is not an `Integer`"),
@@ -86,6 +112,11 @@ def test_conditions_in_words(tags, condition, expected):
         ("if (a) throw new Oops(); if (n < 0) throw new Oops();", "if `a` is `true`, or if `n` is negative"),
         ("var v = map.get(key); if (v == null) throw new Oops();", "if `map.get(key)` is `null`"),
         ("var v = a; v = b; if (v == null) throw new Oops();", "if `v` is `null`"),
+        ("var line = a; line = b; if (line == null) throw new Oops();", "if the line is `null`"),
+        ("for (var x : xs) if (x == null) throw new Oops();", "if an element of `xs` is `null`"),
+        ("if (a) { if (n < 0) return; throw new Oops(); }", "if `a` is `true` and `n` is not negative"),
+        ("if (a) { var oops = new Oops(); log(oops); throw oops; }", "if `a` is `true`"),
+        ("if (a) throw new Error(); throw new Oops();", "in every other case"),
         ("try { run(); } catch (IOException e) { throw new Oops(e); }", "if an `IOException` occurs"),
         ("switch (n) { case 1 -> run(); default -> throw new Oops(); }", "if `n` is none of the expected values"),
         ("switch (n) { case 1: case 2: throw new Oops(); }", "if `n` is `1` or `2`"),
@@ -131,6 +162,11 @@ def test_declared_exceptions_and_checking_calls(tags):
         ("List<Path> list() { return new ArrayList<>(paths); }", "a new `ArrayList`"),
         ("boolean isFull() { return size >= capacity; }", "`true` if `size` is at least `capacity`"),
         ("boolean isClosed() { return closed; }", "`true` if this pool is closed"),
+        ("boolean contains(Path path);", "`true` if this pool contains `path`"),
+        ("boolean hasKey(String s);", "`true` if this pool has the given key"),
+        ("boolean isPartOf(Group group);", "`true` if this pool is part of `group`"),
+        ("boolean isValid(Path path);", "`true` if `path` is valid"),
+        ("String getName(@Nullable String name) { return name; }", "the name; may be `null`"),
         ("boolean accepts(Path path) { return true; }", "always `true`"),
     ],
 )
