@@ -20,8 +20,8 @@ export async function generateFromHint(server: Server): Promise<void> {
   const version = document.version;
   const hint = await vscode.window.showInputBox({
     title: "Limner: Generate from hint",
-    prompt: "Say what the code should do, in English or with labels such as call:readLine type:FileReader.",
-    placeHolder: "read all lines of the file",
+    prompt: "Say what the code should do, in English or with labels such as call:digest type:MessageDigest.",
+    placeHolder: "sort the names by length",
   });
   if (!hint?.trim()) {
     return;

@@ -110,6 +110,17 @@ export class Workbench {
     });
   }
 
+  /** Moves down an open list until the entry with `text` has the focus. */
+  async arrowTo(list: string, text: string): Promise<void> {
+    await until(text, async () => {
+      const isThere = (await this.read(`${list} .monaco-list-row.focused`)).includes(text);
+      if (!isThere) {
+        await this.page.keyboard.press("ArrowDown");
+      }
+      return isThere;
+    });
+  }
+
   /** Puts the cursor at the end of the line that is `below` lines under the one with `text`. */
   async goTo(text: string, below = 0): Promise<void> {
     await this.page.keyboard.press("Escape");

@@ -2,7 +2,6 @@ package shop;
 
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -29,7 +28,7 @@ public class Stock {
         counts.remove(item);
     }
 
-    public List<String> readOrders(Path file) {
+    public long sizeOfLedger(Path ledger) {
 
     }
 }
