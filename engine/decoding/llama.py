@@ -14,7 +14,7 @@ from limner.engine.decoding.kv_cache import KeyValueCache
 from limner.engine.decoding.llama_checkpoint import DamagedError, LlamaConfig
 from limner.engine.decoding.llama_tokens import Tokens
 
-FORMAT = 1
+FORMAT = 2
 LONGEST_CONTEXT = 2048
 # Tokens in one run of the graph: few enough that a cancelled request lets go soon.
 _CHUNK = 32
@@ -66,8 +66,9 @@ class LanguageModel:
             )
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise DamagedError(f"The language model in {folder} is damaged ({error}).") from error
+        # One row more than the capacity, for the filler in `_run`.
         self._cache = KeyValueCache(
-            2 * config.num_hidden_layers, config.num_key_value_heads, self.capacity, config.head_dim, self.capacity
+            2 * config.num_hidden_layers, config.num_key_value_heads, self.capacity + 1, config.head_dim, self.capacity
         )
         self._binding = self._session.io_binding()
         for number, rows in enumerate(self._cache.rows):
@@ -99,22 +100,25 @@ class LanguageModel:
         return logits[:, : len(self.tokens.pieces)]
 
     def _run(self, new: list[int], first: int) -> np.ndarray:
-        total = len(self._cache.tokens) + len(new)
+        # For a lone token, attention takes another kernel, whose last bits differ. Rounding to bytes magnifies that
+        # until a drafted step and a plain one may choose differently. So a lone token gets a filler after it.
+        fed = new if len(new) > 1 else new * 2
+        total = len(self._cache.tokens) + len(fed)
         inputs = {
-            "embedded": self._embeddings[new].astype(np.float32)[None],
+            "embedded": self._embeddings[fed].astype(np.float32)[None],
             "last": np.array([total - 1], np.int32),
             "total": np.array([total], np.int32),
             "first": np.array([first], np.int64),
         }
         for name, values in inputs.items():
             self._binding.bind_cpu_input(name, values)
-        logits = np.empty((1, len(new) - first, len(self._embeddings)), np.float32)
+        logits = np.empty((1, len(fed) - first, len(self._embeddings)), np.float32)
         self._binding.bind_output("logits", "cpu", 0, np.float32, logits.shape, logits.ctypes.data)
         self._session.run_with_iobinding(self._binding)
         self._cache.tokens = self._cache.tokens + new
         self.runs += 1
         self.tokens_read += len(new)
-        return logits[0]
+        return logits[0, : len(new) - first]
 
 
 def _options(threads: int) -> onnxruntime.SessionOptions:

@@ -3,6 +3,11 @@
 Inputs: `embedded` [1, new, hidden]; `last` and `total`, the cache's length afterwards less one and whole; `first`,
 the first new position whose logits are wanted; `past.N` [1, kv heads, capacity, head], keys at even N, values at odd.
 Outputs: `logits` [1, new - first, vocabulary] and `present.N`, which the caller binds to the memory of `past.N`.
+
+The hidden state is kept in a randomly rotated basis, which changes no logit but spreads its outliers over all
+dimensions. A normalised state is then close to Gaussian, so one fixed scale turns it into bytes, and the products that
+read it are plain integer ones: twice as fast as those with a scale for each block, which the other products need.
+No scale depends on another position, so a token's logits do not depend on what else is in its run.
 """
 
 from __future__ import annotations
@@ -21,6 +26,8 @@ from limner.engine.decoding.llama_checkpoint import Checkpoint, LlamaConfig, rea
 from limner.engine.decoding.llama_tokens import Tokens
 
 BLOCK = 64
+# Bytes cover this many standard deviations of a normalised state: for a Gaussian, the range with the least error.
+_RANGE = 3.9
 _PAGE = 4096
 _CONTRIB = "com.microsoft"
 
@@ -31,10 +38,11 @@ def build_graph(source: Path, target: Path, advance: Callable[[float], None] = l
     Tokens(source / "tokenizer.json")
     target.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    basis = np.linalg.qr(np.random.default_rng(0).standard_normal((config.hidden_size,) * 2))[0].astype(np.float32)
     # The table stays outside the graph: mapped from disk, only the rows in use take memory.
-    np.save(target / "embeddings.npy", checkpoint["model.embed_tokens.weight"].astype(np.float16))
+    np.save(target / "embeddings.npy", (checkpoint["model.embed_tokens.weight"] @ basis).astype(np.float16))
     with (target / "weights.bin").open("wb") as weights:
-        graph = _Graph(config, checkpoint, weights)
+        graph = _Graph(config, checkpoint, basis, weights)
         hidden = "embedded"
         for layer in range(config.num_hidden_layers):
             hidden = graph.layer(layer, hidden)
@@ -55,17 +63,20 @@ def quantise(matrix: np.ndarray, block: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _Graph:
-    def __init__(self, config: LlamaConfig, checkpoint: Checkpoint, weights: BinaryIO) -> None:
-        self._config, self._checkpoint, self._weights = config, checkpoint, weights
+    def __init__(self, config: LlamaConfig, checkpoint: Checkpoint, basis: np.ndarray, weights: BinaryIO) -> None:
+        self._config, self._checkpoint, self._basis, self._weights = config, checkpoint, basis, weights
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
-        angles = np.outer(np.arange(min(config.max_position_embeddings, LONGEST_CONTEXT)), config.frequencies())
+        angles = np.outer(np.arange(min(config.max_position_embeddings, LONGEST_CONTEXT) + 1), config.frequencies())
         self._rotations = [self._constant(turn(angles).astype(np.float32)) for turn in (np.cos, np.sin)]
+        self._step, self._zero = map(self._constant, (np.array(_RANGE / 127, np.float32), np.array(128, np.uint8)))
+        self._ones = self._constant(np.ones(config.hidden_size, np.float32))
 
     def layer(self, number: int, hidden: str) -> str:
         at = f"model.layers.{number}."
-        normal = self._normalise(hidden, at + "input_layernorm")
-        packed = self._linear(normal, *(f"{at}self_attn.{part}_proj" for part in "qkv"))
+        packed = self._read(
+            self._normalise(hidden), at + "input_layernorm", *(f"{at}self_attn.{part}_proj" for part in "qkv")
+        )
         caches = (2 * number, 2 * number + 1)
         attended = self._node(
             "GroupQueryAttention",
@@ -79,15 +90,15 @@ class _Graph:
         if number == self._config.num_hidden_layers - 1:
             # Past the last attention, positions no longer affect each other.
             hidden, attended = self._wanted(hidden), self._wanted(attended)
-        hidden = self._node("Add", [hidden, self._linear(attended, at + "self_attn.o_proj")])
-        normal = self._normalise(hidden, at + "post_attention_layernorm")
-        gate = self._node("QuickGelu", [self._linear(normal, at + "mlp.gate_proj")], domain=_CONTRIB, alpha=1.0)  # SiLU
-        gated = self._node("Mul", [gate, self._linear(normal, at + "mlp.up_proj")])
-        return self._node("Add", [hidden, self._linear(gated, at + "mlp.down_proj")])
+        hidden = self._write(hidden, attended, at + "self_attn.o_proj")
+        normal, gain = self._normalise(hidden), at + "post_attention_layernorm"
+        gate, up = (self._read(normal, gain, f"{at}mlp.{part}_proj") for part in ("gate", "up"))
+        silu = self._node("QuickGelu", [gate], domain=_CONTRIB, alpha=1.0)
+        return self._write(hidden, self._node("Mul", [silu, up]), at + "mlp.down_proj")
 
     def head(self, hidden: str) -> None:
         table = "lm_head" if "lm_head.weight" in self._checkpoint else "model.embed_tokens"
-        self._linear(self._normalise(hidden, "model.norm"), table)
+        self._read(self._normalise(hidden), "model.norm", table)
         self._nodes[-1].output[0] = "logits"
 
     def serialised(self) -> bytes:
@@ -113,20 +124,34 @@ class _Graph:
         end, axis = (self._constant(np.array([number], np.int64)) for number in (LONGEST_CONTEXT, 1))
         return self._node("Slice", [rows, "first", end, axis])
 
-    def _normalise(self, hidden: str, name: str) -> str:
-        scale = self._constant(self._checkpoint[name + ".weight"])
-        return self._node("SimplifiedLayerNormalization", [hidden, scale], axis=-1, epsilon=self._config.rms_norm_eps)
+    def _normalise(self, hidden: str) -> str:
+        """As bytes, and without the norm's gain, which `_read` applies."""
+        normal = self._node(
+            "SimplifiedLayerNormalization", [hidden, self._ones], axis=-1, epsilon=self._config.rms_norm_eps
+        )
+        return self._node("QuantizeLinear", [normal, self._step, self._zero])
 
-    def _linear(self, rows: str, *names: str) -> str:
+    def _read(self, normal: str, gain: str, *names: str) -> str:
         """One product for the layers `names`, their outputs side by side."""
         matrix = np.concatenate([self._checkpoint[name + ".weight"] for name in names])
-        inputs = [rows, *map(self._constant, quantise(matrix, BLOCK))]
+        matrix = matrix @ (self._checkpoint[gain + ".weight"][:, None] * self._basis)
+        values, scales = quantise(matrix, matrix.shape[1])
+        inputs = [normal, self._constant(values[:, 0].T), self._step, self._constant(scales[:, 0]), *[self._zero] * 2]
         if names[0] + ".bias" in self._checkpoint:
-            inputs += ["", "", self._constant(np.concatenate([self._checkpoint[name + ".bias"] for name in names]))]
+            inputs.append(self._constant(np.concatenate([self._checkpoint[name + ".bias"] for name in names])))
+        return self._node("MatMulIntegerToFloat", inputs, domain=_CONTRIB)
+
+    def _write(self, hidden: str, rows: str, name: str) -> str:
+        """`hidden` plus the layer's output."""
+        matrix = self._basis.T @ self._checkpoint[name + ".weight"]
+        inputs = [rows, *map(self._constant, quantise(matrix, BLOCK))]
+        if name + ".bias" in self._checkpoint:
+            inputs += ["", "", self._constant(self._checkpoint[name + ".bias"] @ self._basis)]
         outputs, width = matrix.shape
-        return self._node(
+        output = self._node(
             "MatMulNBits", inputs, domain=_CONTRIB, K=width, N=outputs, bits=8, block_size=BLOCK, accuracy_level=4
         )
+        return self._node("Add", [hidden, output])
 
     def _node(self, kind: str, inputs: list[str], also: list[str] | None = None, **attributes: Any) -> str:
         name = f"{kind}.{len(self._nodes)}"

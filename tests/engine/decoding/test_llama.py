@@ -64,8 +64,9 @@ def test_logits_are_those_of_transformers(tmp_path, kind, changes):
     expected = reference_logits(source, tokens)
     whole = model.logits(tokens, len(tokens), Budget())
     stepped = np.concatenate([model.logits(tokens[:end], 1, Budget()) for end in range(1, len(tokens) + 1)])
-    for actual in (whole, stepped):
-        assert np.abs(actual - expected).mean() < 0.04 * expected.std()
+    assert np.abs(whole - expected).mean() < 0.04 * expected.std()
+    # To the last bit, or speculation could change a close call.
+    assert np.array_equal(whole, stepped)
 
 
 def test_sharded_bfloat16_weights_are_read(tmp_path):
