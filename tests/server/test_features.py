@@ -4,6 +4,7 @@ import os
 import re
 import stat
 
+import psutil
 import pytest
 
 from tests.support import javac_errors, write_files
@@ -218,3 +219,14 @@ def test_a_messy_workspace_and_an_unusable_cache_are_served_and_left_untouched(t
         result = client.until(lambda: buffer.actions("generate"))[0]
     assert javac_errors(re.sub(r"Deep deep.*", "", result)) == ""
     assert listing() == before
+
+
+def test_a_server_opens_no_socket_and_writes_nothing_outside_its_cache(tmp_path):
+    """ONNX Runtime, left alone, stores a device identifier in the home folder and reports usage."""
+    (home := tmp_path / "home").mkdir()
+    environment = {"HOME": str(home), "XDG_CACHE_HOME": str(home), "ORT_DISABLE_TELEMETRY": ""}
+    only_hover = {"features": dict.fromkeys(["inlineCompletion", "listCompletion", "generate", "implement"], False)}
+    with Client(tmp_path, environment=environment) as client:
+        assert client.initialize(only_hover).ready().open(UNDOCUMENTED).actions("javadoc")
+        assert psutil.Process(client.process.pid).net_connections("inet") == []
+    assert list(home.iterdir()) == []
