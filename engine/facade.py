@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.errors import LimnerError
 from limner.engine.java.compiler import CompileOptions, Compiler
-from limner.engine.java.jdk import Jdk, find_jdk
+from limner.engine.java.jdk import Jdk, find_jdk, installed_jdks
 from limner.engine.java.syntax import JavaFile
 from limner.engine.settings import Settings
 from limner.engine.workspace import Workspace
@@ -62,7 +62,9 @@ class Engine:
     def compiler(self) -> Compiler:
         if not (jdk := self.jdk):
             raise LimnerError(self._faults["jdk"])
-        return self._part("compiler", lambda: Compiler(jdk, self.workspace.buffers))
+        return self._part(
+            "compiler", lambda: Compiler(jdk, self.workspace.buffers, () if self.settings.jdk else installed_jdks())
+        )
 
     @property
     def generator(self) -> Generator:
@@ -130,6 +132,10 @@ class Engine:
     def warm_compiler(self, file: JavaFile) -> None:
         if self.jdk:
             self.compiler.warm(file, CompileOptions(*self.workspace.module_of(file.path)))
+
+    def obstacle(self, file: JavaFile) -> str | None:
+        """Why code for this file may not compile, whatever it is."""
+        return self.compiler.obstacle(file, CompileOptions(*self.workspace.module_of(file.path)))
 
     def fault(self, name: str) -> str | None:
         """Why "jdk", "workspace" or a feature does not work."""

@@ -23,7 +23,7 @@ MAX_ARCHIVE_EXPANSION = 200
 # The compiler helper.
 COMPILER_HEAP_MEGABYTES = 176
 COMPILER_IDLE_SECONDS = 600
-COMPILER_HUNG_SECONDS = 60
+COMPILER_HUNG_SECONDS = 30
 COMPILER_STALLED_SECONDS = 3.0
 
 # The longest that a request may work before it answers with its best so far.

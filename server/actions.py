@@ -196,7 +196,10 @@ class Actions:
 
 def _suggest(engine: Engine, file: JavaFile, offset: int, budget: Budget, invoked: bool) -> list[Suggestion]:
     engine.load_early("generate", budget.within(0.7 * budget.remaining))
-    return engine.generator.suggest(file, offset, budget, invoked)
+    found = engine.generator.suggest(file, offset, budget, invoked)
+    if not found and invoked and (obstacle := engine.obstacle(file)):
+        raise LimnerError(f"No code compiles here. {obstacle}")
+    return found
 
 
 def _offset_of_interest(document: Document, selection: types.Range) -> int:

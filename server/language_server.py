@@ -30,7 +30,7 @@ from limner.server.session import Session
 
 _log = logging.getLogger(__name__)
 _WATCHED = ("**/*.{java,jar,gradle,kts}", "**/{pom.xml,.classpath,gradle.properties,*.versions.toml,.gitignore}")
-_EDITOR_CHECK_SECONDS = 2
+_EDITOR_CHECK_SECONDS = 1
 
 
 class LanguageServer:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-import tempfile
 import threading
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from limner.engine.java.compiler_input import focused_text
 from limner.engine.java.compiler_process import HelperLostError, HelperProcess, OutOfTimeError
 from limner.engine.java.jdk import Jdk
 from limner.engine.java.lombok import member_edits
+from limner.engine.java.releases import newest_feature
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit, apply_edits
 
@@ -23,12 +24,6 @@ _OLDEST_RELEASE = 8
 _COMMENT = r"//[^\r\n]*+|/\*.*?\*/"
 _TRIVIA = re.compile(rf"(?:\s++|{_COMMENT})*+", re.DOTALL)
 _FALLS_OFF_THE_END = ("missing.ret.stmt", "completes.normally")
-_WARM_UP = """import java.nio.file.*; import java.util.*; import java.util.stream.*;
-class Main {
-    List<String> run(Path file) throws Exception {
-        try (var lines = Files.lines(file)) { return lines.map(line -> line + 1).collect(Collectors.toList()); }
-    }
-}"""
 
 
 class CompileOptions(NamedTuple):
@@ -62,9 +57,13 @@ class _JavacFailedError(Exception):
 class Compiler:
     """Thread-safe. The helper starts on first use, ends when idle, and is replaced when it dies or hangs."""
 
-    def __init__(self, jdk: Jdk, buffers: Callable[[], Mapping[Path, str]] = dict) -> None:
-        """`buffers` gives the editor's text of open files, which may differ from what is on disk."""
+    def __init__(self, jdk: Jdk, buffers: Callable[[], Mapping[Path, str]] = dict, spares: Sequence[Jdk] = ()) -> None:
+        """`buffers` gives the editor's text of open files, which may differ from what is on disk.
+
+        A file whose syntax is too new for `jdk` is checked by the oldest of the `spares` that knows it.
+        """
         self._jdk = jdk
+        self._spares = sorted((spare for spare in spares if spare.version > jdk.version), key=attrgetter("version"))
         self._buffers = buffers
         self._helper: HelperProcess | None = None
         self._baseline: tuple[str, list[_Fault]] | None = None
@@ -76,19 +75,27 @@ class Compiler:
         """The helper's process id while it lives."""
         return self._helper.pid if self._helper else None
 
-    def warm(self, file: JavaFile | None = None, options: CompileOptions | None = None) -> None:
-        """Starts the helper without waiting for it. Given a file, it also loads the classes that the file uses."""
+    def warm(self, file: JavaFile, options: CompileOptions) -> None:
+        """Starts the helper, and has it load the classes that the file uses, without waiting for either."""
         if not self._turn.acquire(blocking=False):
             return
         try:
-            is_new = not (self._helper and self._helper.alive)
-            if file or is_new:
-                helper, self._baseline = self._running(), None
-                text, key = focused_text(_with_lombok_members(file, [])[0], []) if file else (_WARM_UP, "")
-                helper.send(self._opening(file.path if file else None, key, options or CompileOptions()))
-                helper.send(["compile", text])
+            jdk, options = self._suited_to(file, options)
+            helper, self._baseline = self._running(jdk), None
+            text, key = focused_text(_with_lombok_members(file, [])[0], [])
+            helper.send(self._opening(jdk, file.path, key, options))
+            helper.send(["compile", text])
         finally:
             self._turn.release()
+
+    def obstacle(self, file: JavaFile, options: CompileOptions) -> str | None:
+        """Why javac may reject whatever is put into this file."""
+        jdk, options = self._suited_to(file, options)
+        release, feature = options.release or jdk.version, newest_feature(file)
+        if not feature or feature.release <= release:
+            return None
+        cause = f"the project is built for Java {release}" if release < jdk.version else f"the JDK is {jdk.version}"
+        return f"This file has {feature.name}, which needs Java {feature.release}, but {cause}."
 
     def check(
         self, file: JavaFile, candidates: Sequence[Sequence[Edit]], options: CompileOptions, budget: Budget
@@ -123,10 +130,20 @@ class Compiler:
                 return True
         return False
 
-    def _running(self) -> HelperProcess:
+    def _suited_to(self, file: JavaFile, options: CompileOptions) -> tuple[Jdk, CompileOptions]:
+        """A release that equals the JDK's may be a newer one that was lowered to it. An older one stands."""
+        if self._spares and (options.release or self._jdk.version) >= self._jdk.version:
+            needed = feature.release if (feature := newest_feature(file)) else 0
+            if needed > self._jdk.version and (fit := [jdk for jdk in self._spares if jdk.version >= needed]):
+                return fit[0], options._replace(release=None)
+        return self._jdk, options
+
+    def _running(self, jdk: Jdk) -> HelperProcess:
         with self._starting:
+            if self._helper and self._helper.jdk != jdk:
+                self._helper.stop()
             if not (self._helper and self._helper.alive):
-                self._helper = HelperProcess(self._jdk)
+                self._helper = HelperProcess(jdk)
             return self._helper
 
     def _check_with_retry(
@@ -137,13 +154,14 @@ class Compiler:
         budget: Budget,
         verdicts: list[Verdict],
     ) -> None:
+        jdk, options = self._suited_to(file, options)
         file, candidates = _with_lombok_members(file, candidates)
         text, key = focused_text(file, [edit for edits in candidates for edit in edits])
         for last_try in (False, True):
-            helper = self._running()
+            helper = self._running(jdk)
             try:
                 baseline, self._baseline = self._baseline, None
-                is_kept = _answer(helper.ask(self._opening(file.path, key, options), budget)) == ["kept"]
+                is_kept = _answer(helper.ask(self._opening(jdk, file.path, key, options), budget)) == ["kept"]
                 before = (
                     baseline[1] if is_kept and baseline and baseline[0] == text else _compile(helper, text, [], budget)
                 )
@@ -153,14 +171,14 @@ class Compiler:
                 return
             except HelperLostError as error:
                 if last_try:
-                    raise LimnerError(f"The compiler in {self._jdk.home} stopped twice in a row: {error}") from error
+                    raise LimnerError(f"The compiler in {jdk.home} stopped twice in a row: {error}") from error
 
-    def _opening(self, path: Path | None, key: str, options: CompileOptions) -> list[str]:
-        path = (path or Path(tempfile.gettempdir(), "Main.java")).absolute()
+    def _opening(self, jdk: Jdk, path: Path | None, key: str, options: CompileOptions) -> list[str]:
+        path = (path or jdk.home / "Main.java").absolute()
         flags = []
-        if options.release and options.release < self._jdk.version:
+        if options.release and options.release < jdk.version:
             flags += ["--release", str(max(options.release, _OLDEST_RELEASE))]
-        if (options.release or self._jdk.version) > _OLDEST_RELEASE and (modules := _required_modules(path, options)):
+        if (options.release or jdk.version) > _OLDEST_RELEASE and (modules := _required_modules(path, options)):
             flags += ["--limit-modules", ",".join(modules)]
         paths = ([str(entry.absolute()) for entry in entries] for entries in (options.source_roots, options.classpath))
         lists = ["\0".join(items) for items in (flags, *paths)]

@@ -9,13 +9,14 @@ import logging
 import os
 import struct
 import subprocess
+import sys
 import tempfile
 import threading
 import time
 import zipfile
 import zlib
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from importlib.resources import files
 from pathlib import Path
@@ -43,6 +44,8 @@ _JVM = [
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
     "-XX:+DisplayVMOutputToStderr",
+    "-XX:+ErrorFileToStderr",
+    "-XX:-CreateCoredumpOnCrash",
     "-Xlog:disable",
     "-Xshare:auto",
 ]
@@ -64,7 +67,7 @@ class HelperProcess:
     """Answers messages in order. The pipes are served by a thread of their own, so that no caller blocks on them."""
 
     def __init__(self, jdk: Jdk) -> None:
-        self._jdk = jdk
+        self.jdk = jdk
         self._process: subprocess.Popen[bytes] | None = None
         self._outbox: SimpleQueue[tuple[Sequence[str], Future[list[str]]] | None] = SimpleQueue()
         self._last_words: deque[str] = deque(maxlen=3)
@@ -94,9 +97,8 @@ class HelperProcess:
         while True:
             with contextlib.suppress(TimeoutError):
                 return reply.result(_POLL_SECONDS)
-            if self._is_hung():
-                self._last_words.append("it hung")
-                self.stop()
+            if self._is_stalled():
+                self._stop_as_hung()
             elif budget.spent():
                 raise OutOfTimeError
 
@@ -108,8 +110,12 @@ class HelperProcess:
             self._process.kill()
             self._process.wait()
 
-    def _is_hung(self) -> bool:
-        """On one message for too long, or for a while without computing."""
+    def _stop_as_hung(self) -> None:
+        self._last_words.append("it hung")
+        self.stop()
+
+    def _is_stalled(self) -> bool:
+        """On one message for a while, without computing."""
         since, now = self._busy_since, time.monotonic()
         if since is None or not self._process:
             return False
@@ -119,23 +125,34 @@ class HelperProcess:
             return False
         if used != self._cpu_seconds:
             self._cpu_seconds, self._cpu_changed = used, now
-        stalled = now - max(since, self._cpu_changed)
-        return stalled > limits.COMPILER_STALLED_SECONDS or now - since > limits.COMPILER_HUNG_SECONDS
+        return now - max(since, self._cpu_changed) > limits.COMPILER_STALLED_SECONDS
+
+    @contextlib.contextmanager
+    def _timed(self) -> Iterator[None]:
+        """A timer, since a javac that loops would hold a core long after its caller has stopped waiting."""
+        timer = threading.Timer(limits.COMPILER_HUNG_SECONDS, self._stop_as_hung)
+        timer.daemon = True
+        timer.start()
+        self._busy_since = time.monotonic()
+        try:
+            yield
+        finally:
+            self._busy_since = None
+            timer.cancel()
 
     def _exchange(self) -> None:
         fault: Exception | None = None
         reply = None
         with contextlib.ExitStack() as resources:
             try:
-                process = resources.enter_context(self._start(_helper_jar(self._jdk, resources)))
+                process = resources.enter_context(self._start(_helper_jar(self.jdk, resources)))
                 assert process.stdin and process.stdout
                 while self.alive and (item := self._outbox.get()):
                     message, reply = item
-                    self._busy_since = time.monotonic()
-                    process.stdin.write(_encoded(message))
-                    process.stdin.flush()
-                    answer = _read_message(process.stdout)
-                    self._busy_since = None
+                    with self._timed():
+                        process.stdin.write(_encoded(message))
+                        process.stdin.flush()
+                        answer = _read_message(process.stdout)
                     reply.set_result(answer)
             except LimnerError as error:
                 fault = error
@@ -156,7 +173,7 @@ class HelperProcess:
         memory = [f"-Xmx{limits.COMPILER_HEAP_MEGABYTES}m", "-Xms32m", "-Xmn16m", "-XX:ReservedCodeCacheSize=32m"]
         memory += ["-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=50"]
         program = [f"-Dlimner.maxFileBytes={limits.MAX_FILE_BYTES}", "-cp", str(jar), "Main"]
-        self._process = process = _java(self._jdk, *memory, *_EXPORTS, *program, str(limits.COMPILER_IDLE_SECONDS))
+        self._process = process = _java(self.jdk, *memory, *_EXPORTS, *program, str(limits.COMPILER_IDLE_SECONDS))
         threading.Thread(target=self._watch, args=(process,), name="javac log", daemon=True).start()
         return process
 
@@ -173,15 +190,16 @@ class HelperProcess:
 
 def _java(jdk: Jdk, *arguments: str) -> subprocess.Popen[bytes]:
     environment = {name: value for name, value in os.environ.items() if name not in _JVM_VARIABLES}
-    if os.name == "posix" and not any(environment.get(name) for name in ("LC_ALL", "LC_CTYPE", "LANG")):
-        environment["LC_CTYPE"] = "C.UTF-8"  # In the C locale, a JVM cannot open a path with an accent.
+    if sys.platform == "linux" and sys.getfilesystemencoding() == "utf-8":
+        # In the C locale, or in one that is not installed, a JVM cannot open a path with an accent.
+        environment["LC_ALL"] = "C.UTF-8"
     try:
         return subprocess.Popen(
             [jdk.java, *_JVM, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            cwd=tempfile.gettempdir(),  # A crash log must not land in the workspace.
+            cwd=jdk.home,  # Windows cannot move a folder that a process is in.
             env=environment,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )

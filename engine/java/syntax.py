@@ -23,6 +23,7 @@ TYPE_DECLARATIONS = frozenset(
     }
 )
 CALLABLES = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
+_MOST_REREAD_BYTES = 10_000_000
 
 
 class JavaFile:
@@ -41,7 +42,7 @@ class JavaFile:
         with self._parsing:
             if self._tree is None:
                 # A parser is cheap to make and not safe to share between threads.
-                self._tree = Parser(LANGUAGE).parse(self.source.data)
+                self._tree = Parser(LANGUAGE).parse(_with_comments_closed(self.source.data))
             return self._tree
 
     @property
@@ -58,6 +59,12 @@ class JavaFile:
         """The smallest node that covers the character at `offset`."""
         byte = self.source.byte(offset)
         return self.root.descendant_for_byte_range(byte, byte + 1) or self.root
+
+
+def _with_comments_closed(data: bytes) -> bytes:
+    """The parser reads on to the end from each `/*` that is never closed, which takes quadratic time."""
+    is_costly = data.count(b"/*", data.rfind(b"*/") + 1) * len(data) > _MOST_REREAD_BYTES
+    return data + b"\n/**/" if is_costly else data
 
 
 def text_of(node: Node | None) -> str:

@@ -77,14 +77,8 @@ public final class Main {
     private List<String> compile(List<String> fields) throws IOException {
         String text = fields.get(0);
         int[] edited = fields.stream().skip(1).mapToInt(at -> text.offsetByCodePoints(0, Integer.parseInt(at))).toArray();
-        if (session != null && session.isSpent()) {
-            endSession();
-        }
-        if (session == null) {
-            session = new Session(project);
-        }
         var reply = new ArrayList<>(List.of("ok"));
-        for (Fault fault : session.compile(text, edited)) {
+        for (Fault fault : faults(text, edited)) {
             reply.add(fault.code());
             for (long at : new long[] {fault.position(), fault.start(), fault.end()}) {
                 reply.add(String.valueOf(at < 0 ? -1 : text.codePointCount(0, (int) Math.min(at, text.length()))));
@@ -92,6 +86,20 @@ public final class Main {
             reply.add(fault.message());
         }
         return reply;
+    }
+
+    private List<Fault> faults(String text, int[] edited) throws IOException {
+        if (session != null && !session.isSpent()) {
+            try {
+                return session.compile(text, edited);
+            } catch (RuntimeException | AssertionError | OutOfMemoryError fault) {
+                // What earlier versions left behind may be the cause.
+                fault.printStackTrace();
+            }
+        }
+        endSession();
+        session = new Session(project);
+        return session.compile(text, edited);
     }
 
     private void endSession() throws IOException {

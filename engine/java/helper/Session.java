@@ -143,12 +143,16 @@ final class Session implements TaskListener, AutoCloseable {
         Types.instance(context).newRound();
     }
 
-    /** Up to JDK 21 the list is a public field, which would grow with each version. */
+    /** The list would grow with each version. It is a public field in JDK 17, and behind a method in later ones. */
     private static void forgetPermittedSubclasses(ClassSymbol symbol) {
         try {
-            ClassSymbol.class.getField("permitted").set(symbol, com.sun.tools.javac.util.List.nil());
-        } catch (ReflectiveOperationException laterJdk) {
-            // There, entering a subclass twice does no harm.
+            try {
+                ClassSymbol.class.getMethod("clearPermittedSubclasses").invoke(symbol);
+            } catch (NoSuchMethodException earlierJdk) {
+                ClassSymbol.class.getField("permitted").set(symbol, com.sun.tools.javac.util.List.nil());
+            }
+        } catch (ReflectiveOperationException unknownJdk) {
+            // If javac then fails, the version is compiled again in a new session.
         }
     }
 

@@ -50,7 +50,8 @@ final class UnknownTypes extends TreeScanner {
     public void scan(JCTree tree) {
         if (tree != null && isEdited(tree)) {
             boolean isCall = tree instanceof JCMethodInvocation || tree instanceof JCNewClass;
-            if (tree instanceof JCExpression && (tree.type == null ? isCall : isUnknown(tree.type))) {
+            // A null takes on the type that is wanted of it, and suits any class.
+            if (tree instanceof JCExpression && !TreeInfo.isNull(tree) && (tree.type == null ? isCall : isUnknown(tree.type))) {
                 reject(tree.pos, "it uses a type that the compiler cannot find");
             }
         }

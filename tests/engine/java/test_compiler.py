@@ -2,6 +2,7 @@ import os
 import subprocess
 import threading
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -161,6 +162,32 @@ def test_a_compact_source_file(any_compiler, compiler):
     assert passing(any_compiler, marked, "List.of(name, twice(1));", READ) == ["List.of(name, twice(1));"]
 
 
+@pytest.mark.parametrize("permits", ["", "permits A, B"])
+def test_a_sealed_type_survives_edits_that_move_it(any_compiler, permits):
+    file, at = at_cursor(
+        f"class T {{ void f(S s) {{ $0 }} sealed interface S {permits} {{}} "
+        "record A() implements S {} record B() implements S {} }"
+    )
+    snippets = ["s.toString();", "A a = (A) s;", "Runnable r = (Runnable) s;", "int n;"]
+    verdicts = any_compiler.check(file, [[Edit(at, at, snippet)] for snippet in snippets], ALONE, Budget(120))
+    assert [verdict.ok for verdict in verdicts] == [True, True, False, True]
+
+
+def test_syntax_too_new_for_the_jdk_is_checked_by_a_spare_or_explained(compiler, jdk):
+    if jdk.version >= 25 or newest_jdk().version < 25:
+        pytest.skip("needs JDK 25 beside an older default")
+    marked = "void main() {\n    $0\n}\n"
+    file = at_cursor(marked)[0]
+    assert f"needs Java 25, but the JDK is {jdk.version}" in compiler.obstacle(file, ALONE)
+    with closing(Compiler(jdk, spares=[newest_jdk()])) as own:
+        assert passing(own, marked, "List.of();", READ) == ["List.of();"]
+        assert own.obstacle(file, ALONE) is None
+        assert "built for Java 11" in own.obstacle(file, CompileOptions(release=11))
+        assert passing(own, "class T { void f() { $0 } }", "java.util.List.of().reversed();") == (
+            ["java.util.List.of().reversed();"] if jdk.version >= 21 else []
+        )
+
+
 SHOP = {
     "shop/Task.java": "package shop; class Task { int stale; }",
     "shop/Item.java": """package shop;
@@ -280,6 +307,26 @@ def test_a_killed_or_hung_helper_is_replaced(compiler, mishap, monkeypatch):
     getattr(old, mishap)()
     assert works(compiler)
     assert not old.is_running()
+
+
+def test_a_hung_helper_ends_though_nobody_waits_for_it(compiler, monkeypatch):
+    assert works(compiler)
+    monkeypatch.setattr(limits, "COMPILER_HUNG_SECONDS", 0.2)
+    old = psutil.Process(compiler.pid)
+    old.suspend()
+    compiler.warm(at_cursor("class T {$0}")[0], ALONE)
+    old.wait(60)
+    monkeypatch.undo()
+    assert works(compiler)
+
+
+@pytest.mark.parametrize("variable", ["LC_ALL=C", "LANG=xx_XX.UTF-8"])
+def test_a_path_with_an_accent_is_read_in_any_locale(jdk, tmp_path, monkeypatch, variable):
+    monkeypatch.setenv(*variable.split("="))
+    root = write_files(tmp_path / "projé", {"Tool.java": "class Tool { static void polish() {} }"})
+    with closing(Compiler(jdk)) as own:
+        marked, options = "class T { void f() { $0 } }", CompileOptions([root])
+        assert passing(own, marked, "Tool.polish();", path=root / "T.java", options=options) == ["Tool.polish();"]
 
 
 def test_the_helper_ends_when_idle_and_a_damaged_jar_is_rebuilt(compiler, jdk, monkeypatch):

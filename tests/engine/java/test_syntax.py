@@ -114,3 +114,8 @@ def test_damaged_code_still_has_an_outline_and_a_repair(cut, length, noise):
     assert all(declared.name for declared in outline(file).classes)
     assert repair_at(file, cut).text[:cut] == file.text[:cut]
     assert len(mend_other_lines(file, cut).text) >= len(file.text)
+
+
+def test_a_flood_of_open_comments_is_one_comment():
+    file = JavaFile("class A {}\n" + "/* " * 300_000)
+    assert [node.type for node in file.root.children] == ["class_declaration", "block_comment"]

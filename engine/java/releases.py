@@ -1,0 +1,41 @@
+"""The Java release that a file's syntax needs, where that is newer than the oldest JDK which Limner runs on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from limner.engine.java.declarations import is_compact
+from limner.engine.java.syntax import JavaFile, child_of_type, parts, text_of, walk
+
+
+class Feature(NamedTuple):
+    release: int
+    name: str
+
+
+@lru_cache(maxsize=2)
+def newest_feature(file: JavaFile) -> Feature | None:
+    """Cached, as each of a hint's candidates asks."""
+    return max(_features(file), default=None)
+
+
+def _features(file: JavaFile) -> Iterator[Feature]:
+    if is_compact(file):
+        yield Feature(25, "methods outside a class")
+    for node in walk(file.root):
+        kind = node.type
+        if kind == "import_declaration" and child_of_type(node, "module"):
+            yield Feature(25, "a module import")
+        elif kind == "constructor_body" and any(
+            part.type == "explicit_constructor_invocation" for part in parts(node)[1:]
+        ):
+            yield Feature(25, "statements before super() or this()")
+        elif kind in ("identifier", "underscore_pattern") and node.end_byte - node.start_byte == 1:
+            if text_of(node) == "_":
+                yield Feature(22, "an unnamed variable")
+        elif kind == "record_pattern":
+            yield Feature(21, "a record pattern")
+        elif kind == "switch_label" and child_of_type(node, "pattern", "null_literal"):
+            yield Feature(21, "a pattern in a switch")
