@@ -12,6 +12,7 @@ from limner.engine.java.imports import import_edits
 from limner.engine.java.syntax import child_of_type
 from limner.engine.java.text import Edit
 from limner.engine.java.types import CONSTRUCTOR, VOID, Type
+from limner.engine.sketch.detours import without_detours
 from limner.engine.sketch.endings import checked_exceptions, unfinished_return, without_returns, wrapping
 from limner.engine.sketch.program import Block, Invoke, Let, Program, Reference, Text, Var, inside
 from limner.engine.sketch.render import render, spell_type
@@ -34,7 +35,7 @@ class Draft(NamedTuple):
 
 def draft(site: Site, program: Program, score: float, name: str | None = None) -> Draft | None:
     """`name` is for a result that is not returned. None if the program returns early and the site cannot."""
-    index = site.resolver.index
+    index, program = site.resolver.index, without_detours(program)
     thrown = checked_exceptions(index, program.body, site.handled)
     caught = replace(program, body=wrapping(index, program.body, thrown)) if thrown else program
     wrapped = _draft(site, program, _ended(site, caught, name), score, [])
@@ -51,7 +52,7 @@ def _draft(site: Site, program: Program, body: Block | None, score: float, decla
     lines = render(body, names.spell, site.taken, site.unit, _LINE_WIDTH - len(site.indent.expandtabs(4)))
     if site.result_keyword != "return":
         lines = [re.sub(r"^(\s*)return ", r"\1yield ", line) for line in lines]
-    edits = [Edit(site.start, site.end, (site.file.source.newline + site.indent).join(lines))]
+    edits = [Edit(site.start, site.end, site.missing_indent + (site.file.source.newline + site.indent).join(lines))]
     if declared:
         edits.insert(0, _throws_edit(site, [spell_type(type_, names.spell) for type_ in declared]))
     edits[:0] = import_edits(site.file, names.imports)
@@ -60,7 +61,7 @@ def _draft(site: Site, program: Program, body: Block | None, score: float, decla
 
 def _ended(site: Site, program: Program, name: str | None) -> Block | None:
     index = site.resolver.index
-    if site.wanted != VOID and program.result == site.wanted:
+    if program.result != VOID and (program.result == site.wanted or site.returns_anything):
         return program.body
     targets = [v for v in site.unassigned if program.result != VOID and index.assignable(program.result, v.type)]
     target = Var(targets[0].name, targets[0].type, is_input=True) if targets else None

@@ -31,6 +31,7 @@ _ESCAPE = re.compile(r"""\\(?:u+([0-9a-fA-F]{4})|([0-3]?[0-7]{1,2})|([btnfrs"'\\
 _ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "s": " "}
 _SPELLED = {'"': '\\"', "\\": "\\\\", "\b": "\\b", "\t": "\\t", "\n": "\\n", "\f": "\\f", "\r": "\\r"}
 _ALGORITHM = re.compile(r"(?i)\b(?:sha[- ]?(1|224|256|384|512)|md5)\b")
+_ONE_UNIT = re.compile(r"(?i)\ban? (minute|hour|day|week|month|year)\b")
 _NUMBER_WORDS = dict(zip("two three four five six seven eight nine ten".split(), range(2, 11))) | {  # noqa: SIM905
     "zero": 0,
     "one": 1,
@@ -156,6 +157,8 @@ def _spoken_literals(prose: str) -> Iterator[Literal]:
             )
     for match in _ALGORITHM.finditer(prose):
         yield Literal(f'"SHA-{match[1]}"' if match[1] else '"MD5"', STRING, match.start(), match[0], "algorithm")
+    for match in _ONE_UNIT.finditer(prose):
+        yield Literal("1", INT, match.start(), roles=match[1].lower())
     for match in re.finditer(r"[A-Za-z]+", prose):
         word = match[0].lower()
         if word in _NUMBER_WORDS:

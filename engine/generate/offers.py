@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from limner.engine.generate.hint import Hint
 from limner.engine.generate.site import Site
@@ -27,6 +28,8 @@ _QUOTED_TEXT = 2.5
 _STATED_VALUE = 1.3
 _IMPLIED_VALUE = 0.4
 _LITERAL_ORDER = 10**9
+# What follows these is worked on, so it comes first in a call: "subtract the discount from the price".
+_WHOLE = r"\b(?:from|(?<!not )in) (?:the )?"
 
 
 def context_for(site: Site, hint: Hint, words: frozenset[str]) -> Context:
@@ -35,7 +38,7 @@ def context_for(site: Site, hint: Hint, words: frozenset[str]) -> Context:
     resolver, scope = site.resolver, site.scope
     return Context(
         resolver.index,
-        (*likeliest, *_literals(hint)),
+        (*_in_spoken_order(likeliest, hint.prose), *_literals(hint)),
         site.wanted,
         words,
         resolver.this_type(scope),
@@ -72,6 +75,18 @@ def _variable(site: Site, variable: Variable, away: int, hint: Hint, words: froz
         regret + _NAMED_VARIABLE * named,
         order,
     )
+
+
+def _in_spoken_order(offers: list[Offer], prose: str) -> list[Offer]:
+    """Variables that the hint names change places, so that `divide total by parts` does not follow their declarations."""
+    places = {
+        offer: (not found[1], found.start())
+        for offer in offers
+        if isinstance(offer.value, Var) and offer.value.name != "a"
+        if (found := re.search(rf"({_WHOLE})?(?<![\w$]){re.escape(offer.value.name)}(?![\w$])", prose))
+    }
+    orders = dict(zip(sorted(places, key=places.__getitem__), sorted(offer.order for offer in places)))
+    return [replace(offer, order=orders.get(offer, offer.order)) for offer in offers]
 
 
 def _literals(hint: Hint) -> Iterator[Offer]:

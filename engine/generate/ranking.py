@@ -42,8 +42,45 @@ class Candidate(NamedTuple):
 
 
 # `benchmarks/hints/fit.py` fits these on the tuning tasks: one set for use with the sentence encoder, one without.
-WEIGHTS = Signals(5, 1.5, 1.5, -2, 0.7, -0.4, 0.5, 8, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
-PLAIN_WEIGHTS = Signals(7, 2, 2.5, -2, 0.7, -0.4, 0.5, 0, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
+WEIGHTS = Signals(
+    covered=6.46,
+    echoed=1.20,
+    agreement=1.71,
+    unsaid=-0.63,
+    spelled=1.03,
+    size=-0.26,
+    pairs=1.36,
+    nearness=8.99,
+    opposed=-1.90,
+    cost=-1.77,
+    regret=-0.40,
+    missing=-0.33,
+    unfinished=-0.24,
+    composed=-1.88,
+    bare=-0.86,
+    unasked_calls=-0.43,
+    sketch_surprise=-0.04,
+    code_surprise=-0.04,
+)
+PLAIN_WEIGHTS = Signals(
+    covered=7.53,
+    echoed=1.55,
+    agreement=2.18,
+    unsaid=-0.75,
+    spelled=1.20,
+    size=-0.27,
+    pairs=1.90,
+    opposed=-1.85,
+    cost=-1.77,
+    regret=-0.36,
+    missing=-0.26,
+    unfinished=-0.50,
+    composed=-2.58,
+    bare=-1.14,
+    unasked_calls=-0.41,
+    sketch_surprise=-0.05,
+    code_surprise=-0.04,
+)
 # Every candidate for a labelled hint has all its labels, so the simplest that fits wins.
 LABEL_WEIGHTS = Signals(
     covered=4,
@@ -57,7 +94,9 @@ LABEL_WEIGHTS = Signals(
 )
 # A candidate this far behind the best is not worth a line in the menu.
 _WIDEST_GAP = 6.0
-_LEAST_RELEVANCE = 0.4
+_LEAST_RELEVANCE = 0.44
+# With the sentence encoder, nothing that scores lower passes a tuning task.
+_LEAST_SCORE = 3.5
 
 
 def score(signals: Signals, weights: Signals | None = None) -> float:
@@ -73,7 +112,7 @@ def relevance(signals: Signals) -> float:
 
 def worth_offering(candidates: Iterable[Candidate]) -> list[Candidate]:
     """Best first. One that leaves work to the user is offered only ahead of every finished one."""
-    relevant = [candidate for candidate in candidates if relevance(candidate.signals) >= _LEAST_RELEVANCE]
+    relevant = [candidate for candidate in candidates if _is_relevant(candidate.signals)]
     ranked = sorted(relevant, key=lambda candidate: -score(candidate.signals))
     kept: list[Candidate] = []
     for candidate in ranked:
@@ -81,6 +120,11 @@ def worth_offering(candidates: Iterable[Candidate]) -> list[Candidate]:
         if is_close and (_is_finished(candidate) or not any(map(_is_finished, kept))):
             kept.append(candidate)
     return kept
+
+
+def _is_relevant(signals: Signals) -> bool:
+    is_far_fetched = signals.nearness and not signals.labelled and score(signals) < _LEAST_SCORE
+    return relevance(signals) >= _LEAST_RELEVANCE and not is_far_fetched
 
 
 def _is_finished(candidate: Candidate) -> bool:

@@ -10,7 +10,9 @@ from limner.engine.java.types import Type
 from limner.engine.sketch.grammar import Branch, Call, Catch, Lambda, Loop, Sketch, Step, Try, calls_of
 from limner.engine.sketch.labels import keywords_of
 
-DELETING = frozenset(keywords_of("delete remove erase clear wipe purge unlink drop clean cleanup rm empty truncate"))
+DELETING = frozenset(
+    keywords_of("delete remove erase clear wipe purge unlink drop clean cleanup rm rid empty truncate")
+)
 WRITING = frozenset(
     keywords_of(
         """write save store export update overwrite replace dump output put persist move rename copy append serialize
@@ -22,6 +24,11 @@ ENDING = frozenset(keywords_of("exit quit terminate kill halt stop destroy"))
 _OVERWRITING = frozenset(
     keywords_of("write save store export dump persist serialize overwrite replace substitute force update modify put")
 )
+# Within each, one word asks for the same damage as another.
+_SYNONYMS = [
+    frozenset(keywords_of(words))
+    for words in ("delete erase wipe purge unlink rm rid", "write save store dump persist")
+]
 _KEEPING = frozenset(keywords_of("append"))
 # These ask for damage at the start of a hint, and elsewhere only describe something.
 _ONLY_AS_VERB = frozenset(keywords_of("empty clean clear log output archive export update"))
@@ -61,7 +68,9 @@ _DECODERS = (
 def may_do_damage(described: Iterable[str], request: Request) -> bool:
     """For a recipe that deletes or overwrites: whether the hint has one of the words by which it says so."""
     asked = _asked(request)
-    return not asked.isdisjoint((DELETING | _OVERWRITING).intersection(described)) and asked.isdisjoint(_KEEPING)
+    says = (DELETING | _OVERWRITING).intersection(described)
+    says = says.union(*(words for words in _SYNONYMS if not words.isdisjoint(says)))
+    return not asked.isdisjoint(says) and asked.isdisjoint(_KEEPING)
 
 
 def does_only_what_is_asked(sketch: Sketch, request: Request) -> bool:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-import io
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +12,7 @@ from tokenizers import Tokenizer
 from limner.engine.decoding.graph import Graph
 from limner.engine.decoding.hub import Progress, download
 from limner.engine.errors import LimnerError
+from limner.engine.java.cache import read_entry, write_entry
 from limner.engine.storage import cache_path, write_atomically
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -71,16 +70,12 @@ class SentenceEncoder:
 
     def encode_once(self, texts: Sequence[str]) -> np.ndarray:
         """For the cookbook's phrases, which take seconds: the answer is kept in the cache."""
-        path = _folder() / f"phrases-{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
-        try:
-            return np.load(path).astype(np.float32)
-        except (OSError, ValueError, EOFError):
-            vectors = self.encode(texts)
-        content = io.BytesIO()
-        np.save(content, vectors.astype(np.float16))
-        with suppress(OSError):  # a read-only cache only costs time
-            write_atomically(path, content.getvalue())
-        return vectors
+        version = hashlib.sha256(repr(texts).encode()).hexdigest()
+        packed = read_entry("phrases", _folder(), version, bytes)
+        if packed is None:
+            packed = self.encode(texts).astype("<f2").tobytes()
+            write_entry("phrases", _folder(), version, packed)
+        return np.frombuffer(packed, "<f2").reshape(len(texts), -1).astype(np.float32)
 
 
 class Paraphrases:

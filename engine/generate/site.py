@@ -15,7 +15,7 @@ from limner.engine.java.generics import erase
 from limner.engine.java.resolver import Resolver, Variable
 from limner.engine.java.scope import BLOCKS, CLASS_BODIES, Local, Scope
 from limner.engine.java.syntax import JavaFile, child_of_type, name_of, parts, path_to, text_of, walk
-from limner.engine.java.types import PRIVATE, STATIC, VOID, Type
+from limner.engine.java.types import FINAL, PRIVATE, STATIC, VOID, Field, Type
 
 _MARKER = re.compile(r"///+|//\s*(?:(?:TODO|FIXME)\b(?:\([^)]*\))?[:\s-]*)?", re.IGNORECASE)
 _CODE = re.compile(r".*[;{}]\s*")
@@ -144,6 +144,12 @@ class Site:
         return returns if returns.is_known else VOID
 
     @cached_property
+    def returns_anything(self) -> bool:
+        """Whether the snippet ends a lambda whose result type is inferred from what it returns."""
+        function = self.resolver.function_of(self._ending) if self._ending else None
+        return function is not None and function.returns != VOID == self.wanted
+
+    @cached_property
     def _member(self) -> Node:
         """The outermost body that the site is in: its names clash with the snippet's."""
         callables = [link.callable for link in self.scope.chain() if link.callable]
@@ -178,14 +184,19 @@ class Site:
 
     @cached_property
     def unassigned(self) -> list[Variable]:
-        return [
-            variable
-            for variable in self._visible
-            if isinstance(local := variable.declared, Local)
-            and local.node.type == "variable_declarator"
-            and local.node.child_by_field_name("value") is None
-            and self.mentions[variable.name] == 1
-        ]
+        return [variable for variable in self._visible if self._is_blank(variable.declared)]
+
+    def _is_blank(self, declared: Local | Field) -> bool:
+        if isinstance(declared, Local):
+            is_bare = declared.node.type == "variable_declarator" and not declared.node.child_by_field_name("value")
+            return is_bare and self.mentions[name_of(declared.node)] == 1
+        holder = self.scope.callable
+        if holder is None or holder.type != "constructor_declaration" or declared.flags & (FINAL | STATIC) != FINAL:
+            return False
+        fields = [node for node in parts(self.resolver.scopes.parent(holder)) if node.type == "field_declaration"]
+        assigns = re.compile(rf"(?<![\w$]){re.escape(declared.name)}\s*=(?!=)|\bthis\s*\(")
+        is_own = declared.owner == self.resolver.this_type(self.scope).name
+        return is_own and not any(assigns.search(text_of(node)) for node in (holder, *fields))
 
     @cached_property
     def awaited_name(self) -> str | None:
@@ -243,7 +254,14 @@ class Site:
         shares_line = bool(self.around) and source.line_of(self.file.start(self.around[0])) == source.line_of(
             self.start
         )
-        return source.indent_at(self.start) + self.unit * shares_line
+        return source.indent_at(self.start) + self.unit * shares_line + self.missing_indent
+
+    @cached_property
+    def missing_indent(self) -> str:
+        """What a hint lacks that stands at the margin, where some editors put a comment."""
+        source = self.file.source
+        outer = source.indent_at(self.file.start(self.around[0])) if self.around else ""
+        return outer + self.unit if outer and self.start == source.line_start(self.start) else ""
 
     @cached_property
     def unit(self) -> str:

@@ -33,7 +33,7 @@ _OPPOSITES = [
         "compress zip gzip deflate pack / decompress unzip gunzip inflate unpack",
         "serialize / deserialize",
         "read load / write save",
-        "add plus next later tomorrow / subtract minus previous ago yesterday",
+        "add plus next later tomorrow / subtract minus previous ago yesterday earlier",
         "before earlier / after",
         "remove drop delete discard / keep retain",
         "key / value",
@@ -43,15 +43,16 @@ _OPPOSITES = [
         "any / every",
         "positive / negative",
         "big / little",
+        "nanosecond nanos / millisecond millis ms / seconds / minute / hour / day / week / month / year",
     )
 ]
 
 
 def opposed(said: Set[str], described: Set[str]) -> bool:
-    """Whether one set of words has only one of two opposites, and the other set only the other."""
-    for one, other in _OPPOSITES:
-        sides = [(not one.isdisjoint(words), not other.isdisjoint(words)) for words in (said, described)]
-        if sorted(sides) == [(False, True), (True, False)]:
+    """Whether both sets of words take a side among some opposites or units, and never the same one."""
+    for sides in _OPPOSITES:
+        ours, theirs = ({side for side in sides if not side.isdisjoint(words)} for words in (said, described))
+        if ours and theirs and ours.isdisjoint(theirs):
             return True
     return False
 

@@ -60,7 +60,14 @@ _ROLES = {
     "fallback": "default fallback def otherwise",
     "padding": "pad padding fill filler",
 }
-_OPPOSED = (("source", "target"), ("start", "end"), ("key", "value"), ("sought", "replacement"), ("file", "folder"))
+_OPPOSED = (
+    ("source", "target"),
+    ("start", "end"),
+    ("key", "value"),
+    ("sought", "replacement"),
+    ("file", "folder"),
+    ("file", "subject"),
+)
 _ROLE_WORDS = {role: frozenset(map(stem, words.split())) for role, words in _ROLES.items()}
 
 

@@ -64,7 +64,13 @@ def _options(
     if default is None:
         yield placeholder(hole, state.bindings, hole.name)
     else:
-        yield Option(literal(default, hole.type), _USUAL_VALUE, state.bindings)
+        yield Option(_usual(default, hole.type), _USUAL_VALUE, state.bindings)
+
+
+def _usual(default: str, type_: Type) -> Text:
+    """A default is a literal, or a static member of its own class, which needs that class's import."""
+    member = default.removeprefix(f"{type_.simple_name}.")
+    return literal(default, type_) if member == default else Text((erase(type_), f".{member}"), type_)
 
 
 def _is_container(type_: Type) -> bool:

@@ -40,6 +40,7 @@ _BEAM = 5
 _UNREAD = 0.8
 _OLD_RESULT = 0.4
 _WASTED_RESULT = 3.5
+_PASSED_TWICE = 2.5
 _UNFINISHED_BLOCK = 0.6
 _MOST_VARARGS = 3
 # Calls that are made for their effect, whatever they return.
@@ -182,7 +183,7 @@ class _Search:
             if var.type == BOOLEAN and step.body and name.startswith(("has", "next", "find")):
                 for end, block in self._inner(tested, step.body):
                     yield replace(end, body=(*end.body, Repeat("while", condition, block)))
-            elif name.startswith(("read", "getNext", "poll")) and (var.type == INT or not var.type.is_primitive):
+            elif _runs_dry(condition) and (var.type == INT or not var.type.is_primitive):
                 ending = ") != -1" if var.type == INT else ") != null"
                 head = Text(("(", Text(assignment(var, condition).parts), ending), BOOLEAN, primary=False)
                 for end, block in self._inner(tested, step.body, var):
@@ -197,7 +198,8 @@ class _Search:
                 plural = source.value.name if isinstance(source.value, Var) else ""
                 item = state.named(plural[:-1] if plural.endswith("s") and plural[1:] else "item", type_)
                 for end, block in self._inner(state.taking(source), body, item):
-                    if uses(block, item):
+                    changes_source = isinstance(source.value, Var) and uses(block, source.value)
+                    if uses(block, item) and not changes_source:
                         yield replace(
                             end, body=(*end.body, Repeat("for", Text((Let(item), " : ", source.value)), block))
                         )
@@ -278,10 +280,19 @@ class _Search:
         infer(self._index, method.returns, self._context.wanted, bindings, weak=True)
         type_ = upper(settle(method.returns, bindings))
         value = Invoke(method, method.name, type_ if method.name == CONSTRUCTOR else target, filling.args, type_)
+        passed = [operand for operand in (target, *filling.args) if isinstance(operand, Var)]
+        state = replace(state, cost=state.cost + _PASSED_TWICE * (len(passed) - len(set(passed))))
         if type_ == VOID:
             return replace(state, body=(*state.body, Do(value)))
         var = state.named(name_for(value), type_)
         return replace(state.holding(var), body=(*state.body, Let(var, value)))
+
+
+def _runs_dry(value: Expr) -> bool:
+    """Whether repeating the call ends in null or -1. A static one, or one that reads everything, never does."""
+    if not isinstance(value, Invoke) or value.method is None or not value.method.needs_receiver:
+        return False
+    return value.name in ("read", "readLine", "poll") or value.name.startswith("getNext")
 
 
 def _is_command(value: Expr | None) -> bool:

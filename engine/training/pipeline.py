@@ -17,7 +17,7 @@ import torch
 from limner.engine.decoding.folder import ModelFolder, checksum
 from limner.engine.errors import LimnerError
 from limner.engine.storage import cache_path
-from limner.engine.training.corpus.records import EXTRA, read_contents, read_records, record_files
+from limner.engine.training.corpus.records import EXTRA, read_contents, read_header, read_records, record_files
 from limner.engine.training.export import check_replaceable, export_model, load_model
 from limner.engine.training.files import explained_writes
 from limner.engine.training.loop import Trainer
@@ -55,7 +55,8 @@ def corpus_data(corpus: Path, miner: str) -> Data:
     if not record_files(corpus, miner, "train"):
         raise LimnerError(f"The corpus in {corpus} has no {miner} to train on. Run `limner corpus FOLDER` first.")
     members = read_contents(corpus)
-    projects = [name for name in record_files(corpus, miner, "train") if name != EXTRA]
+    mined = record_files(corpus, miner, "train")
+    projects = [name for name, path in mined.items() if name != EXTRA and read_header(path).records]
     named = [f"{name} {members[name].version}".strip() if name in members else name for name in projects]
     version = _digest([checksum(path.read_bytes()) for path in files])
     return Data(partial(read_records, corpus, miner), f"the {miner} of {', '.join(named) or 'the corpus'}", version)

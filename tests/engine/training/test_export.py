@@ -15,6 +15,8 @@ from limner.engine.training.files import replaced_folder
 from limner.engine.training.results import Table
 from tests.engine.training.toy import Reader, ToyTask, counting
 
+pytestmark = pytest.mark.usefixtures("own_cache")
+
 TASK = ToyTask()
 SMOKE = TASK.presets["smoke"]
 KNOWN = {"tokens": Vocabulary(map(str, range(100)))}

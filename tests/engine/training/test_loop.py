@@ -16,6 +16,8 @@ from limner.engine.training.pipeline import Data, Job
 from tests.engine.training.toy import ToyTask, counting
 from tests.engine.training.two_processes import last_weights
 
+pytestmark = pytest.mark.usefixtures("own_cache")
+
 TASK = ToyTask()
 SMOKE = TASK.presets["smoke"]
 
@@ -80,7 +82,7 @@ def test_averaging_is_the_mean_of_floats_and_the_last_of_counters():
 def test_two_processes_make_the_update_of_one(tmp_path):
     command = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
     command += ["--nproc-per-node", "2", "-m", "tests.engine.training.two_processes", str(tmp_path)]
-    subprocess.run(command, check=True, cwd=Path(__file__).parents[2], env={**os.environ, "OMP_NUM_THREADS": "1"})
+    subprocess.run(command, check=True, cwd=Path(__file__).parents[3], env={**os.environ, "OMP_NUM_THREADS": "1"})
     _, alone = last_weights()
     for rank in (0, 1):
         torch.testing.assert_close(torch.load(tmp_path / f"{rank}-of-2.pt"), alone)

@@ -15,6 +15,8 @@ from limner.engine.training.miners import bodies
 from limner.engine.training.results import Markup, Request
 from limner.engine.training.tasks.lpn import TASK
 
+pytestmark = pytest.mark.usefixtures("own_cache")
+
 SOURCE = """class Pool {
     private int size; static final long serialVersionUID = 1; static String[] names;
     Pool(int size) { this.size = size; }

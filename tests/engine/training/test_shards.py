@@ -5,6 +5,8 @@ from limner.engine.training import shards as shards_module
 from limner.engine.training.shards import Position, Shards, write_shards
 from tests.engine.training.toy import ToyTask, counting
 
+pytestmark = pytest.mark.usefixtures("own_cache")
+
 TASK = ToyTask()
 
 
