@@ -10,6 +10,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from limner.engine.comment.declarations import type_text
+from limner.engine.comment.english import word_set
 from limner.engine.comment.phrases import code, indefinite, is_speakable, noun, spoken
 from limner.engine.comment.sentences import words_of
 from limner.engine.java.syntax import child_of_type, name_of, parts, text_of, walk
@@ -20,6 +21,7 @@ _LONGEST_CODE = 60
 _DEEPEST = 6
 _MOST_GUARDS = 3
 _LEAVING = ("return_statement", "throw_statement")
+_STATES = word_set("cancelled closed connected destroyed disposed finished frozen initialized running started stopped")
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 # What an operator says, and what its negation says.
 _COMPARISONS = {
@@ -168,6 +170,8 @@ class Conditions:
             return f"{self._value(left)} {'is' if holds else 'is not'} {indefinite(code(type_text(right)))}"
         if node.type == "method_invocation" and (asked := self._call(node, holds)):
             return asked
+        if (state := text_of(node).removeprefix("this.")) in _STATES and state not in self.initial:
+            return f"{self._subject} {'is' if holds else 'is not'} {state}"
         flag = code(text_of(node)) if node.type == "identifier" else self._value(node)
         return f"{flag} is {code(str(holds).lower())}"
 

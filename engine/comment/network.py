@@ -56,16 +56,16 @@ class Reading:
         return state
 
     def log_likelihoods(self, comments: Sequence[Sequence[str]]) -> np.ndarray:
-        """Of each whole comment, with its end."""
+        """Of each comment up to and with each of its words [comments, longest + 1]. The last column has its end too."""
         lengths = np.array([len(comment) + 1 for comment in comments])
         ids = np.full((len(comments), lengths.max() + 1), END, np.int64)
         for row, comment in zip(ids, comments):
             row[: len(comment) + 1] = [START, *self.lexicon.encode(comment)]
-        totals, live = np.zeros(len(comments)), np.arange(len(comments))
+        chances, live = np.zeros((len(comments), lengths.max())), np.arange(len(comments))
         state: State = (self.start[0].repeat(len(comments), 0),)
         for length in range(1, ids.shape[1]):
             going = lengths[live] >= length
             live = live[going]
             scores, state = self.step(ids[live, :length], (state[0][going],))
-            totals[live] += scores[np.arange(len(live)), ids[live, length]]
-        return totals
+            chances[live, length - 1] = scores[np.arange(len(live)), ids[live, length]]
+        return chances.cumsum(1)

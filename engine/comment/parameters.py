@@ -126,6 +126,8 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
 def _is_terse(parameter: Parameter) -> bool:
     """A letter or two, or the type's name cut short: `out` for an `OutputStream`, `mgr` for a `Manager`."""
     name, kind = parameter.name, words_of(parameter.type.partition("<")[0])
+    if re.fullmatch(r"[a-w]\d", name):
+        return True
     if spoken(words_of(name)) != name.lower() or name in ("x", "y", "z", "to") or name in kind:
         return False
     cut = any(word.startswith(name) for word in kind) or name == "".join(word[0] for word in kind)
@@ -151,6 +153,8 @@ def _by_name(words: tuple[str, ...], parameter: Parameter) -> str:
         return spoken(words[1:])
     if words in (("from",), ("to",)):
         return f"{type_noun(parameter.type)} to {'start from' if words == ('from',) else 'go to'}"
+    if words[1:] in (("1",), ("2",)):
+        return f"{'first' if words[1] == '1' else 'second'} {spoken(words[:1])}"
     if words in (("other",), ("that",)):
         return f"other {type_noun(parameter.type)}"
     if words[:1] in (("num",), ("n",)) and len(words) > 1 and words[1] != "of":

@@ -32,7 +32,13 @@ def is_speakable(name: str) -> bool:
 
 
 def noun(name: str) -> str:
-    return spoken(words_of(name)) if is_speakable(name) else code(name)
+    capitals = acronyms_in(name)
+    return spoken(capitals.get(word, word) for word in words_of(name)) if is_speakable(name) else code(name)
+
+
+def acronyms_in(name: str) -> dict[str, str]:
+    """`{"bsf": "BSF"}` for `BSFManager`. The capitals of a constant mean nothing."""
+    return {} if name.isupper() else {word.lower(): word for word in re.findall(r"[A-Z]{2,}(?![a-z])", name)}
 
 
 def indefinite(phrase: str) -> str:
@@ -111,9 +117,11 @@ def plain_summary(declaration: Declaration) -> str:
         return f"The {code(name)} {kind}"
     words = words_of(name)
     if kind != "method":
-        phrase = indefinite(spoken(words)) if kind in ("class", "record", "interface") else f"the {code(name)} {kind}"
+        phrase = indefinite(noun(name)) if kind in ("class", "record", "interface") else f"the {code(name)} {kind}"
         return phrase[0].upper() + phrase[1:]
-    verb, rest = words[0], spoken(words[1:])
+    if words[0] == "do" and words[1:] and words[1] in VERBS:
+        words = words[1:]
+    verb, rest = words[0], spoken(acronyms_in(name).get(word, word) for word in words[1:])
     if asked := asked_by(declaration):
         return f"Returns whether {asked}"
     if verb != "get" and reads_a_field(declaration):

@@ -47,19 +47,21 @@ def returned_by(node: Node, own: Declaration, summary: str, conditions: Conditio
     values = _values(body) if body else []
     if own.returns == "boolean":
         return _verdict(own, summary, body, values, conditions)
-    nulls = [value for value in values if value.type == "null_literal"]
-    others = [value for value in values if value.type != "null_literal"]
-    if nulls and not others:
-        return "always `null`"
+    nothing = "-1" if own.returns in PRIMITIVES else "null"
+    misses = [value for value in values if text_of(value) == nothing]
+    others = [value for value in values if text_of(value) != nothing]
+    if misses and not others:
+        return f"always `{nothing}`"
     text = _subject(own, summary, others)
+    if body and misses and not own.name.startswith("compare"):
+        reasons = list(dict.fromkeys(conditions.guard(path_to(body, value)) for value in misses[:_MOST_RETURNS]))
+        if all(reasons) and len(reasons) <= _MOST_REASONS:
+            return f"{text}, or `{nothing}` if {', or if '.join(filter(None, reasons))}"
+        return f"{text}; may be `{nothing}`"
     if own.returns in PRIMITIVES:
         return text
-    if body and nulls:
-        reasons = list(dict.fromkeys(conditions.guard(path_to(body, value)) for value in nulls[:_MOST_RETURNS]))
-        if all(reasons) and len(reasons) <= _MOST_REASONS:
-            return f"{text}, or `null` if {', or if '.join(filter(None, reasons))}"
     annotated = NULLABLE.intersection(own.modifiers) or "@Nullable" in text_of(node.child_by_field_name("type"))
-    if nulls or annotated or any(_may_be_null(value, node, conditions, resolver) for value in others[:_MOST_RETURNS]):
+    if misses or annotated or any(_may_be_null(value, node, conditions, resolver) for value in others[:_MOST_RETURNS]):
         return f"{text}; may be `null`"
     return text
 
@@ -126,7 +128,11 @@ def _subject(own: Declaration, summary: str, values: list[Node]) -> str:
         return f"the new {named}"
     if verb == "count":
         return f"the number of {named}" if rest and rest[0] not in FUNCTION_WORDS else "the count"
-    if verb in _TRANSFORMING and own.returns not in PRIMITIVES:
+    if own.returns == "int" and (verb in ("compare", "index") or own.name == "lastIndexOf"):
+        return "the result of the comparison" if verb == "compare" else "the index"
+    if verb == "read":
+        return f"the {type_noun(own.returns)} that was read"
+    if verb in _TRANSFORMING and (own.returns not in PRIMITIVES or verb in ("parse", "convert", "decode")):
         return f"the {participle(verb)} {type_noun(own.returns)}"
     names = {text_of(value).removeprefix("this.") for value in values}
     if len(names) == 1 and (name := names.pop()).isidentifier() and len(name) > 3:

@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from limner.engine.budget import Budget
 from limner.engine.comment.bleu import Grams
 from limner.engine.comment.declarations import LONGEST_SUMMARY, Declaration
-from limner.engine.comment.english import ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS
+from limner.engine.comment.doubt import Doubt
+from limner.engine.comment.english import FUNCTION_WORDS
 from limner.engine.comment.lexicon import END, START
 from limner.engine.comment.neighbours import Neighbour
 from limner.engine.comment.network import Network, Reading
-from limner.engine.comment.phrases import article, plain_summary
-from limner.engine.comment.sentences import is_plain, join, key_of, tokens_of
+from limner.engine.comment.phrases import plain_summary
+from limner.engine.comment.sentences import key_of, tokens_of
 from limner.engine.comment.similarity import Profile
 from limner.engine.comment.source import source_of
+from limner.engine.comment.spelling import Speller
 from limner.engine.comment.support import Support, is_whole
 from limner.engine.decoding.beam import State, beam_search, best_indices
 
-BEAM_WIDTH = 6
+BEAM_WIDTH = 8
 LENGTH_PENALTY = 1.0
-SHARPNESS = 0.5
+# A candidate's vote is its probability to this power, raised for each word. The name alone always has a small one.
+_SHARPNESS, _WORD_BONUS, _PLAIN_VOTE = 0.5, 0.15, 0.1
 _CONSIDERED = 12  # next words of each hypothesis that are checked against the code
-_KEYWORDS = frozenset({"null", "true", "false"})
 _ARTICLES = frozenset({"a", "an", "the"})
 
 Keys = tuple[str, ...]
@@ -37,21 +37,29 @@ class Summary:
 
     def __init__(self, own: Declaration, neighbours: Sequence[Neighbour], code: str, network: Network | None) -> None:
         self.own, self.neighbours = own, neighbours
-        self.support = Support(Profile(own), neighbours, code)
+        profile = Profile(own)
+        self.support = Support(profile, neighbours, code)
+        self.spell = Speller(own, neighbours).spell
         self.reading: Reading | None = network.read(*source_of(own, neighbours)) if network else None
+        self._doubt = Doubt(profile, neighbours, self.support.stems)
+        self._borrowed_keys = [list(map(key_of, neighbour.tokens)) for neighbour in neighbours]
 
     def best(self, budget: Budget) -> str:
         """The candidate that agrees most with the likely ones (minimum Bayes risk)."""
+        plain = plain_summary(self.own)
+        if self.reading is None or budget.spent():
+            return plain
         borrowed = [tuple(map(key_of, self.support.trimmed(neighbour.tokens))) for neighbour in self.neighbours]
-        written = self.search((), budget)
-        if not written or self.reading is None:
-            return plain_summary(self.own)
-        candidates = list(dict.fromkeys([*written, *filter(is_whole, borrowed)]))
-        likelihoods = self.reading.log_likelihoods(candidates)
-        weights = np.exp(SHARPNESS * (likelihoods - likelihoods.max()))
-        grams = [Grams(candidate) for candidate in candidates]
+        found = list(dict.fromkeys([*self.search((), budget), *filter(is_whole, borrowed)]))
+        scored = zip(found, self.reading.log_likelihoods(found).tolist()) if found else ()
+        accepted = {keys: likelihoods[-1] for keys, likelihoods in scored if self._doubt.accepts(keys, likelihoods)}
+        if not accepted:
+            return plain
+        votes = np.exp([_SHARPNESS * likelihood + _WORD_BONUS * len(keys) for keys, likelihood in accepted.items()])
+        grams = [*map(Grams, accepted), Grams(tokens_of(plain))]
         agreement = np.array([[ours.bleu(theirs) for theirs in grams] for ours in grams])
-        return self.spell(candidates[int((agreement @ weights).argmax())])
+        winner = int((agreement @ [*votes / votes.sum(), _PLAIN_VOTE]).argmax())
+        return self.spell(list(accepted)[winner]) if winner < len(accepted) else plain
 
     def search(
         self, begun: Keys, budget: Budget, width: int = BEAM_WIDTH, length_penalty: float = LENGTH_PENALTY
@@ -60,21 +68,21 @@ class Summary:
         if (reading := self.reading) is None:
             return []
         lexicon = reading.lexicon
+        ids = lexicon.encode(begun)
+        likelihoods: dict[tuple[int, ...], float] = {(): 0.0}  # of what each hypothesis has added to `begun`
 
         def step(prefixes: np.ndarray, state: State) -> tuple[np.ndarray, State]:
             scores, state = reading.step(prefixes, state)
             allowed = np.full_like(scores, -np.inf)
-            for row, prefix in enumerate(prefixes.tolist()):
-                said, likely = (
-                    [*begun, *lexicon.decode(prefix[1 + len(begun) :])],
-                    best_indices(scores[row], _CONSIDERED),
-                )
-                for symbol, key in zip(likely.tolist(), lexicon.decode(likely.tolist())):
-                    if is_whole(said) if symbol == END else self.may_follow(said, key):
-                        allowed[row, symbol] = scores[row, symbol]
+            for row, added in enumerate(map(tuple, prefixes[:, 1 + len(ids) :].tolist())):
+                said, likely = [*begun, *lexicon.decode(added)], best_indices(scores[row], _CONSIDERED).tolist()
+                for symbol, key, score in zip(likely, lexicon.decode(likely), scores[row, likely].tolist()):
+                    likelihoods[*added, symbol] = total = likelihoods[added] + score
+                    sure = symbol == END or total >= self._doubt.least_for(key)
+                    if sure and (is_whole(said) if symbol == END else self.may_follow(said, key)):
+                        allowed[row, symbol] = score
             return allowed, state
 
-        ids = lexicon.encode(begun)
         found = beam_search(
             step,
             [START, *ids],
@@ -96,38 +104,3 @@ class Summary:
         if key in said and key not in FUNCTION_WORDS and key[0].isalnum():
             return said.count(key) < max((keys.count(key) for keys in self._borrowed_keys), default=0)
         return (*said[-2:], key) not in zip(said, said[1:], said[2:])
-
-    def spell(self, keys: Sequence[str], opening: bool = True) -> str:
-        """With the capitals and code marks that keys lack."""
-        tokens = [self._spelling(key) for key in keys]
-        for place, pair in enumerate(pairwise(keys)):
-            if pair[0] in ("a", "an") and pair[1] not in FUNCTION_WORDS and pair[1][0].isalpha():
-                tokens[place] = pair[0] if pair in self._authors_pairs else article(tokens[place + 1])
-        if opening and is_plain(keys[0]) and keys[0] not in _KEYWORDS:
-            first = keys[0] if keys[0] in VERBS or keys[0] in PLAIN_VERBS else tokens[0]
-            tokens[0] = first[0].upper() + first[1:]
-        return join(tokens)
-
-    def _spelling(self, key: str) -> str:
-        if key in _KEYWORDS or not (is_plain(key) or key[0] in "\"'" or key[0].isdigit() or len(key) == 1):
-            return f"`{key}`"
-        if key in FUNCTION_WORDS:
-            return key
-        return self._borrowed_spellings.get(key) or (key.upper() if key in ACRONYMS else key)
-
-    @cached_property
-    def _authors_pairs(self) -> set[tuple[str, str]]:
-        sentences = (map(key_of, tokens_of(neighbour.declaration.summary)) for neighbour in self.neighbours)
-        return {pair for sentence in sentences for pair in pairwise(sentence)}
-
-    @cached_property
-    def _borrowed_keys(self) -> list[list[str]]:
-        return [list(map(key_of, neighbour.tokens)) for neighbour in self.neighbours]
-
-    @cached_property
-    def _borrowed_spellings(self) -> dict[str, str]:
-        tokens = [token for neighbour in self.neighbours for token in neighbour.tokens[1:]]
-        spellings = {key_of(token): token for token in reversed(tokens)}
-        if self.own.kind == "constructor":
-            spellings.setdefault(key_of(self.own.name), f"`{self.own.name}`")
-        return spellings

@@ -65,6 +65,7 @@ _OPPOSITES = [
 ]
 _NUMBERS = dict(zip("zero two three four five six seven eight nine ten".split(), "0 2 3 4 5 6 7 8 9 10".split()))  # noqa: SIM905
 _COMMONPLACE = stems_of(word_set("new value instance object number count name type all given current default string"))
+_GUARANTEES = stems_of(word_set("private protected public static abstract deprecated synchronized unmodifiable"))
 _LITERALS = frozenset({"null", "true", "false", "this"})
 _KEYWORDS = word_set("null true false case catch class break continue instanceof long boolean byte char double float")
 _VERB_STEMS = stems_of(VERBS)
@@ -79,7 +80,7 @@ class Support:
         """`code` is the declaration's whole text; the profile has only the start of its body."""
         self._own, self._text = own, code
         self._names = frozenset(re.findall(r"[\w$]+", code)) | {own.declaration.owner} | _LITERALS
-        self._stems = own.code | stems_of(self._names)
+        self.stems = own.code | stems_of(self._names)
         self._borrowed: set[str] = set()  # words that a neighbour says because its own code has them
         self._foreign: set[str] = set()  # those of them that are its name, and the names that it quotes
         for neighbour in neighbours:
@@ -127,33 +128,40 @@ class Support:
             return key[1:-1] in self._text
         if key in _NUMBERS:
             counted = str(len(self._own.declaration.parameters)) == _NUMBERS[key] != "0"
-            return counted or _NUMBERS[key] in self._names or stem(key) in self._stems
+            return counted or _NUMBERS[key] in self._names or stem(key) in self.stems
         if not is_plain(key):
             names = re.findall(r"[\w$]+", key)
             return all(map(self._has_name, names)) if names else key in self._text
         return all(self._has_word(stem(word)) for word in words_of(key))
 
     def _has_name(self, name: str) -> bool:
-        """Quoted as it is, or as the property behind a getter or setter."""
+        """Quoted as it is, as the property behind a getter or setter, or as a part of this name or its owner's."""
         words = words_of(name)
         if name.isdigit():
             return name in self._names or name in words_of(self._own.declaration.name)
-        return name in self._names or (bool(words) and stems_of(words) <= self._own.name_set and name[0].islower())
+        own = self._own.declaration
+        if name in self._names or any(_has_run(words_of(whole), words) for whole in (own.name, own.owner)):
+            return True
+        return bool(words) and stems_of(words) <= self._own.name_set and name[0].islower()
 
     def _has_word(self, word: str) -> bool:
         name = self._own.name_set
         if word in name:
             return True
-        supported = word in self._stems
+        supported = word in self.stems
         for sides in _OPPOSITES:
             if mine := next((side for side in sides if word in side), None):
                 others = frozenset().union(*sides) - mine
                 if name & others and not name & mine:
                     return False
-                supported = supported or bool(self._stems & mine)
-                if not supported and (self._stems & others or self._borrowed & mine):
+                supported = supported or bool(self.stems & mine)
+                if not supported and (self.stems & others or self._borrowed & mine):
                     return False
-        return supported or word not in self._foreign
+        return supported or not (word in self._foreign or word in _GUARANTEES)
+
+
+def _has_run(words: tuple[str, ...], run: tuple[str, ...]) -> bool:
+    return len(run) > 1 and any(words[start : start + len(run)] == run for start in range(len(words)))
 
 
 def _is_word(token: str) -> bool:

@@ -8,8 +8,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from limner.engine.comment.conditions import DEFERRED, Conditions, caught_by
-from limner.engine.comment.phrases import indefinite, is_speakable, spoken
-from limner.engine.comment.sentences import words_of
+from limner.engine.comment.phrases import indefinite, is_speakable, noun
 from limner.engine.java.resolver import Resolver
 from limner.engine.java.syntax import child_of_type, name_of, parts, path_to, text_of, walk
 from limner.engine.java.types import CLASS, Type
@@ -73,9 +72,11 @@ def _text(name: str, reasons: list[str | None]) -> str:
         return "if " + ", or if ".join(worded)
     usual = _USUAL_CAUSES.get(name)
     if usual is None:
-        words = [word for word in words_of(name) if word not in ("exception", "error")]
-        plain = len(name) > 1 and words and is_speakable(name)
-        usual = f"{indefinite(spoken(words))} error occurs" if plain else "the operation fails"
+        topic = name.removesuffix("Exception").removesuffix("Error")
+        plain = len(topic) > 1 and is_speakable(topic)
+        usual = (
+            f"{indefinite(topic if topic.isupper() else noun(topic))} error occurs" if plain else "the operation fails"
+        )
     return f"if {usual}, as when {worded[0]}" if worded else f"if {usual}"
 
 

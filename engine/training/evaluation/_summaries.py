@@ -45,7 +45,7 @@ def held_out_pairs(request: Request, split: str = "test") -> list[Pair]:
 def summary_for(own: Declaration, neighbours: Sequence[Neighbour], network: Network | None) -> Summary:
     """A record keeps a declaration's tokens, not its text."""
     signature = [own.name, own.returns, *own.supertypes, *(f"{p.type} {p.name}" for p in own.parameters)]
-    return Summary(own, neighbours, " ".join([*signature, *own.body]), network)
+    return Summary(own, neighbours, " ".join([*own.modifiers, *signature, *own.body]), network)
 
 
 def _served(network: Network, own: Declaration, neighbours: Sequence[Neighbour]) -> list[str]:

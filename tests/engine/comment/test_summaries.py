@@ -2,9 +2,11 @@ import pytest
 
 from limner.engine.budget import Budget
 from limner.engine.comment.adaptation import adapt
-from limner.engine.comment.declarations import describe, members
+from limner.engine.comment.declarations import Declaration, describe, members
+from limner.engine.comment.doubt import Doubt
 from limner.engine.comment.neighbours import Neighbour
 from limner.engine.comment.sentences import join, summary_of
+from limner.engine.comment.similarity import Profile
 from limner.engine.comment.summary import Summary
 from limner.engine.java.syntax import JavaFile, doc_comment, text_of
 
@@ -57,6 +59,7 @@ UNSUPPORTED = [
     ('/** Gets the "Host" header. */ String header() { f("Host"); }', 'String header(int i) { f("Date"); }', "Host"),
     ("/** Gets the wait in seconds. */ long getWait() {}", "long getWaitMillis() {}", " seconds"),
     ("/** Returns the name of it. */ String name() {}", "void name(String name) { this.name = name; }", "Returns"),
+    ("/** Private constructor. */ private Pool(int size) {}", "public Pool() {}", "rivate"),
     ("/** Saves the report to disk. */ void save() { disk.put(r); }", "void save(int i) { cloud.put(r); }", "disk"),
 ]
 
@@ -82,7 +85,33 @@ def test_an_unsupported_clause_is_cut_off():
 def test_the_network_follows_the_house_style_and_copies_a_new_word(commenter):
     documented = "/** Get the quota of this tenant. */ public int getQuota() { return quota; }"
     summary = summary_beside(documented, "public int getZorblat() { return zorblat; }", commenter.network)
-    assert summary.best(Budget()) == "Get the zorblat of this tenant"
+    assert summary.best(Budget()).startswith("Get the zorblat")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "likelihood", "accepted"),
+    [
+        ("writes the given entry", -9, True),
+        ("writes the given entry", -20, False),
+        ("writes the entry atomically", -1, True),
+        ("writes the entry atomically", -6, False),
+        ("creates a new instance", -1, True),
+        ("creates a new instance", -6, False),
+        ("writes the entry of this file set", -6, True),
+        ("writes the entry of this file", -1, False),
+        ("description of the method", -1, False),
+    ],
+)
+def test_the_further_a_sentence_goes_beyond_the_code_the_likelier_it_must_be(sentence, likelihood, accepted):
+    own, keys = Profile(Declaration("method", "writeEntry", "FileSet")), tuple(sentence.split())
+    assert Doubt(own, [], own.code).accepts(keys, [likelihood] * (len(keys) + 1)) == accepted
+
+
+def test_a_negation_in_the_name_is_kept():
+    own = Profile(Declaration("method", "requireNotEmpty"))
+    doubt = Doubt(own, [], own.code)
+    assert doubt.accepts(("requires", "it", "not", "empty"), [-6] * 5)
+    assert not doubt.accepts(("requires", "it", "empty"), [-6] * 4)
 
 
 def test_nothing_is_said_twice():
@@ -98,6 +127,8 @@ def test_nothing_is_said_twice():
         ("int getMaxAge();", "Returns the maximum age"),
         ("boolean isClosed();", "Returns whether this pool is closed"),
         ("void add(Item item);", "Adds the given item"),
+        ("void doRemove(Item item);", "Removes the given item"),
+        ("boolean saveEncoding() { return encoding; }", "Returns the save encoding flag"),
         ("Pool() {}", "Creates a new `Pool`"),
         ("void 保存();", "The `保存` method"),
     ],

@@ -55,7 +55,7 @@ def test_the_exported_steps_give_the_module_s_likelihoods(variant, tmp_path):
     comments = [["b"], ["a", "b", "g", "c", "a"], ["unseen" if config.get("copying") else "d", "c"]]
     source = reading.inputs["source"].tolist()
     expected = [float(run(model, source, [[*reading.lexicon.encode(c), END]])[1].sum()) for c in comments]
-    assert reading.log_likelihoods(comments) == pytest.approx(expected, abs=1e-3)
+    assert reading.log_likelihoods(comments)[:, -1] == pytest.approx(expected, abs=1e-3)
     assert np.exp(reading.step(np.array([[START]]), reading.start)[0]).sum() == pytest.approx(1)
 
 
