@@ -48,6 +48,11 @@ class Embeddings(nn.Module):
         return vectors + 4 * self.features(present)
 
 
+def zipf(words: int) -> Tensor:
+    """Scores to start from for a vocabulary in order of frequency, which a short run would take long to learn."""
+    return -torch.arange(2.0, words + 2).log()
+
+
 def copy_signals(prefix: Tensor, source: Tensor, steps: slice) -> Tensor:
     """How each source word stands to the words written so far: [batch, steps, source, SIGNALS].
 
@@ -116,7 +121,7 @@ class Captioner(nn.Module):
         self.output: nn.Module = nn.Identity()
         if not tied or config.hidden != config.embedding:
             self.output = nn.Linear(config.hidden, config.embedding if tied else config.written, bias=False)
-        self.output_bias = nn.Parameter(torch.zeros(config.written))
+        self.output_bias = nn.Parameter(torch.zeros(config.written) if config.copying else zipf(config.written))
 
     def read(self, source: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The encoder's states [batch, source, hidden], what the decoder attends to, and the decoder's first state."""

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from limner.engine.comment.lexicon import RESERVED
 from limner.engine.models.attention import AdditiveAttention
+from limner.engine.models.captioner import zipf
 from limner.engine.models.encoder_decoder import EncoderDecoder, RecurrentConfig, lstm_update
 
 
@@ -43,6 +44,7 @@ class AttentiveOutputUnit(nn.Module):
         super().__init__()
         self.gates = nn.Linear(hidden, 4 * hidden)
         self.attended = nn.Linear(hidden, hidden, bias=False)
+        nn.init.eye_(self.attended.weight)
 
     def forward(self, attended: Tensor, thought: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
         hidden, cell = lstm_update(self.gates(thought), cell)
@@ -87,8 +89,13 @@ class ReviewNetwork(EncoderDecoder):
         self.discriminative_weight = config.discriminative_weight
         self.reviewer = Reviewer(config)
         self.review_vector = nn.Linear(2 * config.hidden, config.hidden, bias=False)
-        # Word scores go through the embeddings, which is far cheaper than a second full output layer.
+        # Word scores go through a layer of the embeddings' size, which is far cheaper than a second full output layer.
         self.to_embedding = nn.Linear(config.hidden, config.embedding)
+        self.to_words = None if self.tied else nn.Linear(config.embedding, config.written)
+        if self.to_words is not None:
+            self.to_words.bias.data = zipf(self.written)
+        # At first the decoder starts from the context vector alone, as it does without a reviewer.
+        self.review_vector.weight.data = nn.functional.pad(torch.eye(config.hidden), (config.hidden, 0))
 
     def hand_over(self, encoded: Tensor, context: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         thoughts, _ = self.reviewer(encoded, context, mask)
@@ -99,7 +106,9 @@ class ReviewNetwork(EncoderDecoder):
 
     def word_scores(self, thoughts: Tensor) -> Tensor:
         """How much each review step expects each word in the comment: [batch, review steps, written]."""
-        return nn.functional.linear(self.to_embedding(thoughts), self.embeddings.words.weight[: self.written])
+        if self.to_words is None:
+            return nn.functional.linear(self.to_embedding(thoughts), self.embeddings.words.weight[: self.written])
+        return self.to_words(self.to_embedding(thoughts))
 
     def extra_loss(self, memory: Tensor, target: Tensor) -> Tensor | float:
         if not self.discriminative_weight:

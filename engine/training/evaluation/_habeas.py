@@ -26,7 +26,9 @@ CPU_MINUTES = 4.0
 TOP = 5
 _FILES = {"train": "train.tsv.gz", "validation": "dev.tsv.gz", "test": "test.tsv.gz"}
 _LEAST_COUNT = 3
-_PAPER = {"embedding": 50, "hidden": 256, "dropout": 0.2}
+_PAPER = {"embedding": 50, "hidden": 256, "dropout": 0.1}
+# The paper's weight of 10 drowns the likelihood's gradient in a run of a few hundred steps. Chosen on the dev split.
+_REVIEW = {**_PAPER, "discriminative_weight": 1.0}
 
 
 class Entrant(NamedTuple):
@@ -53,7 +55,7 @@ ENTRANTS = {
         "Bidirectional", "encoder-decoder", {**_PAPER, "attention": 0}, (-5.19, 0.2632, 0.3068, 0.3290, 0.3442, 0.3570)
     ),
     "attentive": Entrant("Attentive", "encoder-decoder", _PAPER, (-5.14, 0.2716, 0.3152, 0.3364, 0.3523, 0.3651)),
-    "review": Entrant("Review network", "review", _PAPER, (-5.06, 0.2889, 0.3361, 0.3579, 0.3731, 0.3840)),
+    "review": Entrant("Review network", "review", _REVIEW, (-5.06, 0.2889, 0.3361, 0.3579, 0.3731, 0.3840)),
     "transformer": Entrant("Transformer", "transformer", {"embedding": 128, "hidden": 128, "feed_forward": 256}),
 }
 COMPARED = ("language-model", "attentive", "review", "transformer")
@@ -103,14 +105,15 @@ def trained(name: str, folder: Path, request: Request) -> Network:
     transformer = ENTRANTS[name].architecture == "transformer"
     preset = Preset(
         ENTRANTS[name].config,
-        batch_size=24,
+        batch_size=12 if transformer else 24,
         batch_tokens=2400,
-        learning_rate=0.003 if transformer else 0.005,
+        learning_rate=0.003 if transformer else 0.006,
         cpu_minutes=request.cpu_minutes or CPU_MINUTES,
-        warmup_steps=150 if transformer else 30,
-        validations=8,
-        validation_batches=12,
-        average=2 if transformer else 1,
+        warmup_steps=120 if transformer else 15,
+        validations=12 if transformer else 3,
+        validation_batches=6,
+        patience=12,
+        average=3 if transformer else 1,
         cpu_bf16=True,
         storage="float16",
     )
