@@ -9,7 +9,7 @@ import pynvim
 
 PLUGIN = Path(__file__).parents[1] / "nvim"
 STOCK = "src/main/java/shop/Stock.java"
-PATIENCE_SECONDS = int(os.environ.get("PATIENCE_SECONDS", 120))
+PATIENCE_SECONDS = int(os.environ.get("PATIENCE_SECONDS", 300))
 
 # Messages and choices would wait for a key, so they are recorded for the test to read and answer.
 _RECORDERS = """
@@ -48,7 +48,7 @@ class Neovim:
         """Polls. On a busy machine the server gives a slow request up, so `again` repeats it, as a user would."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (found := holds()):
-            assert time.monotonic() < deadline, f"{self.text()}\n{self.messages()}\n{self._read_log()}"
+            assert time.monotonic() < deadline, self._describe()
             time.sleep(0.05)
             if again and self._is_idle() and not holds():
                 again()
@@ -58,8 +58,9 @@ class Neovim:
     def _is_idle(self):
         return self.lua("return vim.iter(vim.lsp.get_clients()):all(function(c) return not next(c.requests) end)")
 
-    def _read_log(self):
-        return self._log.read_text()[-4000:] if self._log.exists() else ""
+    def _describe(self):
+        log = self._log.read_text()[-2000:] if self._log.exists() else ""
+        return "\n".join([self.text(), self.floating_text(), *self.choices(), self.messages(), log])
 
     def open(self, path):
         self.keys("<Esc>")

@@ -175,9 +175,11 @@ def test_beside_jdtls(tmp_path, project):
     prefix = Path(os.environ["JDTLS_PREFIX"])
     # Without its build file, jdtls has nothing to fetch.
     source = write_files(tmp_path / "lone", {"shop/Stock.java": (project / STOCK).read_text()})
+    # At its start it looks Gradle's versions up online, unless it can resolve no name.
+    hosts = write_files(tmp_path, {"hosts": "127.0.0.1 localhost\n"}) / "hosts"
     jdtls = f"""
     vim.lsp.config("jdtls", {{
-      cmd = {{ [[{prefix}/bin/jdtls]], "-data", [[{tmp_path}/jdtls]] }},
+      cmd = {{ [[{prefix}/bin/jdtls]], "-data", [[{tmp_path}/jdtls]], [[--jvm-arg=-Djdk.net.hosts.file={hosts}]] }},
       cmd_env = {{ CONDA_PREFIX = [[{prefix}]], JAVA_HOME = [[{prefix}/lib/jvm]] }},
       filetypes = {{ "java" }},
       root_dir = [[{source}]],
@@ -193,9 +195,7 @@ def test_beside_jdtls(tmp_path, project):
         editor.go_to("void remove", below=1)
         editor.keys('i        System.out.println("🛒 é" + getCount(item));<Esc>Fg')
         editor.until(
-            lambda: (
-                "int shop.Stock.getCount" in editor.floating_text() and "generated" in editor.floating_text().lower()
-            ),
+            lambda: "getCount(String item)" in editor.floating_text() and "generated" in editor.floating_text().lower(),
             again=lambda: editor.keys("<C-w>oK"),
         )
         print(editor.floating_text())

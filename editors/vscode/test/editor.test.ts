@@ -15,7 +15,7 @@ const press = (key: string) => code.page.keyboard.press(key);
 const type = (text: string) => code.page.keyboard.type(text);
 const shows = (selector: string, text: string) => async () => (await code.read(selector)).includes(text);
 const statusIs = (pattern: RegExp) => until(`the status ${pattern}`, async () => pattern.test(await code.status()));
-const hasLoaded = () => statusIs(/Limner, (ready|fault): [^]*JDK \d+/);
+const hasLoaded = () => statusIs(/Limner, ready: [^]*JDK \d+/);
 let hasFailed = false;
 
 function step(name: string, run: () => Promise<void>): void {

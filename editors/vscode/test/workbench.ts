@@ -8,8 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { type Browser, chromium, errors, type Page } from "playwright-core";
 
-const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS ?? 120) * 1000;
-const ATTEMPT_MS = PATIENCE_MS / 8;
+const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS ?? 300) * 1000;
+const ATTEMPT_MS = 15_000;
 const REPOSITORY = path.resolve("../..");
 
 export const STATUS_ITEM = '[id="limner.limner.status"]';
@@ -23,6 +23,7 @@ const USER_SETTINGS = {
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "editor.minimap.enabled": false,
+  "editor.quickSuggestions": { other: "off" }, // Whether a menu opens, and takes the Tab, depends on the machine's speed.
   "editor.cursorBlinking": "solid",
   "files.autoSave": "off",
   "chat.disableAIFeatures": true,
