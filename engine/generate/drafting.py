@@ -66,7 +66,7 @@ def _ended(site: Site, program: Program, name: str | None) -> Block | None:
     targets = [v for v in site.unassigned if program.result != VOID and index.assignable(program.result, v.type)]
     target = Var(targets[0].name, targets[0].type, is_input=True) if targets else None
     body = without_returns(program, site.awaited_name or name, target)
-    return body if body is None or site.wanted == VOID else (*body, *unfinished_return(site.wanted))
+    return (*body, *unfinished_return(site.wanted)) if body is not None and site.must_return else body
 
 
 class _ClassNames:
@@ -78,7 +78,7 @@ class _ClassNames:
 
     @property
     def imports(self) -> list[str]:
-        return list(self._claimed.values())
+        return [*self._site.missing_imports, *self._claimed.values()]
 
     def spell(self, canonical: str) -> str:
         resolver, scope = self._site.resolver, self._site.scope

@@ -78,7 +78,7 @@ def _variable(site: Site, variable: Variable, away: int, hint: Hint, words: froz
 
 
 def _in_spoken_order(offers: list[Offer], prose: str) -> list[Offer]:
-    """Variables that the hint names change places, so that `divide total by parts` does not follow their declarations."""
+    """Named variables change places, so that `divide total by parts` does not follow their declarations."""
     places = {
         offer: (not found[1], found.start())
         for offer in offers

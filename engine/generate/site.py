@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
+from limner.engine.generate.unimported import assume_missing_imports
 from limner.engine.java.declarations import annotations_of, flags_of, parameters
 from limner.engine.java.generics import erase
 from limner.engine.java.resolver import Resolver, Variable
@@ -76,7 +77,7 @@ _JOINT_AHEAD = re.compile(rf"(?:{_LINKS})\b|(?:call|type)s?:")
 
 def site_at(resolver: Resolver, start: int, end: int) -> Site:
     """For code that replaces the range `start` to `end` of a body."""
-    return Site(resolver, start, end)
+    return Site(resolver, start, end, tuple(assume_missing_imports(resolver, start)))
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class Site:
     resolver: Resolver
     start: int
     end: int
+    missing_imports: tuple[str, ...]
 
     @property
     def file(self) -> JavaFile:
@@ -148,6 +150,12 @@ class Site:
         """Whether the snippet ends a lambda whose result type is inferred from what it returns."""
         function = self.resolver.function_of(self._ending) if self._ending else None
         return function is not None and function.returns != VOID == self.wanted
+
+    @cached_property
+    def must_return(self) -> bool:
+        """Also true where the method's return type is unresolved, and so not `wanted`."""
+        ends_method = self._ending is not None and self._ending.type == "method_declaration"
+        return self.wanted != VOID or (ends_method and self.resolver.return_type(self.scope) != VOID)
 
     @cached_property
     def _member(self) -> Node:

@@ -100,6 +100,10 @@ class Resolver:
         """The class or type variable that a simple name means here."""
         return self._lookup(self._ready(scope))(simple_name)
 
+    def assume_import(self, canonical: str) -> None:
+        """For a caller that is about to add the import. Types that were asked for before keep their answers."""
+        self._class_names["", canonical.rpartition(".")[2]] = Type(canonical)
+
     def expected_type(self, node: Node) -> Type:
         return expressions.expected_type(self, node)
 

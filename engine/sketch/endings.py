@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from limner.engine.java.index import TypeIndex
-from limner.engine.java.types import CLASS, CONSTRUCTOR, VOID, Type
+from limner.engine.java.types import CLASS, CONSTRUCTOR, OBJECT, VOID, Type
 from limner.engine.sketch.context import Concrete, Context
 from limner.engine.sketch.conversions import RESULT, Conversions
 from limner.engine.sketch.naming import name_for, unused_name
@@ -65,7 +65,8 @@ def with_wanted_result(concrete: Concrete, context: Context, conversions: Conver
 
 
 def unfinished_return(wanted: Type) -> Block:
-    return Note("TODO: return the result"), Return(zero_of(wanted))
+    """`wanted` is void for a type that is not known."""
+    return Note("TODO: return the result"), Return(zero_of(OBJECT if wanted == VOID else wanted))
 
 
 def without_returns(program: Program, name: str | None = None, target: Var | None = None) -> Block | None:

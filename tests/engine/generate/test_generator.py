@@ -169,6 +169,12 @@ def test_a_lambda_whose_result_is_inferred_returns_the_value(code, body):
     assert snippets[0] == "return name.toUpperCase(Locale.ROOT);"
 
 
+def test_a_signature_that_lacks_its_imports_gets_them(offer):
+    result = offer("class A { List<String> f(Path file) {\n/// list the lines in a file\n} }")[0].edits
+    assert "return Files.readAllLines(file" in result
+    assert "import java.nio.file.Path;\nimport java.util.List;\n" in result
+
+
 def test_a_constructor_assigns_its_blank_final_field(code):
     members = "final String content; final String title = null;"
     assert code("A(Path file)", READ, members)[0].startswith("content = Files.readString(file")
@@ -194,8 +200,9 @@ def test_a_missing_value_is_a_marked_local(code):
     assert re.match(r"Path (\w+) = null; // TODO: supply this value .*Files\.readString\(\1", code("void f()", READ)[0])
 
 
-def test_a_result_of_another_type_leaves_a_marked_return(code):
-    snippet = code("Thread f(Path file)", READ)[0]
+@pytest.mark.parametrize("returns", ["Thread", "Unresolved"])
+def test_a_result_of_another_type_leaves_a_marked_return(code, returns):
+    snippet = code(f"{returns} f(Path file)", READ)[0]
     assert "Files.readString(file" in snippet and snippet.endswith("// TODO: return the result return null;")
 
 
