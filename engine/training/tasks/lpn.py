@@ -18,6 +18,7 @@ from limner.engine.decoding.vocabulary import Vocabularies, Vocabulary
 from limner.engine.generate.lpn_fields import FIELD_NAMES, Fields, words_of
 from limner.engine.models.lpn import EncoderGraph, LatentPredictorNetwork, LpnConfig, StepGraph, batch_of, rounded
 from limner.engine.training.miners.bodies import is_accessor
+from limner.engine.training.soap import Soap
 from limner.engine.training.task import Batch, Config, Example, GraphSpec, Loss, Preset, Record, Task
 
 _LEXICON_EXAMPLES = 30_000
@@ -72,6 +73,9 @@ class PredictorTask(Task):
 
     def loss(self, model: LatentPredictorNetwork, batch: Batch) -> Loss:
         return Loss(-model(batch["batch"]).sum(), int(batch["batch"].lattice.lengths.sum()))
+
+    def optimiser(self, model: torch.nn.Module, preset: Preset) -> torch.optim.Optimizer:
+        return Soap(model.parameters(), preset.learning_rate, preset.weight_decay)
 
     def graphs(self, model: LatentPredictorNetwork) -> dict[str, GraphSpec]:
         words, rows, steps = 5, 2, 3
