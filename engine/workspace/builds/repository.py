@@ -44,9 +44,9 @@ class Repository:
             return dependency
         versions = {version for folder in self._folders(dependency) for version in _children(folder)}
         if is_exact:
-            fitting = sorted((v for v in versions if _order(v) > _order(wanted)), key=_order)
+            fitting = sorted((v for v in versions if version_order(v) > version_order(wanted)), key=version_order)
         else:
-            fitting = sorted((v for v in versions if _fits(v, wanted)), key=_order, reverse=True)
+            fitting = sorted((v for v in versions if _fits(v, wanted)), key=version_order, reverse=True)
         candidates = [dependency._replace(version=version) for version in fitting]
         chosen = next(filter(self.jar, candidates), None)
         return chosen or (dependency if is_exact else next(filter(self.pom, candidates), dependency))
@@ -93,7 +93,7 @@ def _children(folder: Path) -> list[str]:
         return []
 
 
-def _order(version: str) -> list[tuple[int, int]]:
+def version_order(version: str) -> list[tuple[int, int]]:
     """1.0-rc1 < 1.0 = 1.0.0.Final < 1.0.1 < 1.10."""
     order: list[tuple[int, int]] = []
     for part in [*_VERSION_PART.findall(version.lower()), "final"]:
@@ -109,11 +109,11 @@ def _order(version: str) -> list[tuple[int, int]]:
 def _fits(version: str, wanted: str) -> bool:
     if wanted in _NEWEST or wanted.endswith("+"):
         return wanted in _NEWEST or version.startswith(wanted[:-1])
-    order = _order(version)
+    order = version_order(version)
     for opening, low, comma, high, closing in _RANGE.findall(wanted.replace(" ", "")):
         high = high if comma else low
-        above = not low or order > _order(low) or (opening == "[" and order == _order(low))
-        under = not high or order < _order(high) or (closing == "]" and order == _order(high))
+        above = not low or order > version_order(low) or (opening == "[" and order == version_order(low))
+        under = not high or order < version_order(high) or (closing == "]" and order == version_order(high))
         if above and under:
             return True
     return False

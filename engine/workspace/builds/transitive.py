@@ -9,6 +9,7 @@ from pathlib import Path
 
 from limner.engine.workspace.builds.model import Dependency, Reach, below
 from limner.engine.workspace.builds.poms import Managed, Poms
+from limner.engine.workspace.builds.repository import version_order
 
 _MOST_FOLDERS = 2_000
 _WITH_CLASSES = frozenset({"jar", "test-jar", "bundle", "ejb", "ejb-client", "maven-plugin"})
@@ -22,22 +23,45 @@ def resolve(
     problems: list[str],
     scopes: tuple[str, ...] = ("compile",),
 ) -> Reach:
-    """Breadth first, so the nearest version wins. `scopes` are those of the indirect dependencies to follow."""
+    """The nearest version wins, or in Gradle the highest. Indirect dependencies are followed in `scopes`."""
+    winners: Managed = {}
+    while True:  # A higher version has dependencies of its own. Versions only rise, so this ends.
+        reach, missing, outbidding = _walk(declared, managed, poms, build_file, scopes, winners)
+        if not outbidding:
+            problems += map(poms.missing, missing)
+            return reach
+        winners |= {each.key: each for each in sorted(outbidding, key=lambda each: version_order(each.version))}
+
+
+def _walk(
+    declared: list[Dependency],
+    managed: Managed,
+    poms: Poms,
+    build_file: Path,
+    scopes: tuple[str, ...],
+    winners: Managed,
+) -> tuple[Reach, list[Dependency], list[Dependency]]:
+    """Breadth first. Also gives what is not on disk, and for Gradle the versions on disk that beat those taken."""
     is_gradle = build_file.suffix != ".xml"
-    reach, seen = Reach(), set()
+    reach = Reach()
+    missing: list[Dependency] = []
+    outbidding: list[Dependency] = []
+    taken: Managed = {}
     pending = deque(declared)
     while pending:
         wanted = pending.popleft()
-        if wanted.key in seen:
+        if first := taken.get(wanted.key):
+            if is_gradle and wanted.version != first.version and poms.repository.jar(wanted):
+                outbidding += [wanted] if version_order(wanted.version) > version_order(first.version) else []
             continue
-        seen.add(wanted.key)
+        taken[wanted.key] = wanted = wanted._replace(version=winners.get(wanted.key, wanted).version)
         if pom := poms.own(wanted, build_file):
             (reach.test_modules if wanted.classifier == "tests" else reach.modules).append(pom.path.parent)
         elif wanted.system_path:
             reach.jars.append(below(build_file.parent, wanted.system_path))
             continue
         else:
-            wanted = poms.repository.settled(wanted, or_newer=is_gradle)
+            taken[wanted.key] = wanted = poms.repository.settled(wanted, or_newer=is_gradle)
             pom = poms.published(wanted)
             moved = next(pom.elements("distributionManagement/relocation"), None) if pom else None
             if pom and moved is not None:
@@ -48,13 +72,13 @@ def resolve(
             if wanted.type in _WITH_CLASSES and (jar := poms.repository.jar(wanted)):
                 reach.jars.append(jar)
             elif not pom or (wanted.type in _WITH_CLASSES and pom.packaging != "pom"):
-                problems.append(poms.missing(wanted))
+                missing.append(wanted)
         for dependency in poms.dependencies(pom) if pom else ():
             if dependency.scope in scopes and not dependency.is_optional and not _is_excluded(dependency, wanted):
                 rule = managed.get(dependency.key, dependency)
                 exclusions = dependency.exclusions | rule.exclusions | wanted.exclusions
                 pending.append(dependency._replace(version=rule.version or dependency.version, exclusions=exclusions))
-    return reach
+    return reach, missing, outbidding
 
 
 def jars_in(folder: Path) -> list[Path]:

@@ -158,3 +158,12 @@ def test_what_cannot_be_found_or_understood_is_reported(tmp_path):
         "the dependency `api pick(flavour)` is known only to a running build",
         "g:absent:1 has not been downloaded; build the project once",
     ]
+
+
+def test_the_highest_version_on_disk_wins_and_brings_its_own_dependencies(tmp_path, repositories):
+    repositories.install("g:core:1.9", "g:never-downloaded:1", gradle=True)
+    repositories.install("g:core:1.10", "g:lib:2", gradle=True)
+    repositories.install("g:addon:1", "g:core:1.10", "g:other:7", gradle=True)
+    workspace = project(tmp_path, "dependencies { api 'g:lib:1', 'g:core:1.9', 'g:other:1', 'g:addon:1' }")
+    assert jar_names(workspace.module_of(tmp_path / MAIN)) == ["lib-2", "core-1.10", "other-1", "addon-1"]
+    assert workspace.problems() == []
