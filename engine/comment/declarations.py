@@ -65,6 +65,10 @@ class Declaration(msgspec.Struct, frozen=True, array_like=True):
         """Only declarations of one family are described alike."""
         return self.kind if self.kind in ("method", "constructor") else "type"
 
+    @property
+    def is_test(self) -> bool:
+        return any(modifier.startswith("@") and modifier.endswith("Test") for modifier in self.modifiers)
+
 
 def members(file: JavaFile, root: Node | None = None) -> Iterator[tuple[Node, Node | None]]:
     """Each declaration that Javadoc shows, with the type around it. Local and anonymous classes are not entered."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from limner.engine.comment.english import FUNCTION_WORDS, stem, word_set
 from limner.engine.comment.neighbours import Neighbour
@@ -48,6 +48,8 @@ class Doubt:
         if any(likelihood < self.least_for(key) for key, likelihood in zip(keys, likelihoods)):
             return False
         if any(keys[: len(opening)] == opening for opening in _PLACEHOLDERS) or self._misnames_its_owner(keys):
+            return False
+        if any(stem(first) == stem(second) for first, second in pairwise(keys)):
             return False
         if likelihoods[-1] >= _LEAST_WITHOUT_THE_NAME:
             return True

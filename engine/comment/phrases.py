@@ -85,7 +85,9 @@ def question_about(name: str, owner: str, argument: str) -> str:
 
 
 def participle(verb: str) -> str:
-    irregular = {"build": "built", "find": "found", "read": "read", "split": "split", "wrap": "wrapped"}
+    irregular = {"build": "built", "find": "found", "read": "read", "split": "split"}
+    if verb in ("format", "trim", "wrap"):
+        return f"{verb}{verb[-1]}ed"
     return irregular.get(verb) or (verb[:-1] + "ied" if verb.endswith("y") else verb.removesuffix("e") + "ed")
 
 
@@ -119,6 +121,9 @@ def plain_summary(declaration: Declaration) -> str:
     if kind != "method":
         phrase = indefinite(noun(name)) if kind in ("class", "record", "interface") else f"the {code(name)} {kind}"
         return phrase[0].upper() + phrase[1:]
+    if declaration.is_test and (tested := words[words[0] == "test" :]):
+        is_clause = tested[0] in QUESTIONS or tested[0] in PLAIN_VERBS
+        return f"Tests {'that it ' if is_clause else ''}{spoken(tested)}"
     if words[0] == "do" and words[1:] and words[1] in VERBS:
         words = words[1:]
     verb, rest = words[0], spoken(acronyms_in(name).get(word, word) for word in words[1:])

@@ -28,6 +28,7 @@ from limner.engine.java.types import PRIMITIVES
 NULLABLE = frozenset({"@Nullable", "@CheckForNull"})
 _MOST_RETURNS = 40
 _MOST_REASONS = 2
+_LONGEST_VERDICT = 80  # characters; past this, what the name says reads better than the expression
 _STATED = re.compile(r"(?:Return|Get|Retrieve|Obtain|Compute|Calculate)s? ((?:the|an?|all) .*?)(?:,| or | if |$| \()")
 _ASKED = re.compile(r"(?:\w+ (?:whether(?: or not)?|if)|Returns? `true` (?:if|when)) (.*?)(?:,|;| otherwise|$| \()")
 _TRANSFORMING = word_set("""
@@ -91,6 +92,7 @@ def _verdict(own: Declaration, summary: str, body: Node | None, values: list[Nod
     reason = None
     if len(values) == 1 and values[0].type in ("binary_expression", "instanceof_expression", "unary_expression"):
         reason = conditions.words(values[0])
+        reason = reason if reason and len(reason) <= _LONGEST_VERDICT else None
     if not reason and (asked := _ASKED.match(summary)) and _is_balanced(asked[1]) and _has_verb(asked[1]):
         reason = asked[1]
     reason = reason or asked_by(own)
@@ -98,7 +100,7 @@ def _verdict(own: Declaration, summary: str, body: Node | None, values: list[Nod
         reason = conditions.guard(path_to(body, values[spelled.index("true")]))
     if not reason and len(values) == 1:
         reason = conditions.words(values[0])
-        if reason and reason.endswith("` is `true`"):
+        if reason and re.fullmatch(r"`[^`]*` is `true`", reason):
             return f"the value of {reason.removesuffix(' is `true`')}"
     return f"`true` if {reason}" if reason else f"the outcome of {code(own.name)}"
 

@@ -21,8 +21,8 @@ class Speller:
         sentences = (map(key_of, tokens_of(neighbour.declaration.summary)) for neighbour in neighbours)
         self._authors_pairs = {pair for sentence in sentences for pair in pairwise(sentence)}
         tokens = [token for neighbour in neighbours for token in neighbour.tokens[1:]]
-        self._spellings = acronyms_in(own.owner) | acronyms_in(own.name)
-        self._spellings |= {key_of(token): token for token in reversed(tokens)}
+        self._acronyms = {word: word.upper() for word in ACRONYMS} | acronyms_in(own.owner) | acronyms_in(own.name)
+        self._spellings = {key_of(token): token for token in reversed(tokens)}
         if own.kind == "constructor":
             self._spellings.setdefault(key_of(own.name), f"`{own.name}`")
 
@@ -41,4 +41,5 @@ class Speller:
             return f"`{key}`"
         if key in FUNCTION_WORDS:
             return key
-        return self._spellings.get(key) or (key.upper() if key in ACRONYMS else key)
+        spelled = self._spellings.get(key, key)
+        return self._acronyms.get(spelled, spelled)

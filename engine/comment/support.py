@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from limner.engine.comment.english import FUNCTION_WORDS, PLAIN_VERBS, VERBS, stem, word_set
 from limner.engine.comment.lexicon import RESERVED
 from limner.engine.comment.neighbours import Neighbour
+from limner.engine.comment.phrases import reads_a_field
 from limner.engine.comment.sentences import is_plain, key_of, stems_of, tidy, words_of
 from limner.engine.comment.similarity import Profile
 
@@ -70,6 +71,8 @@ _LITERALS = frozenset({"null", "true", "false", "this"})
 _KEYWORDS = word_set("null true false case catch class break continue instanceof long boolean byte char double float")
 _VERB_STEMS = stems_of(VERBS)
 _GETTING, _SETTING = frozenset({"get", "return", "retrieve", "obtain", "fetch"}), frozenset({"set"})
+_TESTING = stems_of(word_set("assert check ensure fail make test validate verify"))
+_TELLING = word_set("determine find give indicate provide query report tell")
 _CLAUSES = word_set(", ( ; : - which that if when while unless until using with without by so but before after")
 _NEVER_LAST = FUNCTION_WORDS - word_set("not it them this up on to from in with for of is be any all once only into")
 _SHORTEST = 3
@@ -115,10 +118,14 @@ class Support:
         verb, own = PLAIN_VERBS.get(key, key), self._own.declaration
         if not key[0].isalpha():
             return False
+        if own.is_test:
+            return stem(verb) in _TESTING or verb not in VERBS | self._own.name_set
         if own.family == "type" or stem(verb) in self._own.name:
             return True
         if verb in _GETTING:
-            return own.kind == "method" and own.returns != "void"
+            return own.kind == "method" and own.returns != "void" and self._own.name[:1] != ("set",)
+        if verb in VERBS and reads_a_field(own):
+            return stem(verb) in _TESTING or verb in _TELLING
         return verb not in _SETTING or self._own.name[:1] not in (("get",), ("is",), ("has",))
 
     def _judge(self, key: str) -> bool:
@@ -148,7 +155,8 @@ class Support:
         name = self._own.name_set
         if word in name:
             return True
-        supported = word in self.stems
+        # Every predicate has `boolean` in its code, which says nothing of what it asks.
+        supported = word in self.stems and word != "boolean"
         for sides in _OPPOSITES:
             if mine := next((side for side in sides if word in side), None):
                 others = frozenset().union(*sides) - mine

@@ -60,6 +60,9 @@ UNSUPPORTED = [
     ("/** Gets the wait in seconds. */ long getWait() {}", "long getWaitMillis() {}", " seconds"),
     ("/** Returns the name of it. */ String name() {}", "void name(String name) { this.name = name; }", "Returns"),
     ("/** Private constructor. */ private Pool(int size) {}", "public Pool() {}", "rivate"),
+    ("/** Gets whether it is open. */ boolean isOpen() {}", "Pool setOpen() { return this; }", "Gets"),
+    ("/** Configures retries. */ void retries(int n) {}", "int retries() { return retries; }", "Configures"),
+    ("/** Sets the agent. */ void agent(String s) {}", "@Test void agent() { check(); }", "Sets"),
     ("/** Saves the report to disk. */ void save() { disk.put(r); }", "void save(int i) { cloud.put(r); }", "disk"),
 ]
 
@@ -129,6 +132,7 @@ def test_nothing_is_said_twice():
         ("void add(Item item);", "Adds the given item"),
         ("void doRemove(Item item);", "Removes the given item"),
         ("boolean saveEncoding() { return encoding; }", "Returns the save encoding flag"),
+        ("@Test void handlesEmptyInput() {}", "Tests that it handles empty input"),
         ("Pool() {}", "Creates a new `Pool`"),
         ("void 保存();", "The `保存` method"),
     ],
