@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
 
-from limner.engine.comment.english import FUNCTION_WORDS, stem, word_set
-from limner.engine.comment.neighbours import Neighbour
-from limner.engine.comment.phrases import this
-from limner.engine.comment.sentences import key_of, stems_of
+from limner.engine.comment.english import FUNCTION_WORDS, word_set
+from limner.engine.comment.sentences import stems_of
 from limner.engine.comment.similarity import Profile
 
 # The network's log-probability that the author wrote the sentence so far. Chosen on the corpus's validation project.
@@ -24,16 +21,14 @@ _HARMLESS = stems_of(
     null number object provided represent return set specified supplied test true use used value
     """)
 )
-_PLACEHOLDERS = (("description", "of", "the"), ("document", "me"), ("auto-generated",), ("insert", "the", "method's"))
 
 
 class Doubt:
     """A claim is a word of substance that the declaration's code does not have."""
 
-    def __init__(self, own: Profile, neighbours: Sequence[Neighbour], code_stems: frozenset[str]) -> None:
+    def __init__(self, own: Profile, code_stems: frozenset[str]) -> None:
         self._own, self._known = own, code_stems | _HARMLESS
         self._subject = own.name_set - _ACCESSORS - stems_of(FUNCTION_WORDS)
-        self._borrowed = [" ".join(map(key_of, neighbour.tokens)) for neighbour in neighbours]
 
     def least_for(self, key: str) -> float:
         """The lowest log-probability at which a sentence may reach this word."""
@@ -47,21 +42,7 @@ class Doubt:
             return False
         if any(likelihood < self.least_for(key) for key, likelihood in zip(keys, likelihoods)):
             return False
-        if any(keys[: len(opening)] == opening for opening in _PLACEHOLDERS) or self._misnames_its_owner(keys):
-            return False
-        if any(stem(first) == stem(second) for first, second in pairwise(keys)):
-            return False
         if likelihoods[-1] >= _LEAST_WITHOUT_THE_NAME:
             return True
         drops_a_negation = not _NEGATIONS.isdisjoint(self._own.name) and _NEGATIONS.isdisjoint(said)
         return not drops_a_negation and (not self._subject or bool(self._subject & said))
-
-    def _misnames_its_owner(self, keys: tuple[str, ...]) -> bool:
-        """A `FileSet` is "this set" or "this file set", but not "this file", unless its author says so."""
-        head = stem(this(self._own.declaration.owner).split()[-1].lower())
-        for place in (place for place, key in enumerate(keys) if key == "this"):
-            named = list(takewhile(lambda key: stems_of([key]) & self._own.owner, keys[place + 1 :]))
-            phrase = " ".join(["this", *named])
-            if named and head not in stems_of(named) and not any(phrase in other for other in self._borrowed):
-                return True
-        return False

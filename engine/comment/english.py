@@ -10,23 +10,27 @@ def word_set(words: str) -> frozenset[str]:
 
 
 VERBS = word_set("""
-    abort accept acquire activate adapt add adjust advance allocate allow analyze append apply ask assert assign
-    associate attach attempt authenticate await begin bind borrow build calculate call cancel capture cast change check
-    choose clean clear clone close collect combine commit compare compile complete compose compute concatenate configure
-    connect construct consume convert copy count create deactivate declare decode decorate decrement define delegate
-    delete deregister derive describe deserialize destroy detach detect determine disable discard disconnect dispatch
-    display dispose do drain draw drop dump emit enable encode end ensure enter escape establish evaluate evict execute
-    exit expand export expose extract fail fetch fill filter find finish fire flush force format forward free generate
-    get give handle hide ignore implement increase increment indicate initialise initialize insert inspect install
-    instantiate invalidate invoke iterate join launch list load locate lock log look make map mark match merge modify
-    move normalise normalize notify obtain offer open output override parse pass pause peek perform poll pop populate
-    prepare prepend print process produce provide publish push put query read receive record reduce refresh register
-    reject release reload remove rename render replace report represent request require reset resize resolve restore
-    resume retain retrieve return reverse run save scan schedule search seek select send serialize set shift show
-    shut signal skip sort specify split start stop store strip submit subscribe subtract supply suspend swap switch
-    take tell terminate test throw toggle transfer transform translate traverse trigger trim truncate try turn unlock
-    unregister unwrap update upload use validate verify visit wait walk wrap write
+    abort accept acquire activate adapt add adjust advance allocate allow analyze append apply approve archive ask
+    assert assign associate attach attempt authenticate authorize await begin bind borrow build calculate call cancel
+    capture cast change check choose clamp clean clear clone close collect combine commit compare compile complete
+    compose compress compute concatenate configure confirm connect construct consume convert copy count create
+    deactivate declare decode decompress decorate decrease decrement decrypt define delegate delete deposit dequeue
+    deregister derive describe deserialize destroy detach detect determine disable discard disconnect dispatch display
+    dispose divide do download drain draw drop dump edit emit enable encode encrypt end enqueue ensure enter escape
+    establish evaluate evict exclude execute exit expand export expose extract fail fetch fill filter find finish fire
+    flush force format forward free generate get give handle hide ignore implement import include increase increment
+    indicate initialise initialize insert inspect install instantiate invalidate invoke iterate join launch list load
+    locate lock log look make map mark match merge modify move multiply normalise normalize notify obtain offer open
+    output override parse pass pause pay peek perform persist pick poll pop populate prepare prepend print process
+    produce provide publish purge push put query read receive record recover redirect redo reduce refresh register
+    reject release reload remove rename render repeat replace report represent request require reset resize resolve
+    restore resume retain retrieve retry return reverse revoke rotate run sanitize save scan schedule search seek select
+    send serialize set shift show shuffle shut signal skip sleep sort specify split start stop store strip submit
+    subscribe subtract supply suspend swap switch synchronize take tell terminate test throw toggle tokenize transfer
+    transform translate traverse trigger trim truncate try turn undo unlock unregister unsubscribe unwrap update upload
+    use validate verify visit wait walk withdraw wrap write
 """)
+ARTICLES = frozenset({"a", "an", "the"})
 FUNCTION_WORDS = word_set("""
     a about after against all also an and any are as at be because been before being between but by can could do does
     during each either for from has have how if in into is it its may must no not of on once only onto or other our

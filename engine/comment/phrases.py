@@ -143,7 +143,8 @@ def plain_summary(declaration: Declaration) -> str:
         return f"Returns the result of the {code(name)} check"
     verb = "return" if verb == "get" and declaration.returns != "void" else ABBREVIATIONS.get(verb, verb)
     if verb not in VERBS:
-        return f"Performs the {code(name)} operation" if declaration.returns == "void" else f"Returns the {noun(name)}"
+        is_a_thing = declaration.returns != "void" and verb not in FUNCTION_WORDS
+        return f"Returns the {noun(name)}" if is_a_thing else f"Performs the {code(name)} operation"
     if not rest:
         given = declaration.parameters and f"the given {type_noun(declaration.parameters[0].type)}"
         rest = f"the {type_noun(declaration.returns)}" if verb == "return" else given or this(declaration.owner)

@@ -10,13 +10,14 @@ from limner.engine.budget import Budget
 from limner.engine.comment.bleu import Grams
 from limner.engine.comment.declarations import LONGEST_SUMMARY, Declaration
 from limner.engine.comment.doubt import Doubt
-from limner.engine.comment.english import FUNCTION_WORDS
+from limner.engine.comment.english import ARTICLES, FUNCTION_WORDS
 from limner.engine.comment.lexicon import END, START
 from limner.engine.comment.neighbours import Neighbour
 from limner.engine.comment.network import Network, Reading
 from limner.engine.comment.phrases import plain_summary
 from limner.engine.comment.sentences import key_of, tokens_of
 from limner.engine.comment.similarity import Profile
+from limner.engine.comment.slips import has_slip
 from limner.engine.comment.source import source_of
 from limner.engine.comment.spelling import Speller
 from limner.engine.comment.support import Support, is_whole
@@ -27,7 +28,6 @@ LENGTH_PENALTY = 1.0
 # A candidate's vote is its probability to this power, raised for each word. The name alone always has a small one.
 _SHARPNESS, _WORD_BONUS, _PLAIN_VOTE = 0.5, 0.15, 0.1
 _CONSIDERED = 12  # next words of each hypothesis that are checked against the code
-_ARTICLES = frozenset({"a", "an", "the"})
 
 Keys = tuple[str, ...]
 
@@ -41,7 +41,7 @@ class Summary:
         self.support = Support(profile, neighbours, code)
         self.spell = Speller(own, neighbours).spell
         self.reading: Reading | None = network.read(*source_of(own, neighbours)) if network else None
-        self._doubt = Doubt(profile, neighbours, self.support.stems)
+        self._profile, self._doubt = profile, Doubt(profile, self.support.stems)
         self._borrowed_keys = [list(map(key_of, neighbour.tokens)) for neighbour in neighbours]
 
     def best(self, budget: Budget) -> str:
@@ -50,7 +50,9 @@ class Summary:
         if self.reading is None or budget.spent():
             return plain
         borrowed = [tuple(map(key_of, self.support.trimmed(neighbour.tokens))) for neighbour in self.neighbours]
-        found = list(dict.fromkeys([*self.search((), budget), *filter(is_whole, borrowed)]))
+        written = [" ".join(keys) for keys in self._borrowed_keys]
+        candidates = dict.fromkeys([*self.search((), budget), *filter(is_whole, borrowed)])
+        found = [keys for keys in candidates if not has_slip(keys, self._profile, written)]
         scored = zip(found, self.reading.log_likelihoods(found).tolist()) if found else ()
         accepted = {keys: likelihoods[-1] for keys, likelihoods in scored if self._doubt.accepts(keys, likelihoods)}
         if not accepted:
@@ -99,7 +101,7 @@ class Summary:
         """Supported, and no repeat: a word of substance comes once, unless a neighbour's author also repeats it."""
         if not self.support.allows(key, not said) or (said and key == said[-1]):
             return False
-        if said and said[-1] in _ARTICLES and key in FUNCTION_WORDS:
+        if said and said[-1] in ARTICLES and key in FUNCTION_WORDS:
             return False
         if key in said and key not in FUNCTION_WORDS and key[0].isalnum():
             return said.count(key) < max((keys.count(key) for keys in self._borrowed_keys), default=0)

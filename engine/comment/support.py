@@ -120,7 +120,7 @@ class Support:
             return False
         if own.is_test:
             return stem(verb) in _TESTING or verb not in VERBS | self._own.name_set
-        if own.family == "type" or stem(verb) in self._own.name:
+        if stem(verb) in self._own.name:
             return True
         if verb in _GETTING:
             return own.kind == "method" and own.returns != "void" and self._own.name[:1] != ("set",)

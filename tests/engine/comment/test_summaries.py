@@ -7,6 +7,7 @@ from limner.engine.comment.doubt import Doubt
 from limner.engine.comment.neighbours import Neighbour
 from limner.engine.comment.sentences import join, summary_of
 from limner.engine.comment.similarity import Profile
+from limner.engine.comment.slips import has_slip
 from limner.engine.comment.summary import Summary
 from limner.engine.java.syntax import JavaFile, doc_comment, text_of
 
@@ -100,19 +101,38 @@ def test_the_network_follows_the_house_style_and_copies_a_new_word(commenter):
         ("writes the entry atomically", -6, False),
         ("creates a new instance", -1, True),
         ("creates a new instance", -6, False),
-        ("writes the entry of this file set", -6, True),
-        ("writes the entry of this file", -1, False),
-        ("description of the method", -1, False),
     ],
 )
 def test_the_further_a_sentence_goes_beyond_the_code_the_likelier_it_must_be(sentence, likelihood, accepted):
     own, keys = Profile(Declaration("method", "writeEntry", "FileSet")), tuple(sentence.split())
-    assert Doubt(own, [], own.code).accepts(keys, [likelihood] * (len(keys) + 1)) == accepted
+    assert Doubt(own, own.code).accepts(keys, [likelihood] * (len(keys) + 1)) == accepted
+
+
+@pytest.mark.parametrize(
+    ("slip", "sound"),
+    [
+        ("sizes the entry of this file", "sizes the entry of this file set"),
+        ("description of the method", "description of an entry"),
+        ("returns the number of size", "returns the number of open entries"),
+        ("returns the divide of two", "returns the copy of the divide operator"),
+        ("size the entry", "size of the entry"),
+        ("is formatted format", "is formatted"),
+    ],
+)
+def test_slips_of_grammar(slip, sound):
+    own = Profile(Declaration("method", "size", "FileSet"))
+    assert has_slip(tuple(slip.split()), own, [])
+    assert not has_slip(tuple(sound.split()), own, [])
+
+
+def test_an_author_s_own_phrase_is_no_slip():
+    own = Profile(Declaration("method", "size", "FileSet"))
+    assert not has_slip(("returns", "this", "file"), own, ["closes this file"])
 
 
 def test_a_negation_in_the_name_is_kept():
     own = Profile(Declaration("method", "requireNotEmpty"))
-    doubt = Doubt(own, [], own.code)
+    doubt = Doubt(own, own.code)
     assert doubt.accepts(("requires", "it", "not", "empty"), [-6] * 5)
     assert not doubt.accepts(("requires", "it", "empty"), [-6] * 4)
 
