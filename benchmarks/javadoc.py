@@ -16,10 +16,11 @@ from limner.engine.budget import Budget
 from limner.engine.comment.bleu import Grams
 from limner.engine.comment.commenter import Commenter
 from limner.engine.comment.sentences import summary_of, tokens_of
+from limner.engine.comment.summary import Summary
 from limner.engine.comment.targets import name_at
 from limner.engine.java.jdk import find_jdk
 from limner.engine.java.syntax import JavaFile, text_of, walk
-from limner.engine.training.evaluation._summaries import BASELINES, writers_of
+from limner.engine.training.evaluation._summaries import BASELINES
 from limner.engine.workspace import Workspace
 
 
@@ -68,9 +69,14 @@ def main() -> None:
             began = time.perf_counter()
             commenter.hover(file, offset, Budget())
             hovers.append(1000 * (time.perf_counter() - began))
-            summary, wanted = commenter.summary(file, name_at(file, offset).parent), Grams(tokens_of(sentence))
-            for name, write in (BASELINES | writers_of("Review network", commenter.network)).items():
+            node, wanted = name_at(file, offset).parent, Grams(tokens_of(sentence))
+            summary = commenter.summary(file, node)
+            for name, write in BASELINES.items():
                 scores[name].append([Grams(write(summary.own, near)).bleu(wanted) for near in (summary.neighbours, [])])
+            served = (
+                each.best(Budget()) for each in (summary, Summary(summary.own, [], text_of(node), commenter.network))
+            )
+            scores["Review network, as served"].append([Grams(tokens_of(text)).bleu(wanted) for text in served])
     print(f"{'BLEU':46}{'neighbours':>10}{'alone':>7}")
     for name, pairs in scores.items():
         print(f"{name:46}{mean(pair[0] for pair in pairs):10.1f}{mean(pair[1] for pair in pairs):7.1f}")
