@@ -26,6 +26,7 @@ from limner.engine.java.jdk import Jdk, find_jdk
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import apply_edits
 from limner.engine.limits import ACTION_SECONDS
+from limner.engine.sketch.cookbook import shipped_recipes
 from limner.server.commands.common import add_engine_options, open_engine
 
 ACTIONS = 3
@@ -139,6 +140,20 @@ def figures(verdicts: Sequence[Sequence[str]]) -> dict[str, float]:
     }
 
 
+def uncovered(tasks: Sequence[Task]) -> list[bool]:
+    """For each task, whether its solution makes calls that no single recipe makes all of."""
+
+    def calls(code: str) -> set[str]:
+        return {"".join(found) for found in re.findall(r"\.(\w+)\(|::(\w+)|new (\w+)", code)}
+
+    recipes = [calls(recipe.body) for recipe in shipped_recipes()]
+    return [not any(map(calls(task.solution).issubset, recipes)) for task in tasks]
+
+
+def print_figures(results: dict[str, float], title: str = "") -> None:
+    print(title + " ".join(f"{name}={round(value, 3):g}" for name, value in results.items()))
+
+
 def print_failure(task: Task, offers: Sequence[Offer], verdicts: Sequence[str], with_code: bool) -> None:
     print(f"{task.hint}  [{task.signature}]: {'; '.join(verdicts) or 'nothing offered'}")
     for number, offer in enumerate(offers if with_code else [], 1):
@@ -169,10 +184,12 @@ def main() -> None:
     for task, offered, verdict in zip(tasks, offers, verdicts):
         if not args.quiet and "passes" not in verdict[:1]:
             print_failure(task, offered, verdict, args.code)
+    if beyond := [verdict for verdict, is_beyond in zip(verdicts, uncovered(tasks)) if is_beyond]:
+        print_figures(figures(beyond), "No recipe covers: ")
     results = figures(verdicts)
     if not args.solutions:
         results |= {f"p{share}_ms": round(1000 * np.percentile(seconds, share)) for share in (50, 95)}
-    print(" ".join(f"{name}={round(value, 3):g}" for name, value in results.items()))
+    print_figures(results)
 
 
 if __name__ == "__main__":
