@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 
 from lsprotocol import types
@@ -55,14 +56,14 @@ class Document:
         return not self.uri.startswith(_READ_ONLY_SCHEMES)
 
     def changed(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> Document:
-        document = self
+        """Line by line, since a formatter sends thousands of changes in one notice."""
+        lines = _lines(self.source)
         for change in changes:
-            text = change.text
             if isinstance(change, types.TextDocumentContentChangePartial):
-                start, end = sorted([document.offset(change.range.start), document.offset(change.range.end)])
-                text = document.text[:start] + text + document.text[end:]
-            document = Document(self.uri, version, text, self.path)
-        return document if document is not self else Document(self.uri, version, self.text, self.path)
+                _splice(lines, change.range, change.text)
+            else:
+                lines = _lines(Source(change.text))
+        return Document(self.uri, version, "".join(lines), self.path)
 
     def offset(self, position: types.Position) -> int:
         return self.source.offset(position.line, position.character)
@@ -82,3 +83,18 @@ class Document:
             else:
                 merged.append(edit)
         return [self.text_edit(edit) for edit in merged]
+
+
+def _lines(source: Source) -> list[str]:
+    """With their ends. The last has none, and may be empty."""
+    return [source.text[start:end] for start, end in pairwise([*source.line_starts, len(source.text)])]
+
+
+def _splice(lines: list[str], span: types.Range, text: str) -> None:
+    low, high = sorted([span.start.line, span.end.line])
+    # The line above comes along, as its CR may join a new LF.
+    first, after = max(0, min(low, len(lines)) - 1), high + 1
+    part = Source("".join(lines[first:after]))
+    start, end = sorted(part.offset(at.line - first, at.character) for at in (span.start, span.end))
+    changed = _lines(Source(part.text[:start] + text + part.text[end:]))
+    lines[first:after] = changed[:-1] if after < len(lines) else changed

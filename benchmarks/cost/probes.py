@@ -74,8 +74,18 @@ def megabytes(process: psutil.Process) -> int:
     return process.memory_info().rss >> 20
 
 
-def helper_megabytes(process: psutil.Process) -> int:
-    return sum(map(megabytes, process.children(recursive=True)))
+def peak_megabytes(process: psutil.Process) -> int:
+    """The kernel's own high-water mark, which no sampling would catch."""
+    status = dict(line.split(":", 1) for line in Path(f"/proc/{process.pid}/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) >> 10
+
+
+def memory(client: Client) -> dict[str, int]:
+    server = psutil.Process(client.process.pid)
+    figures = {"server_mb": megabytes(server), "server_peak_mb": peak_megabytes(server)}
+    if helpers := server.children(recursive=True):
+        figures |= {"helper_mb": sum(map(megabytes, helpers)), "helper_peak_mb": sum(map(peak_megabytes, helpers))}
+    return figures
 
 
 def cpu_seconds(process: psutil.Process) -> float:

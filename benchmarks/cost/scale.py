@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
                 process = psutil.Process(client.process.pid)
                 cold = {"index_s": clock(), "indexed_mb": probes.megabytes(process), "slowest_meanwhile_ms": slowest}
                 latencies = _latencies(client, places)
-                memory = {"server_mb": probes.megabytes(process), "helper_mb": probes.helper_megabytes(process)}
+                memory = probes.memory(client)
             clock = probes.Stopwatch()
             with probes.limner(root, environment) as client:
                 client.initialize().ready()

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from itertools import cycle, islice
 
-import psutil
-
 from benchmarks.cost import probes
 from tests.support.lsp import AUTOMATIC, Client
 
@@ -22,13 +20,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with probes.own_cache() as environment, probes.limner(args.project, environment) as client:
-        process, answers, memory = psutil.Process(client.initialize().ready().process.pid), [], []
+        client.initialize().ready()
+        answers, memory = [], []
         for step, answer in enumerate(islice(_work(client, probes.places(args.project, 60)), args.steps), 1):
             answers += [answer] if answer else []
             if step % 1000 == 0:
                 wait(answers, 60)
-                memory.append(probes.megabytes(process))
-                probes.report("step", number=step, server_mb=memory[-1], helper_mb=probes.helper_megabytes(process))
+                figures = probes.memory(client)
+                memory.append(figures["server_mb"])
+                probes.report("step", number=step, **figures)
         done, unanswered = wait(answers, 60)
         failed = [error for answer in done if (error := answer.exception()) and error.code != _CANCELLED]
         probes.report(
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
             requests=len(answers),
             unanswered=len(unanswered),
             failed=len(failed) + len(client.warnings()),
-            growth_percent=100 * (memory[-1] / memory[0] - 1),
+            growth_percent=100 * (max(memory) / memory[0] - 1),
         )
 
 

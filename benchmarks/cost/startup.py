@@ -1,4 +1,4 @@
-"""start, memory and idle CPU, beside jdtls on a copy of the same project; each starts twice"""
+"""start, memory and idle CPU, beside jdtls on a copy of the same project; they take turns"""
 
 from __future__ import annotations
 
@@ -15,11 +15,13 @@ import psutil
 from benchmarks.cost import probes
 from tests.support.lsp import AUTOMATIC, Client
 
-_SETTLE_SECONDS, _IDLE_SECONDS = 4, 5
+_SETTLE_SECONDS, _IDLE_SECONDS = 5, 5
+_EMPTY_METHOD = "class Task {\n    int countWords(String text) {\n        $0\n    }\n}\n"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jdtls", type=Path, help="a prefix from `micromamba create -p PREFIX -c conda-forge jdtls`")
+    parser.add_argument("--warm-starts", type=int, default=3, help="after the first, which fills the caches")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -29,28 +31,30 @@ def run(args: argparse.Namespace) -> None:
         # Limner is silent when it is unsure, so the clock needs a receiver that the project uses often.
         receivers = Counter(place.receiver for place in places)
         places.sort(key=lambda place: -receivers[place.receiver])
-        for cache in ("cold", "warm"):
+        for start in range(1 + args.warm_starts):
+            cache, is_last = "warm" if start else "cold", start == args.warm_starts
             clock = probes.Stopwatch()
             with probes.limner(root, environment) as client:
                 figures = _start(client, places[0], clock)
                 client.ready()
                 figures["ready_s"] = clock()
-                if cache == "warm":
+                if is_last:
                     _use_every_feature(client, places[:6])
-                    figures |= _at_rest(client)
-                probes.report(f"limner {cache}", **figures)
-        for cache in ("cold", "warm") if args.jdtls else ():
-            prefix = args.jdtls.resolve()
-            command = [prefix / "bin/jdtls", "-data", Path(scratch, "data"), "-configuration", Path(scratch, "config")]
-            variables = {
-                "CONDA_PREFIX": str(prefix),
-                "JAVA_HOME": str(prefix / "lib/jvm"),
-                "PATH": f"{prefix}/bin:/usr/bin:/bin",
-            }
-            clock = probes.Stopwatch()
-            with Client(root, command, variables, stderr=subprocess.DEVNULL) as client:
-                figures = _start(client, places[0], clock)
-                probes.report(f"jdtls {cache}", **figures, **(_at_rest(client) if cache == "warm" else {}))
+                probes.report(f"limner {cache}", **figures, **(_at_rest(client) if is_last else {}))
+            if args.jdtls:
+                clock = probes.Stopwatch()
+                with _jdtls(root, args.jdtls.resolve(), Path(scratch)) as client:
+                    figures = _start(client, places[0], clock)
+                    probes.report(f"jdtls {cache}", **figures, **(_at_rest(client) if is_last else {}))
+
+
+def _jdtls(root: Path, prefix: Path, scratch: Path) -> Client:
+    command = [prefix / "bin/jdtls", "-data", scratch / "data", "-configuration", scratch / "config"]
+    # jdtls asks the network for Gradle's versions. With these hosts it cannot, and does not wait for an answer.
+    (hosts := scratch / "hosts").write_text("127.0.0.1 localhost\n")
+    command.append(f"--jvm-arg=-Djdk.net.hosts.file={hosts}")
+    variables = {"CONDA_PREFIX": str(prefix), "JAVA_HOME": f"{prefix}/lib/jvm", "PATH": f"{prefix}/bin:/usr/bin:/bin"}
+    return Client(root, command, variables, stderr=subprocess.DEVNULL)
 
 
 def _start(client: Client, place: probes.Place, clock: probes.Stopwatch) -> dict[str, float]:
@@ -72,6 +76,9 @@ def _use_every_feature(client: Client, places: list[probes.Place]) -> None:
             buffer.actions("generate")
             buffer.cursor = place.method_offset
             buffer.hover()
+            buffer.actions("javadoc")
+    with client.open(_EMPTY_METHOD, places[0].path.with_name("Task.java").as_uri()) as buffer:
+        buffer.actions("implement")
 
 
 def _at_rest(client: Client) -> dict[str, float]:
@@ -80,8 +87,4 @@ def _at_rest(client: Client) -> dict[str, float]:
     before = probes.cpu_seconds(process)
     time.sleep(_IDLE_SECONDS)
     idle = 100 * (probes.cpu_seconds(process) - before) / _IDLE_SECONDS
-    return {
-        "server_mb": probes.megabytes(process),
-        "children_mb": probes.helper_megabytes(process),
-        "idle_cpu_percent": idle,
-    }
+    return {**probes.memory(client), "idle_cpu_percent": idle}

@@ -15,7 +15,7 @@ class Feature(NamedTuple):
     name: str
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def newest_feature(file: JavaFile) -> Feature | None:
     """Cached, as each of a hint's candidates asks."""
     return max(_features(file), default=None)

@@ -7,7 +7,10 @@ from tests.support.lsp import Client
 def shared_client(tmp_path_factory):
     with Client(tmp_path_factory.mktemp("my projé 100%")) as running:
         # A loaded machine must not turn a suggestion into silence.
-        yield running.initialize({"model": "", "inlineDeadlineMs": 10_000}).ready()
+        running.initialize({"model": "", "inlineDeadlineMs": 10_000}).ready()
+        with running.open("class Task {\n    void run(String name) {\n        /// call:trim$0\n    }\n}\n") as buffer:
+            running.until(lambda: buffer.actions("generate"))
+        yield running
 
 
 @pytest.fixture

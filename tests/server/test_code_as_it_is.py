@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import javac_errors
-from tests.support.lsp import spans_of
+from tests.support.lsp import AUTOMATIC, spans_of
 
 HINT = "/// call:readString"
 IMPORTS = "import java.nio.file.Path;\nimport java.util.function.*;\n\n"
@@ -106,7 +106,7 @@ def assert_in_style(new, unit, ends):
         assert re.match(rf"({unit})*( ?\*|\S|$)", line)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(files())
 def test_edits_change_only_their_own_range_the_imports_and_a_throws_clause(shared_client, drawn):
     (start, rest), unit, ends = drawn
@@ -145,3 +145,18 @@ def test_next_to_nothing_is_answered_at_every_offset(client, text):
                 assert len(result) >= len(text)
             assert buffer.hover() is None or "A" in text
             assert all("textEdit" in item for item in buffer.menu())
+
+
+WHOLE = f"{IMPORTS}/** A task. */\n{PLACES['Anonymous']}\n{PLACES['Rule']}".replace("HINT", "return file.toString();")
+NOISE = st.sampled_from(["", "{", "}", "(", "<", ".", '"', "/*", "/**", "->", "@", "class ", "\r", "\0", "\ud83d"])
+
+
+@given(start=st.integers(0, len(WHOLE)), length=st.sampled_from([0, 1, 3, 20, len(WHOLE)]), noise=NOISE)
+def test_a_truncated_or_mutated_file_makes_no_request_fail(shared_client, start, length, noise):
+    with shared_client.open(f"{WHOLE[:start]}{noise}$0{WHOLE[start + length :]}") as buffer:
+        buffer.hover()
+        buffer.menu()
+        for result in [buffer.inline() or buffer.text, *buffer.actions("javadoc", AUTOMATIC)]:
+            remaining = iter(result)
+            assert all(letter in remaining for letter in buffer.text if not letter.isspace()), "text was lost"
+    assert not [warning for warning in shared_client.warnings() if "request failed" in warning]

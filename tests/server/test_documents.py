@@ -28,6 +28,22 @@ def test_changes_in_one_notice_apply_in_order(pieces, steps):
     assert (changed.text, changed.version) == ("".join(pieces), 2)
 
 
+@pytest.mark.parametrize(
+    ("text", "steps", "result"),
+    [
+        ("a\rb", [((1, 0), "\n"), ((1, 0), "x")], "a\r\nxb"),
+        ("a\nb", [((0, 1), "\r"), ((1, 0), "x")], "a\r\nxb"),
+        ("a\nb", [((0, 9), "x"), ((9, 0), "y")], "ax\nby"),
+    ],
+)
+def test_line_ends_that_meet_and_positions_past_an_end(text, steps, result):
+    changes = [
+        types.TextDocumentContentChangePartial(range=types.Range(*[types.Position(*at)] * 2), text=new)
+        for at, new in steps
+    ]
+    assert Document("untitled:1", 1, text, None).changed(2, changes).text == result
+
+
 @given(PIECES, st.lists(st.integers(0, 20), max_size=6))
 def test_edits_mean_the_same_over_the_wire(pieces, cuts):
     text, offsets = "".join(pieces), sorted(len("".join(pieces[:at])) for at in cuts)

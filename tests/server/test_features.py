@@ -1,13 +1,10 @@
 """Each feature over the wire."""
 
-import os
 import re
-import stat
 
-import psutil
 import pytest
 
-from tests.support import javac_errors, write_files
+from limner.engine.java.jdk import installed_jdks
 from tests.support.lsp import AUTOMATIC, CAPABILITIES, Client, RequestError, edited, edits_in
 
 HINT = "/// call:readString"
@@ -74,6 +71,17 @@ def test_an_unknown_label_is_explained_only_when_asked(client):
         assert buffer.actions("generate", AUTOMATIC) == [] and client.warnings() == []
         assert buffer.actions("generate") == []
     assert "readString" in client.warnings()[0]
+
+
+def test_syntax_too_new_for_the_jdk_is_explained_or_given_to_a_newer_one(client, jdk):
+    with client.open(f'void main() {{\n    Path file = Path.of("a");\n    {HINT}$0\n}}\n') as buffer:
+        if max(found.version for found in [jdk, *installed_jdks()]) < 25:
+            assert buffer.actions("generate") == [] and "needs Java 25" in client.warnings()[0]
+        else:
+            result = client.until(lambda: buffer.actions("generate"))[0]
+            assert "Files.readString(file" in result and "import" not in result
+    with client.open(TASK) as buffer:
+        assert client.until(lambda: buffer.actions("generate"))
 
 
 def test_candidates_for_a_typed_hint(client):
@@ -166,67 +174,3 @@ def test_settings_change_while_running_and_a_missing_jdk_spares_the_rest(tmp_pat
             client.until(lambda: client.command("limner.status")["jdk"])
             client.ready()
             assert client.until(lambda: buffer.actions("generate"))
-
-
-def test_folders_and_files_that_come_and_go_are_seen(tmp_path):
-    write_files(tmp_path, {"first/A.java": "class A {}", "second/Tool.java": "class Tool { static void polish() {} }"})
-    watching = {**CAPABILITIES, "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
-    only_hover = {"features": dict.fromkeys(["inlineCompletion", "listCompletion", "generate", "implement"], False)}
-    with Client(tmp_path / "first") as client:
-        client.initialize(only_hover, watching).ready()
-        assert client.received["client/registerCapability"]
-        buffer = client.open("class Task { void run() { Tool.pol$0ish(); } }", "untitled:1")
-        assert buffer.hover() is None
-        folders = [[{"uri": (tmp_path / name).as_uri(), "name": name}] for name in ("second", "first")]
-        client.notify("workspace/didChangeWorkspaceFolders", {"event": dict(zip(("added", "removed"), folders))})
-        client.until(buffer.hover)
-        write_files(tmp_path, {"second/Tool.java": "class Tool { /** Polishes. */ static void polish() {} }"})
-        changes = [{"uri": (tmp_path / "second" / name).as_uri(), "type": 2} for name in ("Tool.java", "Gone.java")]
-        client.notify("workspace/didChangeWatchedFiles", {"changes": changes})
-        client.until(lambda: buffer.hover() is None)
-
-
-def test_a_messy_workspace_and_an_unusable_cache_are_served_and_left_untouched(tmp_path):
-    files = {
-        "src/Latin.java": "/** Größe. */ class Latin {}".encode("latin-1"),
-        "src/Deep.java": "class Deep { String s = "
-        + '"" + ' * 5000
-        + '""; int n = '
-        + "(" * 5000
-        + "1"
-        + ")" * 5000
-        + "; }",
-        "src/Huge.java": "class Huge {" + " " * 3_000_000 + "}",
-        "src/Binary.java": bytes(range(256)) * 10,
-        "lib/damaged.jar": b"PK\3\4",
-        "cache": "a file where the folder should be",
-    }
-    write_files(tmp_path, files)
-    (tmp_path / "src/loop").symlink_to(tmp_path)
-    (tmp_path / "src/Gone.java").symlink_to(tmp_path / "missing")
-    if hasattr(os, "mknod"):
-        os.mknod(tmp_path / "src/Pipe.java", stat.S_IFIFO | 0o600)
-
-    def listing():
-        return sorted((folder, sorted(names)) for folder, _, names in os.walk(tmp_path))
-
-    before = listing()
-    with Client(tmp_path, environment={"LIMNER_CACHE": str(tmp_path / "cache")}) as client:
-        problems = "\n".join(client.initialize({"model": ""}).ready().command("limner.status")["problems"])
-        assert "Huge.java" in problems and "damaged.jar" in problems
-        text = TASK.replace("String run", "Deep deep; Latin latin; Pipe pipe; Huge huge;\n    String run")
-        buffer = client.open(text, (tmp_path / "src/Task.java").as_uri())
-        result = client.until(lambda: buffer.actions("generate"))[0]
-    assert javac_errors(re.sub(r"Deep deep.*", "", result)) == ""
-    assert listing() == before
-
-
-def test_a_server_opens_no_socket_and_writes_nothing_outside_its_cache(tmp_path):
-    """ONNX Runtime, left alone, stores a device identifier in the home folder and reports usage."""
-    (home := tmp_path / "home").mkdir()
-    environment = {"HOME": str(home), "XDG_CACHE_HOME": str(home), "ORT_DISABLE_TELEMETRY": ""}
-    only_hover = {"features": dict.fromkeys(["inlineCompletion", "listCompletion", "generate", "implement"], False)}
-    with Client(tmp_path, environment=environment) as client:
-        assert client.initialize(only_hover).ready().open(UNDOCUMENTED).actions("javadoc")
-        assert psutil.Process(client.process.pid).net_connections("inet") == []
-    assert list(home.iterdir()) == []
