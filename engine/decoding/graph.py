@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -15,6 +16,7 @@ def session_options(threads: int) -> onnxruntime.SessionOptions:
     options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.inter_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False  # it would keep the memory of the largest batch for good
     options.log_severity_level = 4  # a failure is raised; it need not be printed as well
     return options
 
@@ -22,7 +24,8 @@ def session_options(threads: int) -> onnxruntime.SessionOptions:
 class Graph:
     """Call it with named arrays to get its outputs, in order. Safe to share between threads."""
 
-    def __init__(self, serialised: bytes, weights: Mapping[str, np.ndarray], threads: int = 1) -> None:
+    def __init__(self, serialised: bytes | Path, weights: Mapping[str, np.ndarray], threads: int = 1) -> None:
+        """Give a large graph as a path, since ONNX Runtime keeps the bytes that it is given."""
         options = session_options(threads)
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
         if values:

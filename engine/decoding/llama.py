@@ -10,6 +10,7 @@ import numpy as np
 import onnxruntime
 
 from limner.engine.budget import Budget
+from limner.engine.decoding.embeddings import Embeddings
 from limner.engine.decoding.kv_cache import KeyValueCache
 from limner.engine.decoding.llama_checkpoint import DamagedError, LlamaConfig
 from limner.engine.decoding.llama_tokens import Tokens
@@ -60,7 +61,7 @@ class LanguageModel:
         #: How many times the graph has run, and on how many tokens in all.
         self.runs = self.tokens_read = 0
         try:
-            self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
+            self._embeddings = Embeddings(folder / "embeddings.npy")
             self._session = onnxruntime.InferenceSession(
                 str(folder / "model.onnx"), _options(threads), ["CPUExecutionProvider"]
             )
@@ -105,7 +106,7 @@ class LanguageModel:
         fed = new if len(new) > 1 else new * 2
         total = len(self._cache.tokens) + len(fed)
         inputs = {
-            "embedded": self._embeddings[fed].astype(np.float32)[None],
+            "embedded": self._embeddings.of(fed)[None],
             "last": np.array([total - 1], np.int32),
             "total": np.array([total], np.int32),
             "first": np.array([first], np.int64),

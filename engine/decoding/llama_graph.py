@@ -39,7 +39,7 @@ def build_graph(source: Path, target: Path, advance: Callable[[float], None] = l
     target.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     basis = np.linalg.qr(np.random.default_rng(0).standard_normal((config.hidden_size,) * 2))[0].astype(np.float32)
-    # The table stays outside the graph: mapped from disk, only the rows in use take memory.
+    # The table stays outside the graph, on disk, where it takes no memory.
     np.save(target / "embeddings.npy", (checkpoint["model.embed_tokens.weight"] @ basis).astype(np.float16))
     with (target / "weights.bin").open("wb") as weights:
         graph = _Graph(config, checkpoint, basis, weights)
