@@ -60,10 +60,21 @@ step("the model is offered", async () => {
   await code.run("Notifications: Clear All Notifications");
 });
 
+step("the menu has an item of several tokens", async () => {
+  await code.goTo("void remove", 1);
+  await type("        Objects.re");
+  const ask = async () => {
+    await press("Escape");
+    await press("Control+Space");
+  };
+  await code.askUntil("the menu", ask, shows(".suggest-widget", "requireNonNull(item"));
+  await code.picture("menu");
+  await press("Escape");
+});
+
 step("ghost text is accepted with Tab", async () => {
   const expected = fs.readFileSync(code.file, "utf8").replace(/(?<=remove\(String item\) \{\n)/, `        ${CHECK}`);
-  await code.goTo("void remove", 1);
-  await type("        Objects.requireNonNull(item, ");
+  await type("quireNonNull(item, ");
   const retype = async () => {
     await press("Backspace");
     await type(" ");
@@ -91,11 +102,13 @@ step("a hint's action writes the code and its imports", async () => {
   await code.goTo(HINT);
   await press("Shift+Home");
   await press("Delete");
+  await press("ArrowLeft");
+  await press("Delete"); // One space, which the next step types again.
 });
 
 step("Generate from hint previews, and changes the file only on Enter", async () => {
   const before = await code.saved((text) => !text.includes("///"));
-  await type("  "); // Unsaved, as a file mostly is.
+  await type(" "); // Unsaved, as a file mostly is.
   const ask = async () => {
     await press("Escape");
     await code.run("Limner: Generate from hint");

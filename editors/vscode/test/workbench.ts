@@ -23,7 +23,9 @@ const USER_SETTINGS = {
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "editor.minimap.enabled": false,
-  "editor.quickSuggestions": { other: "off" }, // Whether a menu opens, and takes the Tab, depends on the machine's speed.
+  // Whether a menu would open by itself, and take the Tab, depends on the machine's speed.
+  "editor.quickSuggestions": { other: "off" },
+  "editor.suggestOnTriggerCharacters": false,
   "editor.cursorBlinking": "solid",
   "files.autoSave": "off",
   "chat.disableAIFeatures": true,
