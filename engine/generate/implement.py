@@ -21,10 +21,12 @@ from limner.engine.java.words import split_words
 
 MOST_SUGGESTIONS = 3
 _MOST_CHECKED = 40
-_CERTAIN = 1.0  # log-odds at which the slow sources are not asked
+_CERTAIN = -1.0  # log-odds at which the slow sources are not asked
 _LEAST = -7.0  # log-odds below which a body is not offered, even if it compiles
 _CHECK_SHARE = 0.35  # of the time, kept for the compiler
 _SKETCH_SECONDS = 1.0
+_BY_NAME_ALONE = 0.4  # a name says less than a sentence, so its sketches are trusted less
+_UNFINISHED = "// TODO"
 _LONGEST_TITLE = 80
 
 
@@ -84,10 +86,12 @@ class Implementer:
         site = site_at(proposals.resolver, stub.inside, stub.file.end(stub.block) - 1)
         with suppress(HintError):  # prose that happens to look like a label
             for place, first in enumerate(self._generator.drafts(site, hint, budget.within(_SKETCH_SECONDS))):
+                if _UNFINISHED in first.code:
+                    continue
                 for draft in filter(None, (first, first.fallback)):
                     body = compact(draft.code)
                     proposals.side_edits[body] = [edit for edit in draft.edits if edit.end < stub.inside]
-                    yield Candidate(body, "sketch", 1 / (1 + place))
+                    yield Candidate(body, "sketch", (1 if stub.fields.doc else _BY_NAME_ALONE) / (1 + place))
 
     def _from_language_model(self, stub: Stub, budget: Budget) -> Iterator[Candidate]:
         if self._language_model and not budget.spent():

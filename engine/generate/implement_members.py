@@ -46,7 +46,9 @@ def from_fields(stub: Stub) -> Iterator[Candidate]:
     if not method.parameters:
         for field in heapq.nlargest(3, related, lambda field: fit(field, method.returns)):
             if method.returns not in ("", "void") and (confidence := fit(field, method.returns)) >= 0.3:
-                yield Candidate(f"return {field};", "field", confidence)
+                # A constant that only resembles the property is more often its key or its default than its value.
+                is_lookalike = field.isupper() and related[field] < 1
+                yield Candidate(f"return {field};", "field", confidence / 3 if is_lookalike else confidence)
         return
     if method.returns not in ("", "void") and not re.match(rf"{re.escape(stub.owner)}\b", method.returns):
         return

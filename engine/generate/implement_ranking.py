@@ -43,7 +43,28 @@ class Signals(NamedTuple):
 
 
 SOURCES = Signals._fields[Signals._fields.index("lpn") :]
-WEIGHTS = Signals(-4, 1, 1, 0.5, 0, -2, 1, 1, -1, 0.5, 0.3, 1, 2, 3, 4, 3, 1, 1, 2)
+# Fitted by `benchmarks/implement_ranking.py`, but for the last two, which are set by judgement.
+WEIGHTS = Signals(
+    bias=-4.92,
+    likelihood=0.63,
+    likelihood_gap=-0.31,
+    likelihood_per_token=-0.15,
+    length=0.04,
+    unused_parameters=-0.15,
+    name_covered=0.02,
+    body_explained=0.73,
+    duplicate=-0.49,
+    sources=-1.11,
+    votes=1.75,
+    lpn=2.23,
+    field=1.85,
+    delegation=3.05,
+    sibling=3.91,
+    namesake=4.65,
+    javadoc=1.14,
+    sketch=2.0,
+    language_model=3.0,
+)
 
 
 class Ranked(NamedTuple):
