@@ -48,7 +48,7 @@ class SentenceEncoder:
     def __init__(self, threads: int = 1) -> None:
         try:
             self._tokenizer = Tokenizer.from_file(str(_folder() / _TOKENIZER))
-            self._graph = Graph((_folder() / _GRAPH).read_bytes(), {}, threads)
+            self._graph = Graph(_folder() / _GRAPH, {}, threads)
         except Exception as error:  # Neither library has an exception class of its own for a bad file.
             raise LimnerError(f"The sentence encoder in {_folder()} is damaged; run `limner setup`.") from error
         self._tokenizer.enable_truncation(_MOST_TOKENS)

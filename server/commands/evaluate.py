@@ -34,8 +34,8 @@ def register(subparsers: Subparsers) -> None:
         "--cpu-minutes", type=float, metavar="N", help="train each method and baseline for this long, and compare them"
     )
     parser.add_argument("--limit", type=natural, metavar="N", help="at most this many test cases")
-    parser.add_argument("--seed", type=natural, default=0, metavar="N")
-    parser.add_argument("--threads", type=natural, default=1, metavar="N")
+    parser.add_argument("--seed", type=natural, default=0, metavar="N", help="chooses the test cases")
+    parser.add_argument("--threads", type=natural, default=1, metavar="N", help="threads that a model computes on (1)")
     parser.add_argument("--report", type=Path, metavar="DIR", help="write DIR/index.html, with pictures")
     parser.add_argument("--card", action="store_true", help="put the tables in the model's card")
 

@@ -44,13 +44,15 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="writes DIR/MODEL (default: in your data folder)")
     parser.add_argument("--eval", action="store_true", help="then evaluate, and put the figures in the model card")
     budget = parser.add_argument_group("budget", "Any of these replaces the preset's; the first to run out ends it.")
-    budget.add_argument("--steps", type=int, metavar="N")
-    budget.add_argument("--epochs", type=float, metavar="N")
-    budget.add_argument("--minutes", type=float, metavar="N")
+    budget.add_argument("--steps", type=int, metavar="N", help="updates of the weights")
+    budget.add_argument("--epochs", type=float, metavar="N", help="passes over the data")
+    budget.add_argument("--minutes", type=float, metavar="N", help="time by the clock")
     budget.add_argument("--cpu-minutes", type=float, metavar="N", help="processor time: fair on a busy machine")
-    parser.add_argument("--device", choices=("auto", "cuda", "mps", "cpu"), default="auto")
+    parser.add_argument(
+        "--device", choices=("auto", "cuda", "mps", "cpu"), default="auto", help="auto: the first present"
+    )
     parser.add_argument("--threads", type=natural, metavar="N", help="default: PyTorch's choice")
-    parser.add_argument("--seed", type=natural, default=0, metavar="N")
+    parser.add_argument("--seed", type=natural, default=0, metavar="N", help="for the first weights and the batches")
     parser.add_argument(
         "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="change a preset's value"
     )
