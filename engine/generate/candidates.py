@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -29,6 +30,7 @@ from limner.engine.sketch.conversions import Conversions
 from limner.engine.sketch.endings import with_wanted_result
 from limner.engine.sketch.grammar import Sketch
 from limner.engine.sketch.operands import Operands
+from limner.engine.sketch.program import Text, inside
 from limner.engine.sketch.projection import is_jdk, sketch_of
 from limner.engine.sketch.rebinding import rebind
 from limner.engine.sketch.search import concretise
@@ -38,6 +40,8 @@ _MOST_CLAUSE_RECIPES = 10
 _MOST_CLAUSE_CHOICES = 2
 _LEAST_CLAUSE_RELEVANCE = 0.5
 _MOST_SURPRISE = 20.0
+_PATTERN = re.compile(r'".*[\\\[(%]')
+_CALLS_IN_A_PATTERN = 5
 
 
 class Proposal(NamedTuple):
@@ -61,7 +65,7 @@ class Candidates:
 
     def from_cookbook(self, budget: Budget) -> Iterator[Candidate]:
         for found in self._rebound(self._request, self._context, _MOST_RECIPES, budget):
-            extra = unasked_calls(found.concrete, self._request) if self._request.hint.has_labels else 0
+            extra = self._beyond_labels(found.concrete) if self._request.hint.has_labels else 0
             yield Candidate(found.concrete, "cookbook", found.signals._replace(unasked_calls=extra))
         for first, second in clauses(self._request):
             yield from self._composed(first, second, budget)
@@ -85,6 +89,13 @@ class Candidates:
                 sketch_surprise=0.0 if is_own else min(-proposal.likelihood, _MOST_SURPRISE),
             )
             yield Candidate(concrete, proposal.source, signals)
+
+    def _beyond_labels(self, concrete: Concrete) -> int:
+        """A recipe's own patterns and formats give it a purpose that bare labels do not ask for."""
+        given = {offer.value for offer in concrete.used}
+        texts = [n.parts[0] for n in inside(concrete.program.body) if isinstance(n, Text) and n not in given]
+        patterns = 0 if self._request.words else sum(isinstance(t, str) and bool(_PATTERN.match(t)) for t in texts)
+        return unasked_calls(concrete, self._request) + _CALLS_IN_A_PATTERN * patterns
 
     def _rebound(self, request: Request, context: Context, most: int, budget: Budget) -> Iterator[_Described]:
         types = (context.wanted, *(offer.value.type for offer in context.offers))

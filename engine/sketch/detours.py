@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from limner.engine.java.types import CONSTRUCTOR, STRING, Type
-from limner.engine.sketch.program import Invoke, Program, Text, rewrite
+from limner.engine.sketch.program import Invoke, Program, Text, literal, rewrite
 
 _TAKE_A_NAME = {f"java.io.File{kind}" for kind in ("Reader", "Writer", "InputStream", "OutputStream")}
 
@@ -20,7 +21,15 @@ def _direct(node: Any) -> Any:
         return node
     if node.name == CONSTRUCTOR and node.type.name in _TAKE_A_NAME and node.args:
         return _by_name(node)
+    if node.name == "valueOf" and node.type == STRING and len(node.args) == 1:
+        return _as_string(node)
     return _streamed(node) if node.name == "stream" and not node.args else node
+
+
+def _as_string(node: Invoke) -> Invoke | Text:
+    letter = _plain(node.args[0])
+    is_plain_letter = isinstance(letter, str) and re.fullmatch(r"""'[^"\\]'""", letter)
+    return literal(f'"{letter[1]}"', STRING) if is_plain_letter else node
 
 
 def _by_name(node: Invoke) -> Invoke:

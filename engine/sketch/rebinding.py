@@ -19,6 +19,7 @@ from limner.engine.sketch.tidy import inline_into, names_in
 _BEAM = 6
 _USUAL_VALUE = 0.5
 _LOOSER_TYPE = 0.15
+_TWO_ROLES = 1.2  # one value for two inputs is less likely than a value that is still to come
 _CHANGES = ("=", "+=", "-=", "*=", "/=", "%=", "++", "--", ">>=", ">>>=", "<<=", "&=", "|=", "^=")
 _COLLECTION = "java.util.Collection"
 
@@ -59,7 +60,7 @@ def _options(
         options += [option._replace(cost=option.cost + _LOOSER_TYPE) for option in wider]
     best: dict[Offer | None, Option] = {}
     for option in sorted(options, key=lambda option: option.cost):
-        best.setdefault(option.offer, option)
+        best.setdefault(option.offer, option._replace(cost=option.cost + _TWO_ROLES * (option.offer in state.used)))
     yield from best.values()
     if default is None:
         yield placeholder(hole, state.bindings, hole.name)

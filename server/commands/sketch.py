@@ -19,7 +19,7 @@ def register(subparsers: Subparsers) -> None:
         "limner sketch Reader.java",
         "limner sketch Reader.java --json",
     )
-    parser.add_argument("file", type=Path)
+    parser.add_argument("file", type=Path, help="a Java source file")
     parser.add_argument("--json", action="store_true", help="print a list of {method, calls, sketch, chains, labels}")
     add_engine_options(parser)
 

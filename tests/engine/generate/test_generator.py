@@ -124,6 +124,7 @@ def test_tabs_and_crlf_are_kept(offer):
             "/// count the non-empty strings",
             "return Arrays.stream(words).filter(",
         ),
+        ("String f(String s)", '/// left pad to 8 with the character "x"', 'return "x".repeat('),
         ("String f(String s)", "/// repeat the string 3 times", "return s.repeat(3);"),
         ("int f(String s)", "/// trim the string\nreturn trimmed.length();", r"String trimmed = s.(trim|strip)();"),
         ("int f(String s)", "String out;\n/// trim the string\nreturn out.length();", r"out = s.(trim|strip)();"),
