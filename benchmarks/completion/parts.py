@@ -1,6 +1,7 @@
 """What each part adds to completion: python -m benchmarks.completion.parts [FOLDER...]
 
 The default projects are the corpus's test split, which no weight or threshold was fitted on. Nothing here is timed.
+The table so far is printed after every ten cases of each project.
 """
 
 from __future__ import annotations
@@ -11,9 +12,11 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+import numpy as np
+
 from limner.engine.budget import Budget
 from limner.engine.complete.download import install_model
-from limner.engine.complete.line import BEAM, LineGuesser, Parts
+from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
 from limner.engine.complete.site import Site
 from limner.engine.complete.weights import shipped_scorer
 from limner.engine.decoding.llama import LanguageModel
@@ -24,46 +27,62 @@ WITHOUT_MODEL = {"Without the model": Parts(), "Without the model and types": Pa
 WITH_MODEL = {
     "Everything": Parts(),
     "Without speculation": Parts(speculation=False),
-    "Without types": Parts(types=False, notes=False),
+    "Without types": Parts(types=False),
     "Without the workspace": Parts(workspace=False),
-    "Without the prompt's outline and notes": Parts(outline=False, notes=False),
+    "Without the prompt's notes": Parts(notes=False),
+    "Without the prompt's notes and outline": Parts(outline=False, notes=False),
     "The model alone": Parts(workspace=False, types=False, outline=False, notes=False),
 }
 
 
+class RememberingModel(LanguageModel):
+    """The rows of the table mostly ask for the same logits. `steps` counts the requests, computed or not."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        super().__init__(folder, threads)
+        self.remembered: dict[tuple[int, ...], np.ndarray] = {}
+        self.steps = 0
+
+    def logits(self, tokens: list[int], count: int, budget: Budget) -> np.ndarray:
+        self.steps += 1
+        texts = [tuple(tokens[:end]) for end in range(len(tokens) - count + 1, len(tokens) + 1)]
+        if missing := [text for text in texts if text not in self.remembered]:
+            count = len(tokens) - len(missing[0]) + 1
+            self.remembered.update(zip(texts[-count:], super().logits(tokens, count, budget)))
+        return np.stack([self.remembered[text] for text in texts])
+
+
 class Outcome(NamedTuple):
-    text: str
     is_exact: bool
     is_shown: bool
-    runs: int
+    steps: int
 
 
-def outcome(case: Case, site: Site, parts: Parts, model: LanguageModel | None) -> Outcome:
+def outcome(case: Case, site: Site, parts: Parts, model: RememberingModel | None) -> Outcome:
+    """A keystroke, and a request if that shows nothing."""
     ranker, mixer = shipped_scorer("ranker"), shipped_scorer("mixer")
-    guesser, runs = LineGuesser(site, ranker, parts), 0
-    guess = next(guesser.predictor.guesses(case.typed, Budget()), None) if parts.workspace else None
-    if model:
-        model.prefill(guesser.prompt(model, case.typed).tokens[:-1], Budget())
-        before = model.runs
-        guess, runs = guesser.with_model(model, mixer, case.typed, Budget(), BEAM, 0) or guess, model.runs - before
-    if guess is None:
-        return Outcome("", False, False, runs)
-    is_shown = guess.probability >= (mixer if model else ranker).threshold
-    return Outcome(guess.text, case.is_completed_by(guess.text), is_shown, runs)
+    guesser = LineGuesser(site, ranker, parts)
+    guess = guesser.without_model(case.typed, Budget(), invoked=True)
+    is_shown, steps = guess is not None and guess.probability >= ranker.threshold, 0
+    if model and not (guess and guess.probability >= CERTAIN):
+        model.steps = 0
+        shown = guesser.with_model(model, mixer, case.typed, Budget(), invoked=False)
+        is_shown, steps = shown is not None, model.steps
+        guess = shown or guesser.with_model(model, mixer, case.typed, Budget(), invoked=True) or guess
+    return Outcome(guess is not None and case.is_completed_by(guess.text), is_shown, steps)
 
 
 def print_table(rows: dict[str, list[Outcome]]) -> None:
-    print("| Parts | Exact | Shown | Precision | Model runs a shown line |\n|---|---|---|---|---|")
+    print("| Parts | Exact | Shown | Precision | Model steps a shown line |\n|---|---|---|---|---|")
     for name, outcomes in rows.items():
-        shown = [it for it in outcomes if it.is_shown] or [Outcome("", False, False, 0)]
+        shown = [it for it in outcomes if it.is_shown] or [Outcome(False, False, 0)]
         shares = (
             mean(it.is_exact for it in outcomes),
             mean(it.is_shown for it in outcomes),
             mean(it.is_exact for it in shown),
         )
-        print(f"| {name} | {' | '.join(f'{share:.2f}' for share in shares)} | {mean(it.runs for it in shown):.1f} |")
-    pairs = list(zip(rows.get("Everything", ()), rows.get("Without speculation", ())))
-    print(f"cases={len(outcomes)} same_without_speculation={sum(a.text == b.text for a, b in pairs)}", flush=True)
+        print(f"| {name} | {' | '.join(f'{share:.2f}' for share in shares)} | {mean(it.steps for it in shown):.1f} |")
+    print(f"cases={len(outcomes)}", flush=True)
 
 
 def main() -> None:
@@ -73,16 +92,20 @@ def main() -> None:
     parser.add_argument("--model", default=DEFAULT_MODEL, help="empty: only the rows without it")
     parser.add_argument("--threads", type=int, default=2)
     args = parser.parse_args()
-    model = LanguageModel(install_model(args.model, lambda *_: None), args.threads) if args.model else None
-    projects = map(Project, args.projects) if args.projects else map(corpus_project, ["commons-io", "jakarta-jmeter"])
+    model = RememberingModel(install_model(args.model, lambda *_: None), args.threads) if args.model else None
+    projects = list(map(Project, args.projects)) or list(map(corpus_project, ["commons-io", "jakarta-jmeter"]))
+    samples = [statement_cases(project.workspace, args.count, seed=3) for project in projects]
     rows: dict[str, list[Outcome]] = defaultdict(list)
-    for project in projects:
-        for case in statement_cases(project.workspace, args.count, seed=3):
-            site = project.site(case)
-            for name, parts in WITH_MODEL.items() if model else ():
-                rows[name].append(outcome(case, site, parts, model))
-            for name, parts in WITHOUT_MODEL.items():
-                rows[name].append(outcome(case, site, parts, None))
+    for first in range(0, max(map(len, samples)), 10):
+        for project, cases in zip(projects, samples):
+            for case in cases[first : first + 10]:
+                site = project.site(case)
+                for name, parts in WITH_MODEL.items() if model else ():
+                    rows[name].append(outcome(case, site, parts, model))
+                for name, parts in WITHOUT_MODEL.items():
+                    rows[name].append(outcome(case, site, parts, None))
+                if model:
+                    model.remembered.clear()
         print_table(rows)
 
 

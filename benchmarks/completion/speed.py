@@ -1,8 +1,8 @@
 """Keystroke to suggestion, beside llama.cpp: python -m benchmarks.completion.speed [FOLDER] --llama-server PATH
 
 Both are servers with two threads and the same weights at 8 bits, timed over their own protocols, one after the other.
-Each has read the file up to the line, as in a pause. Then the start of the line arrives at once, and the clock runs.
-llama.cpp gets the same outline and code above the cursor, keeps its prompt cache, and is greedy up to `;`.
+Each has completed the empty line, as in a pause. Then the start of the line arrives at once, and the clock runs.
+llama.cpp gets the same prompt, keeps its prompt cache, and is greedy up to `;` or the end of the line.
 """
 
 from __future__ import annotations
@@ -38,6 +38,10 @@ def timed(work: Callable[[], object], times: list[float]) -> object:
     return result
 
 
+def model_runs(client: Client) -> int:
+    return client.command("limner.status")["features"]["complete"]["modelRuns"]
+
+
 def time_limner(root: Path, warm: list[Case], cold: list[Case], times: dict[str, list[float]]) -> list[Case]:
     """Returns the cases where a suggestion showed."""
     shown = []
@@ -50,13 +54,16 @@ def time_limner(root: Path, warm: list[Case], cold: list[Case], times: dict[str,
                     timed(buffer.menu, times["Limner, list completion while the model works"])
                     time.sleep(0.05)
                 pause.result(60)
-                start = time.perf_counter()
+                runs, start = model_runs(client), time.perf_counter()
                 buffer.type(case.typed)
                 items = buffer.ask_inline(AUTOMATIC).result(60)
                 times["Limner, every keystroke"].append(elapsed := 1000 * (time.perf_counter() - start))
                 if items:
                     shown.append(case)
                     times["Limner, shown"].append(elapsed)
+                    if model_runs(client) > runs:
+                        times["Limner, shown after running the model"].append(elapsed)
+                timed(buffer.menu, times["Limner, list completion while the model rests"])
         for case in cold:
             with client.open(f"{case.before}{case.typed}$0{case.after}", case.path.as_uri()) as buffer:
                 timed(partial(buffer.inline, INVOKED), times["Limner, first in a new file"])
@@ -75,7 +82,8 @@ def llama_server(program: str) -> Iterator[Callable[..., dict]]:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def complete(prompt: list[int], most: int = 48) -> dict:
-        body = {"prompt": prompt, "n_predict": most, "temperature": 0, "top_k": 1, "stop": [";"], "cache_prompt": True}
+        body = {"prompt": prompt, "n_predict": most, "temperature": 0, "top_k": 1, "cache_prompt": True}
+        body["stop"] = [";", "\n"]
         with opener.open(f"http://127.0.0.1:{port}/completion", json.dumps(body).encode(), timeout=120) as reply:
             return json.load(reply)
 
@@ -100,7 +108,7 @@ def time_llama(
         for case in (*warm, *cold):
             prompter = Prompter(project.site(case), tokens, 640)
             if case in warm:
-                complete(prompter.prompt("").tokens, 1)
+                complete(prompter.prompt("").tokens)
             # The healed token is left to the model, since a prompt that ends mid-token would derail it.
             work = partial(complete, prompter.prompt(case.typed).tokens)
             timed(work, times["llama.cpp, the same cases" if case in warm else "llama.cpp, first in a new file"])

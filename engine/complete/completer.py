@@ -11,7 +11,7 @@ from limner.engine.budget import Budget
 from limner.engine.complete.bodies import write_bodies
 from limner.engine.complete.closers import fit_inside_literal, fit_to_rest
 from limner.engine.complete.lexemes import LEXEME, in_comment_or_literal, is_word
-from limner.engine.complete.line import BEAM, LineGuesser, Parts
+from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
 from limner.engine.complete.model_slot import ModelSlot
 from limner.engine.complete.predictor import Guess
 from limner.engine.complete.project_index import ProjectIndex
@@ -24,8 +24,6 @@ from limner.engine.java.text import Edit
 from limner.engine.limits import MAX_COMPLETED_LINE_CHARACTERS, MAX_FILE_BYTES
 from limner.engine.workspace import Workspace
 
-# From this probability the workspace answers alone: the model would seldom disagree, and takes far longer.
-_CERTAIN = 0.9
 # With more tokens than this still to read, as in a newly opened file, a confident workspace does not wait either.
 _COLD_TOKENS = 160
 _MOST_ITEMS, _LEAST_ITEM_PROBABILITY, _ITEM_SECONDS = 3, 0.08, 0.025
@@ -42,6 +40,7 @@ class _Offer(NamedTuple):
     """The last suggestion, as the whole `line` that it makes, and how much of that was typed when it last showed."""
 
     around: Surroundings
+    index_version: int
     line: str
     typed: int
     is_confident: bool
@@ -84,12 +83,12 @@ class Completer:
                 return None
             if invoked:
                 self.slot.wait(budget.within(budget.remaining * 0.7))
-            guesser = self._guesser_at(cursor.around)
+            guesser, version = self._guesser_at(cursor.around), self._index.version
             guess, is_confident = self._guess(guesser, cursor.typed, budget, invoked)
             if guess is None or not (invoked or is_confident):
                 return None
             imports = guesser.imports_for(cursor.typed, guess.text)
-            offer = _Offer(cursor.around, cursor.typed + guess.text, len(cursor.typed), is_confident, imports)
+            offer = _Offer(cursor.around, version, cursor.typed + guess.text, len(cursor.typed), is_confident, imports)
         self._offer = offer._replace(typed=len(cursor.typed))
         return self._completion(file, offset, cursor, offer.line[len(cursor.typed) :], offer.imports)
 
@@ -132,11 +131,10 @@ class Completer:
         """The best guess, and whether it is likely enough to show unasked."""
         if guesser.site.is_in_comment:
             return None, False
-        ranker, mixer, alone = shipped_scorer("ranker"), shipped_scorer("mixer"), None
-        if self.parts.workspace:
-            alone = next(guesser.predictor.guesses(typed, budget, floor=0 if invoked else ranker.threshold), None)
+        ranker, mixer = shipped_scorer("ranker"), shipped_scorer("mixer")
+        alone = guesser.without_model(typed, budget, invoked)
         is_confident = alone is not None and alone.probability >= ranker.threshold
-        if alone and alone.probability >= _CERTAIN:
+        if alone and alone.probability >= CERTAIN:
             return alone, True
         with self.slot.borrow(budget) as model:
             if model is None:
@@ -144,7 +142,7 @@ class Completer:
             lasting = guesser.prompter(model).lasting
             if is_confident and not invoked and len(lasting) - model.known(lasting) > _COLD_TOKENS:
                 return alone, True
-            mixed = guesser.with_model(model, mixer, typed, budget, BEAM, 0 if invoked else mixer.threshold)
+            mixed = guesser.with_model(model, mixer, typed, budget, invoked)
         if mixed:
             return mixed, mixed.probability >= mixer.threshold
         # A search that ran to its end has weighed the workspace's guess too, and found it wanting.
@@ -160,8 +158,10 @@ class Completer:
 
     def _fitting_offer(self, cursor: Cursor) -> _Offer | None:
         offer = self._offer
-        fits = offer and offer.line.startswith(cursor.typed) and len(cursor.typed) >= offer.typed
-        return offer if offer and fits and offer.around == cursor.around else None
+        if offer is None or offer.index_version != self._index.version or self._index.has_news_for(cursor.around.path):
+            return None
+        fits = offer.line.startswith(cursor.typed) and len(cursor.typed) >= offer.typed
+        return offer if fits and offer.around == cursor.around else None
 
     def _typed_through(self, cursor: Cursor, invoked: bool) -> _Offer | None:
         """An unsure guess stays only key by key: a paste or a menu item is a reason to think again."""

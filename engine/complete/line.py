@@ -17,7 +17,9 @@ from limner.engine.complete.weights import Scorer
 from limner.engine.decoding.llama import LanguageModel
 from limner.engine.decoding.llama_search import search
 
-BEAM = 3
+# From this probability the workspace answers alone: the model would seldom disagree, and takes far longer.
+CERTAIN = 0.8
+_BEAM = 3
 # Tokens of the model's context that are kept for what it writes.
 _ANSWER_ROOM = 128
 
@@ -47,17 +49,24 @@ class LineGuesser:
             self._prompter = Prompter(self.site, model.tokens, room, plain=not self._parts.outline)
         return self._prompter
 
-    def prompt(self, model: LanguageModel, typed: str) -> Prompt:
-        notes = notes_on(self.predictor.observer, split_line(typed)[0]) if self._parts.notes else []
+    def prompt(self, model: LanguageModel, typed: str, invoked: bool) -> Prompt:
+        """Notes change with every lexeme, and reading them anew is more than a keystroke can wait for."""
+        notes = notes_on(self.predictor.observer, split_line(typed)[0]) if invoked and self._parts.notes else []
         return self.prompter(model).prompt(typed, notes)
 
+    def without_model(self, typed: str, budget: Budget, invoked: bool) -> Guess | None:
+        """The best guess if `invoked`, and otherwise only a confident one."""
+        guesses = self.predictor.guesses(typed, budget, floor=0 if invoked else self._ranker.threshold)
+        return next(guesses, None) if self._parts.workspace else None
+
     def with_model(
-        self, model: LanguageModel, mixer: Scorer, typed: str, budget: Budget, width: int, floor: float
+        self, model: LanguageModel, mixer: Scorer, typed: str, budget: Budget, invoked: bool
     ) -> Guess | None:
-        prompt, parts = self.prompt(model, typed), self._parts
+        prompt, parts = self.prompt(model, typed, invoked), self._parts
         drafts = parts.workspace and parts.speculation
         guide = Mixture(model.tokens, self.predictor, mixer if parts.workspace else None, typed, prompt.healed, drafts)
-        for found in search(model, prompt.tokens, guide, budget, width, math.log(floor) if floor else -math.inf):
+        floor = -math.inf if invoked else math.log(mixer.threshold)
+        for found in search(model, prompt.tokens, guide, budget, _BEAM, floor):
             if "\ufffd" not in (text := guide.text(found.tokens)):
                 return Guess(text, math.exp(found.log_probability))
         return None

@@ -1,7 +1,7 @@
 """The few hundred tokens that the language model reads.
 
-From the most lasting part to the least: an outline of the class, the code just above the cursor, notes on the line
-being typed, and that line. Each keystroke then costs the cache only the last parts.
+From the most lasting part to the least: an outline of the class, the code just above the cursor, on request notes on
+the line being typed, and that line. Each keystroke then costs the cache only the last parts.
 """
 
 from __future__ import annotations

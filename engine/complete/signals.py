@@ -105,7 +105,8 @@ class Observer:
     def _signals(self, line: Line, prefix: str) -> Signals:
         at = self.reading(line)
         in_file, elsewhere = self.matches(line)
-        evidence = [weigh([in_file]), weigh(elsewhere)]
+        # Silence elsewhere speaks against a lexeme only if there is an elsewhere. A lone file is its own project.
+        evidence = [own := weigh([in_file]), own if self.site.is_alone else weigh(elsewhere)]
         seen = [[self.spelling(number) for number in source.lexemes] for source in evidence]
         proposed = dict.fromkeys([*seen[0], *seen[1], *self._proposals(line, at, prefix)])
         proposed.pop(WITHHELD, None)

@@ -102,6 +102,11 @@ class Site:
         """Whether every block around the line already has its closing brace."""
         return sum(part.count("{") - part.count("}") for part in (self.before, self.after)) <= 0
 
+    @cached_property
+    def is_alone(self) -> bool:
+        """Whether no other file is indexed."""
+        return not any((view.closeness >= 0).any() for view in self.views)
+
     def count_in_project(self, number: int) -> int:
         return sum(view.ngrams.count(number) for view in self.views)
 

@@ -16,7 +16,7 @@ from limner.engine.decoding.llama import LanguageModel
 from limner.engine.settings import DEFAULT_MODEL
 from limner.engine.storage import cache_path, shipped
 from limner.engine.training.completion.cases import Project, corpus_project, statement_cases
-from limner.engine.training.completion.mixer import Recorder, mixer_lines
+from limner.engine.training.completion.mixer import Recorder, Way, mixer_lines
 from limner.engine.training.completion.network import Choice, Shape, fit, load_lines, save_lines
 from limner.engine.training.completion.ranker import common_symbols, ranker_lines
 
@@ -34,13 +34,16 @@ TRAIN = [
 HELD_OUT = ["ant", "netty/codec", "jetty9/jetty-io", "libspring-java/spring-jms", "lucene8/highlighter"]
 # Of the lines shown unasked, the share that is to be right on the held-out projects.
 PRECISION = 0.84
+# The model's time keeps the mixer's examples few. So it starts as a weighted product of the model's probability and
+# the workspace's, and stops early.
+MIXER = Shape(32, 16, 5, prior=(5, 0, 0, 0, 2.5))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m limner.engine.training.completion", description=__doc__)
     parser.add_argument("--only", choices=("ranker", "mixer"))
     parser.add_argument("--lines", type=int, default=300, help="lines a project for the ranker")
-    parser.add_argument("--files", type=int, default=14, help="files a project for the mixer")
+    parser.add_argument("--files", type=int, default=4, help="files a project for the mixer")
     parser.add_argument(
         "--work", type=Path, default=cache_path("completion-fit"), help="examples found here are reused"
     )
@@ -73,10 +76,12 @@ def fit_mixer(files: int, work: Path, out: Path) -> None:
     model = LanguageModel(install_model(DEFAULT_MODEL, lambda message, share: None), threads=1)
     recorder, ranker = Recorder(model, work / "recorded"), Scorer(out / "ranker.npz")
     folder, path = work / f"mixer-{files}", out / "mixer.npz"
-    train = gather(TRAIN, folder, lambda project: mixer_lines(project, files, recorder, ranker, Parts()))
-    held_out = gather(HELD_OUT, folder, lambda project: mixer_lines(project, 2 * files, recorder, ranker, Parts()))
+    train = gather(TRAIN[::2], folder, lambda project: mixer_lines(project, files, recorder, ranker, list(Way)))
+    held_out = gather(
+        HELD_OUT, folder, lambda project: mixer_lines(project, 2 * files, recorder, ranker, [Way.KEYSTROKE])
+    )
     symbols = Symbols([symbol for symbol in ranker.symbols.symbols if not symbol.isidentifier()])
-    network = fit(flatten(train), flatten(held_out), symbols, Shape(32, 16, 12))
+    network = fit(flatten(train), flatten(held_out), symbols, MIXER)
     network.save(path, 1.0)
     mixer = Scorer(path)
     network.save(path, threshold([teacher_forced(mixer, line) for lines in held_out for line in lines]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import random
 from collections.abc import Iterator
+from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
 
@@ -23,6 +24,14 @@ from limner.engine.training.completion.network import Choice
 
 _KEPT = 160
 _RUN = 6
+
+
+class Way(Enum):
+    """How a line comes to be completed."""
+
+    KEYSTROKE = auto()
+    REQUEST = auto()
+    EMPTY_LINE = auto()
 
 
 class Recorder:
@@ -66,21 +75,23 @@ def neighbouring_cases(project: Project, files: int) -> Iterator[Case]:
 
 
 def mixer_lines(
-    project: Project, files: int, recorder: Recorder, ranker: Scorer, parts: Parts
+    project: Project, files: int, recorder: Recorder, ranker: Scorer, ways: list[Way]
 ) -> Iterator[list[Choice]]:
-    """The decisions along each line."""
-    tokens = recorder.model.tokens
+    """The decisions along each line, in each of the `ways`, which share the costly start of the prompt."""
     for case in neighbouring_cases(project, files):
-        guesser = LineGuesser(project.site(case), ranker, parts)
-        prompt, rest = guesser.prompt(recorder.model, case.typed), case.line[case.cut :]
-        answer = tokens.encode(prompt.healed.decode(errors="ignore") + rest + "\n" * (rest[-1] not in ";{"))
-        # Any scorer will do here: only the signals are wanted.
-        mixture, choices = Mixture(tokens, guesser.predictor, ranker, case.typed, prompt.healed), []
-        for at, logits in enumerate(recorder.logits(prompt, answer)):
-            step = mixture.step(tuple(answer[:at]), logits)
-            text = mixture.text(tuple(answer[: at + 1]))[len(mixture.text(tuple(answer[:at]))) :]
-            right = (
-                n for n, token in enumerate(step.tokens) if token == answer[at] or (text and step.texts[n] == text)
-            )
-            choices.append(Choice(*step[2:], next(right, len(step.tokens))))
-        yield choices
+        guesser = LineGuesser(project.site(case), ranker, Parts())
+        for way in ways:
+            variant = case._replace(cut=0) if way is Way.EMPTY_LINE else case
+            prompt = guesser.prompt(recorder.model, variant.typed, invoked=way is Way.REQUEST)
+            # Any scorer will do here: only the signals are wanted.
+            mixture = Mixture(recorder.model.tokens, guesser.predictor, ranker, variant.typed, prompt.healed)
+            yield list(_choices(mixture, recorder, prompt, variant.line[variant.cut :]))
+
+
+def _choices(mixture: Mixture, recorder: Recorder, prompt: Prompt, rest: str) -> Iterator[Choice]:
+    answer = recorder.model.tokens.encode(prompt.healed.decode(errors="ignore") + rest + "\n" * (rest[-1] not in ";{"))
+    for at, logits in enumerate(recorder.logits(prompt, answer)):
+        step = mixture.step(tuple(answer[:at]), logits)
+        text = mixture.text(tuple(answer[: at + 1]))[len(mixture.text(tuple(answer[:at]))) :]
+        right = (n for n, token in enumerate(step.tokens) if token == answer[at] or (text and step.texts[n] == text))
+        yield Choice(*step[2:], next(right, len(step.tokens)))

@@ -30,6 +30,8 @@ class Shape(NamedTuple):
     wide: int
     narrow: int
     epochs: int
+    #: What the first signals' direct weights start at, the others at zero. Without it they start at random.
+    prior: tuple[float, ...] = ()
 
 
 def save_lines(path: Path, lines: Iterable[list[Choice]]) -> None:
@@ -60,6 +62,8 @@ class Network(nn.Module):
         self.direct = nn.Linear(example.rows.shape[1], 1, bias=False)
         for table in (self.lexemes, self.recent):
             nn.init.normal_(table.weight, std=0.02)
+        if shape.prior:
+            self.direct.weight.data.zero_()[0, : len(shape.prior)] = torch.tensor(shape.prior)
 
     def forward(self, batch: Batch) -> torch.Tensor:
         """[choices, most candidates] log-probabilities."""

@@ -17,7 +17,7 @@ HABIT = {"Habit.java": repeated(PRINT)}
 
 @pytest.fixture
 def always_ask_the_model(monkeypatch):
-    monkeypatch.setattr(completer_module, "_CERTAIN", 2)
+    monkeypatch.setattr(completer_module, "CERTAIN", 2)
 
 
 @pytest.mark.parametrize(
@@ -161,6 +161,13 @@ def test_a_suggestion_does_not_outlive_an_edit_elsewhere(project):
     )
     assert session.suggest(typing("t.$0", "Thing t", first)).edit.text == "open();"
     assert session.suggest(typing("t.o$0", "Thing t", second)).edit.text == "ther();"
+
+
+def test_a_suggestion_does_not_outlive_a_change_in_another_file(project):
+    session = project(HABIT)
+    assert session.suggest(typing("System.out.$0")).edit.text == "println(name.trim());"
+    session.workspace.update(session.root / "Habit.java", repeated("System.out.print(name.strip());"))
+    assert session.suggest(typing("System.out.$0")).edit.text == "print(name.strip());"
 
 
 def test_speculation_changes_no_suggestion(project, tiny_model, always_ask_the_model):

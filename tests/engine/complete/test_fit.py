@@ -2,12 +2,11 @@ import numpy as np
 import torch
 
 from limner.engine.complete.download import install_model
-from limner.engine.complete.line import Parts
 from limner.engine.complete.weights import Scorer, shipped_scorer
 from limner.engine.decoding.llama import LanguageModel
 from limner.engine.training.completion.__main__ import threshold
 from limner.engine.training.completion.cases import Project
-from limner.engine.training.completion.mixer import Recorder, mixer_lines
+from limner.engine.training.completion.mixer import Recorder, Way, mixer_lines
 from limner.engine.training.completion.network import Batch, Shape, fit, load_lines, save_lines
 from limner.engine.training.completion.ranker import common_symbols, ranker_lines
 from tests.engine.complete.session import quiet, repeated
@@ -33,7 +32,7 @@ def test_a_second_fit_of_the_mixer_needs_no_model_time(tmp_path, tiny_model):
     model, project = LanguageModel(install_model(str(tiny_model), quiet), 1), Project(write_files(tmp_path, FILES))
 
     def rights():
-        lines = mixer_lines(project, 1, Recorder(model, tmp_path / "recorded"), shipped_scorer("ranker"), Parts())
+        lines = mixer_lines(project, 1, Recorder(model, tmp_path / "recorded"), shipped_scorer("ranker"), list(Way))
         return [choice.right for line in lines for choice in line], model.runs
 
     first = rights()

@@ -3,6 +3,7 @@ import pytest
 
 from limner.engine.budget import Budget
 from limner.engine.complete.bodies import write_bodies
+from limner.engine.complete.line import LineGuesser, Parts
 from limner.engine.complete.mixture import Mixture
 from limner.engine.complete.predictor import Predictor, split_line
 from limner.engine.complete.prompt import Prompt, Prompter, notes_on
@@ -53,6 +54,13 @@ def test_notes_name_the_members_and_the_likest_lines(project):
     members, *lines = notes_on(observer, split_line(typed)[0])
     assert members.startswith("Shop: restock()") and "stock," in members and "audit" not in members
     assert lines == ["shop.restock(12);"]
+
+
+def test_only_a_request_waits_for_the_notes(project, tokens):
+    observer, typed = project({"Habit.java": repeated("name.strip();")}).observer(typing("name.$0"))
+    guesser = LineGuesser(observer.site, shipped_scorer("ranker"), Parts())
+    asked, unasked = (guesser.prompt(Scripted(tokens), typed, invoked).tokens for invoked in (True, False))
+    assert "// name.strip();" in tokens.decode(asked) and "//" not in tokens.decode(unasked)
 
 
 def test_filling_in_the_middle_leaves_the_typed_line_last(project, tmp_path):
