@@ -25,6 +25,10 @@ class ReviewConfig(RecurrentConfig):
     tied_reviewers: bool = True
     discriminative_weight: float = 10.0  # lambda
 
+    def __post_init__(self) -> None:
+        if self.review_steps < 1 or self.attention < 1 or self.encoder == "none":
+            raise ValueError("a review network needs an encoder, attention and at least one review step")
+
 
 class AttentiveInputUnit(nn.Module):
     """`f_t = LSTM(att(H, f_t-1), f_t-1)`"""

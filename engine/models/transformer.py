@@ -24,6 +24,10 @@ class TransformerConfig(CaptionerConfig):
     layers: int = 2
     label_smoothing: float = 0.1
 
+    def __post_init__(self) -> None:
+        if self.embedding != self.hidden or self.heads < 1 or self.hidden % self.heads or self.hidden % 2:
+            raise ValueError("embedding and hidden must be equal, even and a multiple of heads")
+
 
 def sinusoids(ids: Tensor, size: int) -> Tensor:
     """The position of each id [batch, length], as sines and cosines of geometrically spaced wavelengths."""

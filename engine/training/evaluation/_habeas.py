@@ -85,7 +85,7 @@ class HabeasTask(CaptioningTask):
         for record in records:
             code.update(record["code"])
             comments.update(record["comment"])
-        written = Vocabulary.of(comments, len(comments), _LEAST_COUNT, RESERVED)
+        written = Vocabulary.of(comments, len(RESERVED) + len(comments), _LEAST_COUNT, RESERVED)
         return {"written": written, "words": written.grown(Vocabulary.of(code, len(code), _LEAST_COUNT))}
 
     def examples(

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import msgspec
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from limner.engine.comment.lexicon import END, PAD, START
 from limner.engine.decoding.vocabulary import Vocabularies
+from limner.engine.errors import LimnerError
 from limner.engine.models.captioner import Captioner
 from limner.engine.models.encoder_decoder import EncoderDecoder, RecurrentConfig
 from limner.engine.models.review import ReviewConfig, ReviewNetwork
@@ -50,7 +52,11 @@ class CaptioningTask(Task):
         words = vocabularies["words"]
         sizes = {key: value for key, value in config.items() if key not in self.data_settings}
         written = len(vocabularies.get("written", words))
-        return model(settings(known=len(words), written=written, features=self.features, **sizes))
+        fields = {**sizes, "known": len(words), "written": written, "features": self.features}
+        try:
+            return model(msgspec.convert(fields, settings))
+        except msgspec.ValidationError as error:
+            raise LimnerError(f"A setting of {self.name} has a wrong value: {error}.") from error
 
     def collate(self, examples: Sequence[Example], random: np.random.Generator, training: bool) -> Batch:
         batch = {name: pad([example[name] for example in examples], PAD) for name in ("source", "features", "target")}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from limner.engine.training.task import Preset
 from limner.engine.training.tasks._comments import CommentTask
 
-_MODEL = {"copying": True, "reviewer": "output", "discriminative_weight": 2.0}
+_MODEL = {"copying": True, "reviewer": "output", "tied_reviewers": True, "discriminative_weight": 2.0}
 
 
 class ReviewTask(CommentTask):
@@ -35,7 +35,15 @@ class ReviewTask(CommentTask):
             cpu_bf16=True,
         ),
         "gpu": Preset(
-            {**_MODEL, "words": 6000, "embedding": 192, "hidden": 384, "attention": 128, "dropout": 0.25},
+            {
+                **_MODEL,
+                "words": 6000,
+                "embedding": 192,
+                "hidden": 384,
+                "attention": 128,
+                "review_steps": 8,
+                "dropout": 0.25,
+            },
             batch_size=512,
             learning_rate=0.003,
             epochs=20,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from limner.engine.training.task import Preset
+from limner.engine.training.task import Config, Preset
 from limner.engine.training.tasks._comments import CommentTask
 
 
-def _sizes(words: int, size: int, feed_forward: int, layers: int) -> dict[str, int]:
-    return {"words": words, "embedding": size, "hidden": size, "feed_forward": feed_forward, "layers": layers}
+def _config(words: int, size: int, feed_forward: int, layers: int, heads: int = 4, dropout: float = 0.0) -> Config:
+    sizes = {"words": words, "embedding": size, "hidden": size, "feed_forward": feed_forward, "layers": layers}
+    return {**sizes, "heads": heads, "copying": True, "label_smoothing": 0.1, "dropout": dropout}
 
 
 class TransformerTask(CommentTask):
@@ -18,7 +19,7 @@ class TransformerTask(CommentTask):
     )
     presets = {  # noqa: RUF012
         "smoke": Preset(
-            {**_sizes(300, 32, 32, 1), "copying": True},
+            _config(300, 32, 32, 1),
             batch_size=16,
             learning_rate=0.01,
             steps=30,
@@ -27,7 +28,7 @@ class TransformerTask(CommentTask):
             average=2,
         ),
         "cpu": Preset(
-            {**_sizes(4000, 128, 256, 2), "copying": True, "dropout": 0.0},  # too few passes to overfit
+            _config(4000, 128, 256, 2),  # too few passes to need dropout
             batch_size=48,
             learning_rate=0.003,
             cpu_minutes=4,
@@ -39,7 +40,7 @@ class TransformerTask(CommentTask):
             cpu_bf16=True,
         ),
         "gpu": Preset(
-            {**_sizes(6000, 192, 768, 4), "copying": True, "heads": 6, "dropout": 0.15},
+            _config(6000, 192, 768, 4, heads=6, dropout=0.15),
             batch_size=512,
             learning_rate=0.0015,
             epochs=30,

@@ -6,6 +6,7 @@ from torch import nn
 from limner.engine.comment.lexicon import END, PAD, RESERVED, START
 from limner.engine.comment.network import Network
 from limner.engine.decoding.vocabulary import Vocabulary
+from limner.engine.errors import LimnerError
 from limner.engine.models.attention import AdditiveAttention, MultiHeadAttention
 from limner.engine.models.captioner import copy_signals
 from limner.engine.models.review import margin_loss
@@ -57,6 +58,15 @@ def test_the_exported_steps_give_the_module_s_likelihoods(variant, tmp_path):
     expected = [float(run(model, source, [[*reading.lexicon.encode(c), END]])[1].sum()) for c in comments]
     assert reading.log_likelihoods(comments)[:, -1] == pytest.approx(expected, abs=1e-3)
     assert np.exp(reading.step(np.array([[START]]), reading.start)[0]).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("entrant", "setting"),
+    [("review", {"reviewer": "both"}), ("review", {"review_steps": 0}), ("transformer", {"heads": 3})],
+)
+def test_an_impossible_setting_is_refused(entrant, setting):
+    with pytest.raises(LimnerError, match=r"review|heads"):
+        build(entrant, {**SIZES, **setting})
 
 
 def test_gradients_agree_with_finite_differences():
