@@ -45,7 +45,7 @@ class Reading:
         merged = np.zeros((len(prefixes), len(self.lexicon)), np.float32)
         merged[:, :written] = chances[:, :written]
         if chances.shape[1] > written:
-            np.add.at(merged, (slice(None), self._source[0]), chances[:, written:])
+            np.add.at(merged.T, self._source[0], chances[:, written:].T)
         return np.log(merged + _LEAST), (following,)
 
     def after(self, ids: Sequence[int]) -> State:

@@ -105,4 +105,4 @@ class Summary:
             return False
         if key in said and key not in FUNCTION_WORDS and key[0].isalnum():
             return said.count(key) < max((keys.count(key) for keys in self._borrowed_keys), default=0)
-        return (*said[-2:], key) not in zip(said, said[1:], said[2:])
+        return (*said[-2:], key) not in {tuple(said[start : start + 3]) for start in range(len(said) - 2)}
