@@ -18,6 +18,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -30,8 +31,10 @@ from limner.engine.storage import cache_path
 from limner.engine.training.completion.cases import Case, Project, corpus_project, statement_cases
 from tests.support.lsp import AUTOMATIC, INVOKED, Client
 
+Result = TypeVar("Result")
 
-def timed(work: Callable[[], object], times: list[float]) -> object:
+
+def timed(work: Callable[[], Result], times: list[float]) -> Result:
     start = time.perf_counter()
     result = work()
     times.append(1000 * (time.perf_counter() - start))
@@ -42,9 +45,9 @@ def model_runs(client: Client) -> int:
     return client.command("limner.status")["features"]["complete"]["modelRuns"]
 
 
-def time_limner(root: Path, warm: list[Case], cold: list[Case], times: dict[str, list[float]]) -> list[Case]:
-    """Returns the cases where a suggestion showed."""
-    shown = []
+def time_limner(root: Path, warm: list[Case], cold: list[Case], times: dict[str, list[float]]) -> dict[Case, bool]:
+    """Returns the cases where a suggestion showed, and whether it was exact."""
+    shown = {}
     with Client(root) as client:
         client.initialize({"threads": 2}).ready()
         for case in warm:
@@ -59,7 +62,7 @@ def time_limner(root: Path, warm: list[Case], cold: list[Case], times: dict[str,
                 items = buffer.ask_inline(AUTOMATIC).result(60)
                 times["Limner, every keystroke"].append(elapsed := 1000 * (time.perf_counter() - start))
                 if items:
-                    shown.append(case)
+                    shown[case] = case.is_completed_by(items[0]["insertText"])
                     times["Limner, shown"].append(elapsed)
                     if model_runs(client) > runs:
                         times["Limner, shown after running the model"].append(elapsed)
@@ -102,16 +105,20 @@ def llama_server(program: str) -> Iterator[Callable[..., dict]]:
 
 def time_llama(
     program: str, project: Project, warm: list[Case], cold: list[Case], times: dict[str, list[float]]
-) -> None:
-    tokens = Tokens(install_model(DEFAULT_MODEL, lambda *_: None) / "tokenizer.json")
+) -> int:
+    """Returns how many of the `warm` cases were exact, which shows that the weights were converted well."""
+    tokens, exact = Tokens(install_model(DEFAULT_MODEL, lambda *_: None) / "tokenizer.json"), 0
     with llama_server(program) as complete:
         for case in (*warm, *cold):
             prompter = Prompter(project.site(case), tokens, 640)
             if case in warm:
                 complete(prompter.prompt("").tokens)
             # The healed token is left to the model, since a prompt that ends mid-token would derail it.
-            work = partial(complete, prompter.prompt(case.typed).tokens)
-            timed(work, times["llama.cpp, the same cases" if case in warm else "llama.cpp, first in a new file"])
+            prompt = prompter.prompt(case.typed)
+            row = "llama.cpp, the same cases" if case in warm else "llama.cpp, first in a new file"
+            text = timed(partial(complete, prompt.tokens), times[row])["content"]
+            exact += case in warm and case.is_completed_by(text.removeprefix(prompt.healed.decode()) + ";")
+    return exact
 
 
 def main() -> None:
@@ -128,12 +135,13 @@ def main() -> None:
     warm, cold = cases[args.cold :], cases[: args.cold]
     times: dict[str, list[float]] = defaultdict(list)
     shown = time_limner(project.workspace.folders[0], warm, cold, times)
-    time_llama(args.llama_server, project, shown, cold, times)
+    exact = time_llama(args.llama_server, project, list(shown), cold, times)
     print("| Milliseconds | Requests | Median | p95 |\n|---|---|---|---|")
     for name, values in times.items():
         print(f"| {name} | {len(values)} | {np.median(values):.0f} | {np.percentile(values, 95):.0f} |")
     ratio = np.median(times["Limner, shown"]) / np.median(times["llama.cpp, the same cases"])
-    print(f"cases={len(warm)} shown={len(shown)} limner_over_llama={ratio:.2f}")
+    print(f"cases={len(warm)} shown={len(shown)} limner_exact={sum(shown.values())} llama_exact={exact}", end=" ")
+    print(f"limner_over_llama={ratio:.2f}")
 
 
 if __name__ == "__main__":
