@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import statistics
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -39,7 +37,6 @@ class Outcome(NamedTuple):
     accessor: bool
     places: dict[str, int | None]
     proposed_by: frozenset[str]
-    seconds: float
 
 
 def measure(roots: Sequence[Path], request: Request) -> Iterator[Table]:
@@ -73,11 +70,15 @@ def measure(roots: Sequence[Path], request: Request) -> Iterator[Table]:
     note = (
         f"Documented methods of up to three statements from {', '.join(root.name for root in roots)}. A hit is the "
         "author's body, token for token but for local names, after the compiler check. The language model is "
-        f"{'' if has_model else 'not '}installed. Median time: {statistics.median(o.seconds for o in outcomes):.1f} s."
+        f"{'' if has_model else 'not '}installed. The editor's deadline is lifted."
     )
     yield Table("Implement on held-out projects", ["Sources", "Methods", "Cases", "First", "Top three"], rows, note)
     counts = [
-        [source, sum(source in one.proposed_by for one in outcomes), sum(one.proposed_by == {source} for one in outcomes)]
+        [
+            source,
+            sum(source in one.proposed_by for one in outcomes),
+            sum(one.proposed_by == {source} for one in outcomes),
+        ]
         for source in SOURCES
     ]
     note = "Before the ranking and the check. Sketches and the language model are asked only when the rest are unsure."
@@ -85,20 +86,19 @@ def measure(roots: Sequence[Path], request: Request) -> Iterator[Table]:
 
 
 def _attempt(implementer: Implementer, case: Case) -> Outcome:
-    started, wanted = time.monotonic(), with_numbered_locals(case.body)
+    wanted = with_numbered_locals(case.body)
     proposals = implementer.propose(*case.stubbed(), Budget(_SECONDS))
     places: dict[str, int | None] = dict.fromkeys(_MIXES)
     if proposals is None:
-        return Outcome(is_accessor(case.body), places, frozenset(), 0.0)
-    essence, seconds = proposals.stub.essence, 0.0
+        return Outcome(is_accessor(case.body), places, frozenset())
+    essence = proposals.stub.essence
     right = frozenset(one.source for one in proposals.candidates if essence(one.body) == essence(case.body))
     for mix, sources in _MIXES.items():
-        if right & sources or not seconds:
+        if right & sources:
             some = proposals._replace(candidates=[one for one in proposals.candidates if one.source in sources])
             offered = [with_numbered_locals(compact(one.code)) for one in implementer.choose(some, Budget(_SECONDS))]
             places[mix] = offered.index(wanted) if wanted in offered else None
-        seconds = seconds or time.monotonic() - started
-    return Outcome(is_accessor(case.body), places, right, seconds)
+    return Outcome(is_accessor(case.body), places, right)
 
 
 def _share(outcomes: Sequence[Outcome], mix: str, top: int) -> float:
