@@ -6,7 +6,10 @@ MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 2 * MEGABYTE
 MAX_WORKSPACE_FILES = 200_000
 MAX_FOLDER_DEPTH = 64
-# Nested expressions, statements or type arguments that an analysis follows before it answers "unknown".
+# Nested expressions and type arguments that are followed before a type is "unknown".
+MAX_EXPRESSION_DEPTH = 48
+MAX_TYPE_DEPTH = 16
+# Generic signatures in class files, parent POMs and Gradle blocks.
 MAX_NESTING = 100
 MAX_HINT_CHARACTERS = 2_000
 

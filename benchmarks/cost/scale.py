@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
                 memory = probes.memory(client)
             clock = probes.Stopwatch()
             with probes.limner(root, environment) as client:
-                client.initialize().ready()
+                client.initialize().ready(600)
                 probes.report(name, thousand_lines=lines // 1000, **cold, restart_s=clock(), **memory, **latencies)
 
 

@@ -20,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with probes.own_cache() as environment, probes.limner(args.project, environment) as client:
-        client.initialize().ready()
+        client.initialize().ready(600)
         answers, memory = [], []
         for step, answer in enumerate(islice(_work(client, probes.places(args.project, 60)), args.steps), 1):
             answers += [answer] if answer else []

@@ -33,10 +33,10 @@ from limner.engine.java.types import (
     Type,
     TypeParameter,
 )
+from limner.engine.limits import MAX_TYPE_DEPTH
 
 OUTLINE_FORMAT = 1
 ANNOTATIONS = frozenset({"annotation", "marker_annotation"})
-_DEEPEST_TYPE = 16
 _MODIFIERS = {
     "public": PUBLIC,
     "private": PRIVATE,
@@ -153,7 +153,7 @@ def annotations_of(declaration: Node) -> tuple[str, ...]:
 
 def written_type(node: Node | None, depth: int = 0) -> Type:
     """A type with its names unresolved."""
-    if node is None or depth > _DEEPEST_TYPE:
+    if node is None or depth > MAX_TYPE_DEPTH:
         return UNKNOWN
     kind = node.type
     if kind in ("type_identifier", "identifier"):

@@ -32,9 +32,9 @@ from limner.engine.java.types import (
     Method,
     Type,
 )
+from limner.engine.limits import MAX_EXPRESSION_DEPTH
 
 # Expressions nested deeper than this have unknown types. Chains of calls and operators do not count as nesting.
-_DEEPEST = 48
 _CHAINED = {"method_invocation": "object", "field_access": "object", "binary_expression": "left"}
 
 
@@ -200,7 +200,7 @@ class Resolver:
 
     def bounded(self, work: Callable[[], object]) -> bool:
         """Do `work` unless that would nest too deeply; say whether it was done."""
-        if self._depth >= _DEEPEST:
+        if self._depth >= MAX_EXPRESSION_DEPTH:
             return False
         self._depth += 1
         try:
