@@ -33,7 +33,8 @@ TRAIN = [
 ]
 HELD_OUT = ["ant", "netty/codec", "jetty9/jetty-io", "libspring-java/spring-jms", "lucene8/highlighter"]
 # Of the lines shown unasked, the share that is to be right on the held-out projects.
-PRECISION = 0.84
+# The mixer's is higher, since `teacher_forced` lines come out more precise than those of a real search.
+RANKER_PRECISION, MIXER_PRECISION = 0.84, 0.88
 # The model's time keeps the mixer's examples few. So it starts as a weighted product of the model's probability and
 # the workspace's, and stops early.
 MIXER = Shape(32, 16, 5, prior=(5, 0, 0, 0, 2.5))
@@ -69,7 +70,7 @@ def fit_ranker(lines: int, work: Path, out: Path) -> None:
             guesses = LineGuesser(project.site(case), ranker, Parts()).predictor.guesses(case.typed, Budget())
             best = [(guess.probability, case.is_completed_by(guess.text)) for guess in islice(guesses, 1)]
             outcomes += best or [(0.0, False)]
-    network.save(path, threshold(outcomes))
+    network.save(path, threshold(outcomes, RANKER_PRECISION))
 
 
 def fit_mixer(files: int, work: Path, out: Path) -> None:
@@ -84,7 +85,9 @@ def fit_mixer(files: int, work: Path, out: Path) -> None:
     network = fit(flatten(train), flatten(held_out), symbols, MIXER)
     network.save(path, 1.0)
     mixer = Scorer(path)
-    network.save(path, threshold([teacher_forced(mixer, line) for lines in held_out for line in lines]))
+    network.save(
+        path, threshold([teacher_forced(mixer, line) for lines in held_out for line in lines], MIXER_PRECISION)
+    )
 
 
 def gather(
@@ -115,12 +118,12 @@ def teacher_forced(mixer: Scorer, line: list[Choice]) -> tuple[float, bool]:
     return math.exp(sum(row.max() for row in scores)), is_right
 
 
-def threshold(outcomes: list[tuple[float, bool]]) -> float:
-    """The lowest probability from which the shown lines reach `PRECISION`."""
+def threshold(outcomes: list[tuple[float, bool]], precision: float) -> float:
+    """The lowest probability from which the shown lines reach `precision`."""
     right, least, shown = 0, 1.0, 0
     for count, (probability, is_right) in enumerate(sorted(outcomes, reverse=True), 1):
         right += is_right
-        if right >= PRECISION * count:
+        if right >= precision * count:
             least, shown = probability, count
     print(f"lines={len(outcomes)} exact={right / len(outcomes):.3f} shown={shown / len(outcomes):.3f} from {least:.3f}")
     return least

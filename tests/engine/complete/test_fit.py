@@ -41,4 +41,4 @@ def test_a_second_fit_of_the_mixer_needs_no_model_time(tmp_path, tiny_model):
 
 def test_the_threshold_is_the_lowest_that_keeps_the_precision():
     outcomes = [(0.9, True)] * 8 + [(0.7, False), (0.6, True), (0.4, False), (0.3, False)]
-    assert threshold(outcomes) == 0.6
+    assert threshold(outcomes, 0.84) == 0.6
