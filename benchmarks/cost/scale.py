@@ -16,6 +16,11 @@ import psutil
 from benchmarks.cost import probes
 from tests.support.lsp import AUTOMATIC, Client
 
+_UNDOCUMENTED = {
+    "first_hover": "int countWords(String text) { return text.split(SPACE).length; }",
+    "hover": "String findBeanName(Class<?> type) { return type.getSimpleName().toLowerCase(); }",
+}
+
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--places", type=int, default=9)
@@ -67,13 +72,14 @@ def _slowest_answer_while_loading(client: Client, place: probes.Place) -> float:
 
 
 def _latencies(client: Client, places: list[probes.Place]) -> dict[str, float]:
-    """Medians, each in a file that has already had a request of the same kind."""
+    """Medians. But for `first_hint` and `first_hover`, the file has already had a request of the kind."""
     seconds = defaultdict(list)
 
-    def timed(name: str, ask: Callable[[], object]) -> None:
+    def timed(name: str, ask: Callable[[], object]) -> object:
         clock = probes.Stopwatch()
-        ask()
+        answer = ask()
         seconds[name].append(clock())
+        return answer
 
     for place in places:
         with place.open(client) as buffer:
@@ -87,6 +93,11 @@ def _latencies(client: Client, places: list[probes.Place]) -> dict[str, float]:
                     "hint" if hint == probes.HINTS[1] else "first_hint",
                     lambda buffer=buffer: buffer.actions("generate"),
                 )
-            buffer.cursor = place.method_offset
-            timed("hover", buffer.hover)
-    return {f"{name}_ms": round(1000 * median(values)) for name, values in seconds.items()}
+            # The project's own methods may be documented, and then a hover has nothing to write.
+            buffer.replace(place.offset, buffer.cursor, place.statement)
+            for name, method in _UNDOCUMENTED.items():
+                end = buffer.text.rindex("}")
+                buffer.replace(end, end, f"    {method}\n")
+                buffer.cursor = buffer.text.index("(", end) - 1
+                assert timed(name, buffer.hover), f"no hover in {place.path}"
+    return {f"{name}_ms": round(1000 * median(values), 1) for name, values in seconds.items()}
