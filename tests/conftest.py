@@ -14,6 +14,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # With a thread for each core in each worker, torch spends its time spinning.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     # xdist's workers inherit the variable, so a run indexes the JDK once. LIMNER_TEST_CACHE keeps it between runs.
     if hasattr(config, "workerinput"):
         return

@@ -51,7 +51,7 @@ def measure(roots: Sequence[Path], request: Request) -> Iterator[Table]:
             has_model = engine.completer.status()["installed"]
             for case in sorted(case for case in cases if case.path.is_relative_to(root)):
                 request.progress(f"lpn: implementing methods of {root.name}", len(outcomes) / len(cases))
-                file, offset = case.stubbed()
+                file, _ = case.stubbed()
                 engine.workspace.update(case.path, file.text)  # or the completer could read the answer from the disk
                 outcomes.append(_attempt(engine.implementer, case))
                 engine.workspace.update(case.path, None)
@@ -73,14 +73,8 @@ def measure(roots: Sequence[Path], request: Request) -> Iterator[Table]:
         f"{'' if has_model else 'not '}installed. The editor's deadline is lifted."
     )
     yield Table("Implement on held-out projects", ["Sources", "Methods", "Cases", "First", "Top three"], rows, note)
-    counts = [
-        [
-            source,
-            sum(source in one.proposed_by for one in outcomes),
-            sum(one.proposed_by == {source} for one in outcomes),
-        ]
-        for source in SOURCES
-    ]
+    proposers = [outcome.proposed_by for outcome in outcomes]
+    counts = [[name, sum(name in by for by in proposers), proposers.count(frozenset({name}))] for name in SOURCES]
     note = "Before the ranking and the check. Sketches and the language model are asked only when the rest are unsure."
     yield Table("Sources that proposed the author's body", ["Source", "Cases", "Alone"], counts, note)
 
