@@ -69,7 +69,8 @@ class _Graph:
         self._constants: list[TensorProto] = []
         angles = np.outer(np.arange(min(config.max_position_embeddings, LONGEST_CONTEXT) + 1), config.frequencies())
         self._rotations = [self._constant(turn(angles).astype(np.float32)) for turn in (np.cos, np.sin)]
-        self._step, self._zero = map(self._constant, (np.array(_RANGE / 127, np.float32), np.array(128, np.uint8)))
+        self._step = self._constant(np.array(_RANGE / 127, np.float32))
+        self._zero = self._constant(np.array(128, np.uint8))
         self._ones = self._constant(np.ones(config.hidden_size, np.float32))
 
     def layer(self, number: int, hidden: str) -> str:

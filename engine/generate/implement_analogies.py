@@ -193,7 +193,7 @@ def _with_types(body: str, old: Fields, new: Fields) -> str:
     pairs = [(old.returns, new.returns)]
     if _arity(old) == _arity(new):
         pairs += [(split_variable(one)[0], split_variable(two)[0]) for one, two in zip(old.parameters, new.parameters)]
-    types = {}
+    types: dict[str, str] = {}
     for before, after in pairs:
         befores, afters = _TYPE_NAME.findall(before), _TYPE_NAME.findall(after)
         for one, two in zip(befores, afters) if len(befores) == len(afters) else ():

@@ -61,7 +61,7 @@ def measure(roots: Sequence[Path], request: Request) -> Iterator[Table]:
         "Getters and setters": [outcome for outcome in outcomes if outcome.accessor],
         "Others": [outcome for outcome in outcomes if not outcome.accessor],
     }
-    rows = [
+    rows: list[list[str | float]] = [
         [mix, name, len(group), *(_share(group, mix, top) for top in (1, MOST_SUGGESTIONS))]
         for mix in _MIXES
         for name, group in groups.items()
@@ -74,7 +74,9 @@ def measure(roots: Sequence[Path], request: Request) -> Iterator[Table]:
     )
     yield Table("Implement on held-out projects", ["Sources", "Methods", "Cases", "First", "Top three"], rows, note)
     proposers = [outcome.proposed_by for outcome in outcomes]
-    counts = [[name, sum(name in by for by in proposers), proposers.count(frozenset({name}))] for name in SOURCES]
+    counts: list[list[str | int]] = [
+        [name, sum(name in by for by in proposers), proposers.count(frozenset({name}))] for name in SOURCES
+    ]
     note = "Before the ranking and the check. Sketches and the language model are asked only when the rest are unsure."
     yield Table("Sources that proposed the author's body", ["Source", "Cases", "Alone"], counts, note)
 

@@ -110,7 +110,7 @@ def train(benchmark: Benchmark, preset: Preset, request: Request) -> Network:
 def write_all(network: Network, benchmark: Benchmark, cases: Sequence[Example], progress: Progress) -> list[str]:
     # An output that never ends is cut, not lost.
     longest = int(np.percentile([len(example.code) for example in benchmark.train], 99))
-    written = []
+    written: list[str] = []
     for case in cases:
         progress(f"lpn: writing {benchmark.name}", len(written) / len(cases))
         found = network.write(case.words, BEAM, longest, Budget(), complete=lambda code: len(code) >= longest)

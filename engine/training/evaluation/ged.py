@@ -39,7 +39,7 @@ _PUBLISHED = {
     0.25: [0.21, 0.76, 0.50, 0.09, 0.04],
 }
 _PUBLISHED_UNSEEN = [0.23, 0.70, 0.30, 0.08, 0.04]
-_COMPARED = {  # task: its name in the table, and its published M1 on unseen data
+_COMPARED: dict[str, tuple[str, str | float]] = {  # task: its name in the table, and its published M1 on unseen data
     "ged": ("GED with pointer, sketches", ""),
     "ged_plain": ("GED, sketches", 0.23),
     "gsnn": ("GSNN, sketches", 0.20),
@@ -150,7 +150,7 @@ def _comparison(request: Request, cases: Sequence[Case], unseen: np.ndarray) -> 
         scores = _measure(
             title, partial(_predict, SketchModel(folder, request.threads)), cases, 0.5, request, task.tree
         )
-        found_unseen = _mean(scores[unseen])[0] if unseen.any() else ""
+        found_unseen: str | float = _mean(scores[unseen])[0] if unseen.any() else ""
         rows.append([title, folder.manifest.card["curve"][-1][0], *_mean(scores), found_unseen, published])
     note = (
         f"Each was trained for {request.cpu_minutes:g} CPU minutes with the `cpu` preset, and sees 50% of the labels "
