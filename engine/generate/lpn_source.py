@@ -115,7 +115,7 @@ def parameters_of(declaration: Node) -> list[str]:
 
 def has_modifier(declaration: Node, modifier: str) -> bool:
     modifiers = child_of_type(declaration, "modifiers")
-    return modifiers is not None and child_of_type(modifiers, modifier) is not None
+    return modifiers is not None and any(text_of(child) == modifier for child in modifiers.children)
 
 
 def class_fields(members: Node) -> list[tuple[str, bool]]:

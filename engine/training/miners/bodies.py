@@ -26,7 +26,7 @@ from limner.engine.storage import shipped
 if TYPE_CHECKING:
     from limner.engine.training.corpus.project import Project
 
-VERSION = 1
+VERSION = 2
 MOST_STATEMENTS = 6
 LONGEST_BODY = 260  # characters, without layout
 _LONGEST_SOURCE = 1200

@@ -80,7 +80,7 @@ def test_what_is_known_not_to_exist_is_vetoed(vetoed, line, where):
         "outer: for (int i = 0; i < 3; i++) continue outer;",
         "case NEW -> run();",
         "try (var in = thing.open()) {",
-        "} catch (IllegalStateException | IllegalArgumentException e) {",
+        "try { name.trim(); } catch (IllegalStateException | IllegalArgumentException e) {",
         "Map.Entry<String, ? extends Base>[] entries = new Map.Entry[1];",
         "record Pair(int left, int right) {",
     ],

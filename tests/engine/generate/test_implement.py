@@ -58,6 +58,7 @@ def suggest(folder, generator):
         ("String id; Square withId(String id) {$0 return null; }", "this.id = id; return this;"),
         ("final int x; final String y; Square(String y, int x) {$0}", "this.y = y; this.x = x;"),
         ("Square(int x, boolean lazy) { this.toString(); } Square(int x) {$0}", "this(x, false);"),
+        ("static int most; static void setMost(int most) {$0}", "Square.most = most;"),
         ("List<String> names; boolean isEmpty() {$0}", "return names.isEmpty();"),
         ("int put(byte[] b, int off, int len) { return len; } int put(byte[] b) {$0}", "return put(b, 0, b.length);"),
         ("int size() { return 3; } /** The same as {@code size() > 9}. */ boolean big() {$0}", "return size() > 9;"),
