@@ -1,6 +1,6 @@
 """What each part adds to completion: python -m benchmarks.completion.parts [FOLDER...]
 
-The default projects are the corpus's test split, which no weight or threshold was fitted on. Nothing here is timed.
+The default projects are the corpus's test split, which no weight was fitted on. Nothing here is timed.
 The table so far is printed after every ten cases of each project.
 """
 
