@@ -44,6 +44,7 @@ class Job:
     base: ModelFolder | None = None  # the model to start from; its configuration replaces the preset's
     seed: int = 0
     restart: bool = False  # ignore cached shards and this job's checkpoint
+    exact_budget: bool = False  # for comparisons: never go on from a run that had another budget
 
     @property
     def config(self) -> dict[str, Any]:
@@ -115,7 +116,7 @@ def prepare(job: Job, data: Data, folder: Path | None = None, machine: Machine =
 
 def run_folder(job: Job, shards: Shards) -> Path:
     """Named after all that decides the result but the budget, so the same command resumes and another starts anew."""
-    settings = asdict(job.preset) | _UNLIMITED | {"storage": None}
+    settings = asdict(job.preset) | ({} if job.exact_budget else _UNLIMITED) | {"storage": None}
     key = _digest(shards.identity, settings, job.seed, job.base and job.base.manifest.checksums)
     return cache_path("runs", f"{job.task.name}-{key}")
 

@@ -3,12 +3,14 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from limner.engine.generate.sketch_model import SketchModel
 from limner.engine.sketch.grammar import from_json
 from limner.engine.sketch.labels import Labels
+from limner.engine.training import pipeline, plugins
 from limner.engine.training.corpus.records import write_records
 from limner.server.cli import main
 
@@ -59,6 +61,16 @@ def test_shards_train_without_the_corpus_or_the_parser(corpus, tmp_path):
     result = run_without("tree_sitter", "train", "ged", *SMOKE, "--shards", shards, "--out", str(models))
     assert result.returncode == 0, result.stderr
     assert best(models, calls=("sort",)) == from_json(SORTING)
+
+
+def test_a_comparison_never_resumes_a_longer_run(corpus):
+    task = plugins.load("tasks", "ged").TASK
+    data = pipeline.corpus_data(Path(corpus), task.miner)
+    steps = []
+    for budget, exact in [(6, False), (2, False), (2, True)]:
+        job = pipeline.Job(task, pipeline.with_budget(task.presets["smoke"], steps=budget), exact_budget=exact)
+        steps.append(pipeline.train(job, pipeline.prepare(job, data)).state.step)
+    assert steps == [6, 6, 2]
 
 
 def test_the_report_holds_tables_and_pictures(corpus, tmp_path):

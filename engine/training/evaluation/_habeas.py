@@ -117,7 +117,7 @@ def trained(name: str, folder: Path, request: Request) -> Network:
         cpu_bf16=True,
         storage="float16",
     )
-    job = pipeline.Job(HabeasTask(name), preset, seed=request.seed)
+    job = pipeline.Job(HabeasTask(name), preset, seed=request.seed, exact_budget=True)
     data = pipeline.Data(partial(read_split, folder), "HabeasCorpus", str(folder.resolve()))
     return Network(pipeline.train_and_export(job, data, cache_path("papers"), request.progress), request.threads)
 

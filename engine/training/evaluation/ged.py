@@ -145,7 +145,7 @@ def _comparison(request: Request, cases: Sequence[Case], unseen: np.ndarray) -> 
     for name, (title, published) in _COMPARED.items():
         task = plugins.load("tasks", name).TASK
         preset = pipeline.with_budget(task.presets["cpu"], cpu_minutes=request.cpu_minutes)
-        job = pipeline.Job(task, preset, seed=request.seed)
+        job = pipeline.Job(task, preset, seed=request.seed, exact_budget=True)
         folder = pipeline.train_and_export(job, data, cache_path("baselines"), request.progress)
         scores = _measure(
             title, partial(_predict, SketchModel(folder, request.threads)), cases, 0.5, request, task.tree
