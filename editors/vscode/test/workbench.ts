@@ -23,6 +23,9 @@ const USER_SETTINGS = {
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "editor.minimap.enabled": false,
+  // Either can cover the start of a line, where `goTo` clicks.
+  "editor.lightbulb.enabled": "off",
+  "editor.stickyScroll.enabled": false,
   // Whether a menu would open by itself, and take the Tab, depends on the machine's speed.
   "editor.quickSuggestions": { other: "off" },
   "editor.suggestOnTriggerCharacters": false,
