@@ -40,7 +40,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     "hearthstone": Setting(1.5, 300, 0.3, 16, 0.005, "Published for the LPN: BLEU 67.1, exact 4.5 to 6.1%."),
     "django": Setting(5, 500, 0.15, 48, 0.005, "Published for the LPN: exact 62.3%."),
-    "magic": Setting(2.5, 700, 0.2, 8, 0.005, "Trained on the dev set, so no published figure is comparable."),
+    "magic": Setting(5, 700, 0.2, 8, 0.005, "Trained on the dev set, so no published figure is comparable."),
 }
 
 
