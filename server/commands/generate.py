@@ -34,10 +34,10 @@ def register(subparsers: Subparsers) -> None:
         run,
         "turn a hint into Java that compiles",
         'limner generate "list the lines in a file" --signature "List<String> run(Path file)"',
-        'limner generate "call:digest type:MessageDigest" --json',
+        'limner generate "call:between type:Duration" --json',
         'limner generate "sort the names by length" --at src/Report.java:42',
     )
-    parser.add_argument("hint", help="English, labels such as call:digest type:MessageDigest, or both")
+    parser.add_argument("hint", help="English, labels such as call:between type:Duration, or both")
     place = parser.add_mutually_exclusive_group()
     place.add_argument("--signature", default="void run()", help="the method that the code is for")
     place.add_argument("--at", type=location, metavar="FILE:LINE", help="the line that the code would go before")
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(records, indent=2))
     if not records:
         raise LimnerError(
-            "nothing matches this hint. Try other words, or labels such as call:digest type:MessageDigest"
+            "nothing matches this hint. Try other words, or labels such as call:between type:Duration"
         )
     for rank, record in enumerate([] if args.json else records, 1):
         console().print(("\n" if rank > 1 else "") + f"// {rank}. {record['title']}", style="bold")

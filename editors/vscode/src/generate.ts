@@ -20,7 +20,7 @@ export async function generateFromHint(server: Server): Promise<void> {
   const version = document.version;
   const hint = await vscode.window.showInputBox({
     title: "Limner: Generate from hint",
-    prompt: "Say what the code should do, in English or with labels such as call:digest type:MessageDigest.",
+    prompt: "Say what the code should do, in English or with labels such as call:between type:Duration.",
     placeHolder: "sort the names by length",
   });
   if (!hint?.trim()) {
