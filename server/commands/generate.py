@@ -61,9 +61,7 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(records, indent=2))
     if not records:
-        raise LimnerError(
-            "nothing matches this hint. Try other words, or labels such as call:between type:Duration"
-        )
+        raise LimnerError("nothing matches this hint. Try other words, or labels such as call:between type:Duration")
     for rank, record in enumerate([] if args.json else records, 1):
         console().print(("\n" if rank > 1 else "") + f"// {rank}. {record['title']}", style="bold")
         head = [f"import {name};" for name in record["imports"]]
