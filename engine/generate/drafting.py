@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from limner.engine.generate.site import Site
+from limner.engine.generate.unimported import has_foreign_wildcard
 from limner.engine.java.imports import import_edits
 from limner.engine.java.syntax import child_of_type
 from limner.engine.java.text import Edit
@@ -94,8 +95,7 @@ class _ClassNames:
 
     def _is_unresolved_name(self, simple: str) -> bool:
         """The file may get the name from a package that the index lacks, and an import would take it away."""
-        imports = self._site.resolver.outline.imports
-        has_unknown = any(entry.wildcard and not entry.name.startswith("java") for entry in imports)
+        has_unknown = has_foreign_wildcard(self._site.resolver)
         rest = self._site.file.text[: self._site.start] + self._site.file.text[self._site.end :]
         return has_unknown and re.search(rf"(?<![\w.]){re.escape(simple)}\b\s*[\w<.(]", rest) is not None
 

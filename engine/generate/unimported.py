@@ -8,12 +8,16 @@ from limner.engine.java.syntax import text_of, walk
 _EVERYDAY_PACKAGES = ("java.io", "java.math", "java.nio.file", "java.time", "java.util", "java.util.stream")
 
 
+def has_foreign_wildcard(resolver: Resolver) -> bool:
+    """Whether the file imports a whole package from outside the JDK, which could supply any name."""
+    return any(entry.wildcard and not entry.name.startswith("java") for entry in resolver.outline.imports)
+
+
 def assume_missing_imports(resolver: Resolver, offset: int) -> list[str]:
     """The everyday JDK classes that the method around `offset` means, unless something unknown could be meant."""
     scope, imports = resolver.scope_at(offset), resolver.outline.imports
     members = [link.callable for link in scope.chain() if link.callable]
-    has_unknown = any(entry.wildcard and not entry.name.startswith("java") for entry in imports)
-    if not members or has_unknown or not resolver.index.is_fully_known(resolver.this_type(scope)):
+    if not members or has_foreign_wildcard(resolver) or not resolver.index.is_fully_known(resolver.this_type(scope)):
         return []
     data = resolver.file.source.data
     names = {
