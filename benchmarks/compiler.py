@@ -15,8 +15,8 @@ from statistics import median
 import psutil
 
 from limner.engine.budget import Budget
-from limner.engine.java.compiler import CompileOptions, Compiler
-from limner.engine.java.jdk import find_jdk
+from limner.engine.java.classes.jdk import find_jdk
+from limner.engine.java.javac.compiler import CompileOptions, Compiler
 from limner.engine.java.syntax import JavaFile, walk
 from limner.engine.java.text import Edit
 from limner.engine.workspace import Workspace

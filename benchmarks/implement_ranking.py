@@ -17,10 +17,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from limner.engine.budget import Budget
-from limner.engine.generate.implement_ranking import WEIGHTS, Signals, rank
-from limner.engine.generate.implement_sources import from_lpn, from_project, usable
-from limner.engine.generate.implement_stub import Stub, with_numbered_locals
-from limner.engine.generate.lpn import CodeModel
+from limner.engine.generate.lpn.model import CodeModel
+from limner.engine.implement.ranking import WEIGHTS, Signals, rank
+from limner.engine.implement.sources.gathering import from_lpn, from_project, usable
+from limner.engine.implement.stub import Stub, with_numbered_locals
 from limner.engine.training.corpus.catalogue import open_projects
 from limner.engine.training.corpus.project import Project, source_files
 from limner.engine.training.evaluation._implement_cases import cases_in

@@ -13,12 +13,12 @@ from pathlib import Path
 from statistics import mean, median, quantiles
 
 from limner.engine.budget import Budget
-from limner.engine.comment.bleu import Grams
 from limner.engine.comment.commenter import Commenter
-from limner.engine.comment.sentences import summary_of, tokens_of
-from limner.engine.comment.summary import Summary
+from limner.engine.comment.summary.bleu import Grams
+from limner.engine.comment.summary.sentences import summary_of, tokens_of
+from limner.engine.comment.summary.writer import Summary
 from limner.engine.comment.targets import name_at
-from limner.engine.java.jdk import find_jdk
+from limner.engine.java.classes.jdk import find_jdk
 from limner.engine.java.syntax import JavaFile, text_of, walk
 from limner.engine.training.evaluation._summaries import BASELINES
 from limner.engine.workspace import Workspace

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from limner.engine.java.jdk import find_jdk, jdk_classes
+from limner.engine.java.classes.jdk import find_jdk, jdk_classes
 from limner.engine.java.syntax import JavaFile
 from limner.engine.storage import cache_path
 from limner.engine.workspace import Workspace

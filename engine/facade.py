@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.errors import LimnerError
-from limner.engine.java.compiler import CompileOptions, Compiler
-from limner.engine.java.jdk import Jdk, find_jdk, installed_jdks
+from limner.engine.java.classes.jdk import Jdk, find_jdk, installed_jdks
+from limner.engine.java.javac.compiler import CompileOptions, Compiler
 from limner.engine.java.syntax import JavaFile
 from limner.engine.settings import Settings
 from limner.engine.workspace import Workspace
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from limner.engine.comment.commenter import Commenter
     from limner.engine.complete.completer import Completer
     from limner.engine.generate.generator import Generator
-    from limner.engine.generate.implement import Implementer
+    from limner.engine.implement.implementer import Implementer
 
 Feature = Literal["complete", "generate", "comment"]
 Progress = Callable[[str, float | None], None]
@@ -78,7 +78,7 @@ class Engine:
     @property
     def implementer(self) -> Implementer:
         with _importing:
-            from limner.engine.generate.implement import Implementer
+            from limner.engine.implement.implementer import Implementer
 
         return self._part("implement", lambda: Implementer(self.generator, self.completer))
 
@@ -111,7 +111,7 @@ class Engine:
 
     def download_model(self, budget: Budget, progress: Progress) -> None:
         with _importing:
-            from limner.engine.complete.download import install_model
+            from limner.engine.lm.download import install_model
 
         if not self.settings.model:
             raise LimnerError("The model setting is empty, so there is no language model to download.")
@@ -122,7 +122,7 @@ class Engine:
     def download_encoder(self, budget: Budget, progress: Progress) -> None:
         """The sentence encoder, with which hints understand more wordings."""
         with _importing:
-            from limner.engine.generate.sentences import install_encoder
+            from limner.engine.english.encoder import install_encoder
 
         _download(install_encoder, budget, progress)
         if "generate" in self._parts:

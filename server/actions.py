@@ -210,6 +210,6 @@ def _offset_of_interest(document: Document, selection: types.Range) -> int:
 
 
 def _is_hint(file: JavaFile, offset: int, invoked: bool) -> bool:
-    from limner.engine.generate.site import hint_at
+    from limner.engine.snippet.place import hint_at
 
     return hint_at(file, offset, invoked=invoked) is not None

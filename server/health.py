@@ -12,10 +12,10 @@ from rich.text import Text
 
 from limner.engine import limits
 from limner.engine.budget import Budget
+from limner.engine.english import encoder
 from limner.engine.errors import LimnerError
 from limner.engine.facade import Engine
-from limner.engine.generate import sentences
-from limner.engine.java.compiler import CompileOptions
+from limner.engine.java.javac.compiler import CompileOptions
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit
 from limner.engine.storage import cache_path
@@ -90,8 +90,8 @@ def check_language_model(engine: Engine) -> Finding:
 
 
 def check_encoder(engine: Engine) -> Finding:
-    if sentences.is_encoder_installed():
-        return Finding("Hint encoder", Level.OK, sentences.MODEL)
+    if encoder.is_encoder_installed():
+        return Finding("Hint encoder", Level.OK, encoder.MODEL)
     level = Level.WARNING if engine.settings.model else Level.OK
     return Finding("Hint encoder", level, "not downloaded, so hints understand fewer wordings: run `limner setup`")
 

@@ -27,14 +27,14 @@ def pytest_configure(config):
 
 @pytest.fixture(scope="session")
 def jdk():
-    from limner.engine.java.jdk import find_jdk
+    from limner.engine.java.classes.jdk import find_jdk
 
     return find_jdk(None)
 
 
 @pytest.fixture(scope="session")
 def compiler(jdk):
-    from limner.engine.java.compiler import Compiler
+    from limner.engine.java.javac.compiler import Compiler
 
     running = Compiler(jdk)
     yield running

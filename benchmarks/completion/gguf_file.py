@@ -8,7 +8,7 @@ from pathlib import Path
 import gguf
 import numpy as np
 
-from limner.engine.decoding.llama_checkpoint import Checkpoint, read_config
+from limner.engine.lm.onnx.checkpoint import Checkpoint, read_config
 
 _LAYER_TENSORS = ["input_layernorm", "post_attention_layernorm", "mlp.gate_proj", "mlp.up_proj", "mlp.down_proj"]
 _LAYER_TENSORS += [f"self_attn.{part}_proj" for part in "qkvo"]

@@ -15,11 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.complete.download import install_model
+from limner.engine.complete.cursor import Site
 from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
-from limner.engine.complete.site import Site
-from limner.engine.complete.weights import shipped_scorer
-from limner.engine.decoding.llama import LanguageModel
+from limner.engine.complete.ranker.weights import shipped_scorer
+from limner.engine.lm.download import install_model
+from limner.engine.lm.onnx.model import LanguageModel
 from limner.engine.settings import DEFAULT_MODEL
 from limner.engine.training.completion.cases import Case, Project, corpus_project, statement_cases
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from statistics import median
 
 from limner.engine.budget import Budget
-from limner.engine.complete.lexemes import LEXEME
+from limner.engine.complete.index.project import ProjectIndex
 from limner.engine.complete.line import LineGuesser, Parts
-from limner.engine.complete.project_index import ProjectIndex
-from limner.engine.complete.weights import shipped_scorer
+from limner.engine.complete.ranker.weights import shipped_scorer
+from limner.engine.java.lexer import LEXEME
 from limner.engine.training.completion.cases import Project, statement_cases
 from limner.engine.training.corpus.origins import source_folder
 

@@ -23,9 +23,9 @@ from typing import TypeVar
 import numpy as np
 
 from benchmarks.completion.gguf_file import write_gguf
-from limner.engine.complete.download import fetch_checkpoint, install_model
 from limner.engine.complete.prompt import Prompter
-from limner.engine.decoding.llama_tokens import Tokens
+from limner.engine.lm.download import fetch_checkpoint, install_model
+from limner.engine.lm.tokens import Tokens
 from limner.engine.settings import DEFAULT_MODEL
 from limner.engine.storage import cache_path
 from limner.engine.training.completion.cases import Case, Project, corpus_project, statement_cases

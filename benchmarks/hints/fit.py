@@ -21,13 +21,13 @@ from scipy.special import logsumexp
 
 from benchmarks.hints.run import Task, judge, read_tasks
 from limner.engine.budget import Budget
-from limner.engine.generate.drafting import draft
-from limner.engine.generate.hint import HintError
+from limner.engine.generate.hint.parse import HintError
 from limner.engine.generate.ranking import Signals, score
-from limner.engine.generate.site import hint_at, site_at
-from limner.engine.java.jdk import find_jdk
+from limner.engine.generate.sources.drafting import draft
+from limner.engine.java.classes.jdk import find_jdk
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import apply_edits
+from limner.engine.snippet.place import hint_at, place_at
 from limner.engine.storage import cache_path, write_atomically
 from limner.server.commands.common import add_engine_options, open_engine
 
@@ -52,7 +52,7 @@ def attempts(tasks: Sequence[Task], args: argparse.Namespace) -> Iterator[list[A
             file = JavaFile(text := task.with_hint(), Path(scratch, "demo", "Task.java").resolve())
             comment = hint_at(file, text.index("/// "), invoked=True)
             assert comment is not None
-            site = site_at(engine.workspace.resolver(file), comment.start, comment.end)
+            site = place_at(engine.workspace.resolver(file), comment.start, comment.end)
             try:
                 candidates = engine.generator.candidates(site, engine.generator.request(site, comment.text), Budget())
             except HintError:

@@ -22,7 +22,7 @@ import numpy as np
 
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
-from limner.engine.java.jdk import Jdk, find_jdk
+from limner.engine.java.classes.jdk import Jdk, find_jdk
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import apply_edits
 from limner.engine.limits import ACTION_SECONDS

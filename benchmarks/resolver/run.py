@@ -8,12 +8,12 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from limner.engine.java.calls import CALLS
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.classes.jdk import Jdk, find_jdk, jdk_classes
+from limner.engine.java.classes.source_classes import SourceClasses
 from limner.engine.java.declarations import outline
-from limner.engine.java.index import TypeIndex
-from limner.engine.java.jdk import Jdk, find_jdk, jdk_classes
-from limner.engine.java.resolver import Resolver
-from limner.engine.java.source_classes import SourceClasses
+from limner.engine.java.resolve.calls import CALLS
+from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import JavaFile, text_of, walk
 
 

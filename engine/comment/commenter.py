@@ -11,14 +11,14 @@ from tree_sitter import Node
 from limner.engine.budget import Budget
 from limner.engine.comment.continuation import is_in_tag, rest_of_sentence, rest_of_tag, typing_at
 from limner.engine.comment.declarations import describe, documented, members, modifiers_of, owner_of
-from limner.engine.comment.facts import tags_of
-from limner.engine.comment.library import Library
-from limner.engine.comment.neighbours import nearest
-from limner.engine.comment.network import Network
 from limner.engine.comment.placement import insertion, prefers_markdown
 from limner.engine.comment.render import Description, hover_text
-from limner.engine.comment.similarity import Profile
-from limner.engine.comment.summary import Summary
+from limner.engine.comment.retrieval.library import Library
+from limner.engine.comment.retrieval.neighbours import nearest
+from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.summary.network import Network
+from limner.engine.comment.summary.writer import Summary
+from limner.engine.comment.tags.collect import tags_of
 from limner.engine.comment.targets import Finder, Target, header_at, name_at
 from limner.engine.decoding.folder import ModelFolder
 from limner.engine.errors import LimnerError

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.english import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS, third_person
-from limner.engine.comment.sentences import words_of
+from limner.engine.comment.summary.sentences import words_of
+from limner.engine.english.identifiers import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS, third_person
 
 _PRIMITIVE_NOUNS = {"int": "value", "long": "value", "short": "value", "float": "value", "double": "value"}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f`]")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from limner.engine.comment.facts import Tag
+from limner.engine.comment.tags.collect import Tag
 
 _WIDTH = 100
 _CODE = re.compile(r"`([^`]*)`")

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from limner.engine.comment.declarations import DOCUMENTABLE, members, modifiers_of, parameters_of
 from limner.engine.errors import LimnerError
-from limner.engine.java.resolver import Resolver
+from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import (
     COMMENTS,
     TYPE_DECLARATIONS,

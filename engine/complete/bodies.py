@@ -9,11 +9,11 @@ from itertools import islice
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.complete.lexemes import LEXEME
 from limner.engine.complete.prompt import Prompt
-from limner.engine.decoding.llama import LanguageModel
-from limner.engine.decoding.llama_search import Path, best_of, log_softmax, search
-from limner.engine.decoding.llama_tokens import Tokens
+from limner.engine.java.lexer import LEXEME
+from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.search import Path, best_of, log_softmax, search
+from limner.engine.lm.tokens import Tokens
 
 _LONGEST_BODY = 96
 _FLOOR = -14.0

@@ -9,19 +9,19 @@ from typing import Any, NamedTuple
 
 from limner.engine.budget import Budget
 from limner.engine.complete.bodies import write_bodies
-from limner.engine.complete.closers import fit_inside_literal, fit_to_rest
-from limner.engine.complete.lexemes import LEXEME, in_comment_or_literal, is_word
+from limner.engine.complete.cursor import Cursor, Site, Surroundings, cursor_at
+from limner.engine.complete.edit.closers import fit_inside_literal, fit_to_rest
+from limner.engine.complete.index.project import ProjectIndex
 from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
-from limner.engine.complete.model_slot import ModelSlot
-from limner.engine.complete.predictor import Guess
-from limner.engine.complete.project_index import ProjectIndex
-from limner.engine.complete.site import Cursor, Site, Surroundings, cursor_at
-from limner.engine.complete.weights import shipped_scorer
+from limner.engine.complete.ranker.predictor import Guess
+from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.decoding.hub import Progress
 from limner.engine.java.imports import import_edits
+from limner.engine.java.lexer import LEXEME, in_comment_or_literal, is_word
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit
 from limner.engine.limits import MAX_COMPLETED_LINE_CHARACTERS, MAX_FILE_BYTES
+from limner.engine.lm.slot import ModelSlot
 from limner.engine.workspace import Workspace
 
 # With more tokens than this still to read, as in a newly opened file, a confident workspace does not wait either.

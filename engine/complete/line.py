@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from limner.engine.budget import Budget
-from limner.engine.complete.lexemes import LEXEME, is_name
-from limner.engine.complete.mixture import Mixture
-from limner.engine.complete.predictor import Guess, Predictor, split_line
+from limner.engine.complete.cursor import Site
+from limner.engine.complete.mixer import Mixture
 from limner.engine.complete.prompt import Prompt, Prompter, notes_on
-from limner.engine.complete.signals import Observer
-from limner.engine.complete.site import Site
-from limner.engine.complete.weights import Scorer
-from limner.engine.decoding.llama import LanguageModel
-from limner.engine.decoding.llama_search import search
+from limner.engine.complete.ranker.predictor import Guess, Predictor, split_line
+from limner.engine.complete.ranker.signals import Observer
+from limner.engine.complete.ranker.weights import Scorer
+from limner.engine.java.lexer import LEXEME, is_name
+from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.search import search
 
 # From this probability the workspace answers alone: the model would seldom disagree, and takes far longer.
 CERTAIN = 0.8

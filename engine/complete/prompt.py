@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from tree_sitter import Node
 
-from limner.engine.complete.lexemes import LEXEME, LINE_ENDERS, WITHHELD, word_bits
-from limner.engine.complete.ngrams import PADDING, Ngrams
-from limner.engine.complete.signals import Line, Observer
-from limner.engine.complete.site import Site
-from limner.engine.decoding.llama_tokens import Tokens
+from limner.engine.complete.cursor import Site
+from limner.engine.complete.index.ngrams import PADDING, Ngrams
+from limner.engine.complete.ranker.signals import Line, Observer
+from limner.engine.java.lexer import LEXEME, LINE_ENDERS, WITHHELD, word_bits
 from limner.engine.java.syntax import JavaFile, doc_comment, name_of, parts
+from limner.engine.lm.tokens import Tokens
 
 # In characters; Java takes about 3.5 a token. The window's start moves only in whole steps, so the cache holds.
 _WINDOW, _STEP = 800, 400

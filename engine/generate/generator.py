@@ -12,33 +12,33 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from limner.engine.budget import Budget
+from limner.engine.english.encoder import SentenceEncoder, is_encoder_installed
 from limner.engine.errors import LimnerError
-from limner.engine.generate.api_names import ApiNames, WordTables
-from limner.engine.generate.api_search import ApiSearch
-from limner.engine.generate.candidates import Candidates, Proposal
-from limner.engine.generate.drafting import Draft, draft
-from limner.engine.generate.filling import Filler
-from limner.engine.generate.hint import HintError, parse_hint
-from limner.engine.generate.lpn import CodeModel
-from limner.engine.generate.offers import context_for
+from limner.engine.generate.hint.inputs import context_for
+from limner.engine.generate.hint.parse import HintError, parse_hint
+from limner.engine.generate.hint.request import Request, request_for
+from limner.engine.generate.lpn.model import CodeModel
 from limner.engine.generate.ranking import Candidate, score, worth_offering
-from limner.engine.generate.recipes import RecipeIndex
-from limner.engine.generate.request import Request, request_for
-from limner.engine.generate.safety import is_safe, with_charsets
-from limner.engine.generate.sentences import SentenceEncoder, is_encoder_installed
-from limner.engine.generate.site import Site, hint_at, site_at
-from limner.engine.generate.sketch_model import SketchModel
-from limner.engine.java.compiler import CompileOptions, Compiler
-from limner.engine.java.index import TypeIndex
-from limner.engine.java.jdk import find_jdk, jdk_classes
+from limner.engine.generate.sources.api import ApiSearch
+from limner.engine.generate.sources.api_names import ApiNames, WordTables
+from limner.engine.generate.sources.candidates import Candidates, Proposal
+from limner.engine.generate.sources.drafting import Draft, draft
+from limner.engine.generate.sources.filling import Filler
+from limner.engine.generate.sources.ged import SketchModel
+from limner.engine.generate.sources.recipes import RecipeIndex
+from limner.engine.generate.sources.safety import is_safe, with_charsets
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.classes.jdk import find_jdk, jdk_classes
+from limner.engine.java.javac.compiler import CompileOptions, Compiler
 from limner.engine.java.repair import mend_other_lines
 from limner.engine.java.syntax import JavaFile, name_of
 from limner.engine.java.text import Edit
 from limner.engine.java.types import VOID, Type
-from limner.engine.sketch.context import Context
-from limner.engine.sketch.conversions import Conversions
+from limner.engine.sketch.concretise.context import Context
+from limner.engine.sketch.concretise.conversions import Conversions
 from limner.engine.sketch.cookbook import shipped_recipes
 from limner.engine.sketch.labels import Labels
+from limner.engine.snippet.place import Place, hint_at, place_at
 from limner.engine.workspace import Workspace
 
 __all__ = ["Draft", "Generator", "HintError", "Suggestion"]
@@ -89,12 +89,12 @@ class Generator:
             return []
         mended = mend_other_lines(file, offset)
         comment = hint_at(mended, offset, invoked=invoked)
-        site = comment and site_at(self.workspace.resolver(mended), comment.start, comment.end)
+        site = comment and place_at(self.workspace.resolver(mended), comment.start, comment.end)
         if not comment or not site or not site.is_in_body:
             return []
         return self.checked(file, self.drafts(site, comment.text, budget), budget)
 
-    def drafts(self, site: Site, text: str, budget: Budget) -> list[Draft]:
+    def drafts(self, site: Place, text: str, budget: Budget) -> list[Draft]:
         """Best first, and different in substance."""
         budget = budget.within(_SEARCH_SECONDS)
         request = self.request(site, text)
@@ -107,12 +107,12 @@ class Generator:
         made = (draft(site, program, points, names.get(program.result)) for program, points in ranked)
         return list(islice(_distinct(found for found in made if found), _MOST_DRAFTS))
 
-    def request(self, site: Site, text: str) -> Request:
+    def request(self, site: Place, text: str) -> Request:
         with self._lock:
             usual = self.sketch_model.known if self.sketch_model else Labels()
             return request_for(parse_hint(text), site, self._recipes.wording, self._api_names(site), usual)
 
-    def candidates(self, site: Site, request: Request, budget: Budget) -> list[Candidate]:
+    def candidates(self, site: Place, request: Request, budget: Budget) -> list[Candidate]:
         if not any(request.labels):
             return []
         with self._lock:
@@ -146,7 +146,7 @@ class Generator:
         if is_encoder_installed() and (encoder := self._opened(lambda _, threads: SentenceEncoder(threads))):
             self._recipes.use(encoder)
 
-    def _proposals(self, site: Site, request: Request, context: Context, budget: Budget) -> list[Proposal]:
+    def _proposals(self, site: Place, request: Request, context: Context, budget: Budget) -> list[Proposal]:
         model = None if "ged" in self.without else self.sketch_model
         predicted = dict(model.predict(request.labels, _GED_SKETCHES, budget)) if model else {}
         proposals = [Proposal(sketch, "ged", likelihood) for sketch, likelihood in predicted.items()]
@@ -161,10 +161,10 @@ class Generator:
             return proposals
         return [proposal._replace(sketch=with_charsets(proposal.sketch, context.index)) for proposal in proposals]
 
-    def _api_names(self, site: Site) -> ApiNames:
+    def _api_names(self, site: Place) -> ApiNames:
         return self._word_tables.names(self.workspace.method_tables(site.file.path))
 
-    def _filler(self, site: Site, request: Request) -> Filler | None:
+    def _filler(self, site: Place, request: Request) -> Filler | None:
         return Filler(self.code_model, site, request) if "lpn" not in self.without and self.code_model else None
 
     @cached_property

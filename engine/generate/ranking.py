@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from limner.engine.sketch.context import Concrete
+from limner.engine.sketch.concretise.context import Concrete
 
 Source = Literal["cookbook", "ged", "api"]
 

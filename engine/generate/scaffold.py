@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from limner.engine.generate.hint import HintError
-from limner.engine.generate.site import hint_at
+from limner.engine.generate.hint.parse import HintError
+from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.declarations import type_parameters
-from limner.engine.java.index import TypeIndex
 from limner.engine.java.syntax import JavaFile, parts, text_of, walk
 from limner.engine.java.types import PUBLIC
+from limner.engine.snippet.place import hint_at
 
 # Where several classes share a simple name, the first of these packages wins.
 _USUAL_PACKAGES = (

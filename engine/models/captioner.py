@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from limner.engine.comment.lexicon import PAD, START, UNKNOWN
+from limner.engine.comment.summary.lexicon import PAD, START, UNKNOWN
 from limner.engine.models.attention import MASKED
 
 SIGNALS = 5

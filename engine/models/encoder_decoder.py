@@ -8,7 +8,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, nn
 
-from limner.engine.comment.lexicon import PAD
+from limner.engine.comment.summary.lexicon import PAD
 from limner.engine.models.attention import AdditiveAttention
 from limner.engine.models.captioner import Captioner, CaptionerConfig
 

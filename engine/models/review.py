@@ -12,7 +12,7 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
-from limner.engine.comment.lexicon import RESERVED
+from limner.engine.comment.summary.lexicon import RESERVED
 from limner.engine.models.attention import AdditiveAttention
 from limner.engine.models.captioner import zipf
 from limner.engine.models.encoder_decoder import EncoderDecoder, RecurrentConfig, lstm_update

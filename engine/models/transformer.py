@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from limner.engine.comment.lexicon import PAD
+from limner.engine.comment.summary.lexicon import PAD
 from limner.engine.models.attention import MultiHeadAttention
 from limner.engine.models.captioner import Captioner, CaptionerConfig
 

@@ -10,10 +10,10 @@ from typing import TypeVar
 import msgspec
 
 from limner.engine.errors import LimnerError
-from limner.engine.java.index import TypeIndex
-from limner.engine.java.resolver import Resolver
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import JavaFile, parts
-from limner.engine.sketch.abstraction import program_of
+from limner.engine.sketch.abstract.programs import program_of
 from limner.engine.sketch.program import Program
 from limner.engine.storage import shipped
 

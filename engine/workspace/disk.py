@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from limner.engine.budget import Budget
-from limner.engine.java.jdk import Jdk
+from limner.engine.java.classes.jdk import Jdk
 from limner.engine.workspace import stubs
 from limner.engine.workspace.layout import Layout, expand_classpath
 from limner.engine.workspace.outlines import DiskOutlines

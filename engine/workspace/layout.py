@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from limner.engine.java.jdk import OLDEST, Jdk
+from limner.engine.java.classes.jdk import OLDEST, Jdk
 from limner.engine.workspace.builds import Builds, enclosing_build_file, read_builds
 from limner.engine.workspace.builds.model import BuildModule, Reach, shared_depth
 from limner.engine.workspace.builds.transitive import holds_classes

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
-from limner.engine.java.index import TypeIndex
-from limner.engine.java.jars import jar_classes
-from limner.engine.java.jdk import Jdk, jdk_classes
-from limner.engine.java.method_tables import MethodTable, library_table
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.classes.jars import jar_classes
+from limner.engine.java.classes.jdk import Jdk, jdk_classes
+from limner.engine.java.classes.method_tables import MethodTable, library_table
 from limner.engine.java.types import ClassProvider
 from limner.engine.workspace.scan import Stamp, stamp
 

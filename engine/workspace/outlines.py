@@ -10,9 +10,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from limner.engine.cache import read_entry, stamp_of, write_entry
 from limner.engine.errors import LimnerError
 from limner.engine.java import declarations
-from limner.engine.java.cache import read_entry, stamp_of, write_entry
 from limner.engine.java.declarations import OUTLINE_FORMAT, Outline, outline
 from limner.engine.java.lombok import with_members
 from limner.engine.java.syntax import JavaFile

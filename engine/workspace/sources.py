@@ -7,10 +7,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.classes.method_tables import MethodTable, source_table
+from limner.engine.java.classes.source_classes import SourceClasses
 from limner.engine.java.declarations import Outline
-from limner.engine.java.index import TypeIndex
-from limner.engine.java.method_tables import MethodTable, source_table
-from limner.engine.java.source_classes import SourceClasses
 from limner.engine.workspace.layout import Layout, Module
 from limner.engine.workspace.libraries import Libraries
 from limner.engine.workspace.roots import is_conventional, root_of

@@ -6,7 +6,7 @@ from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
-from limner.engine.java.cache import entry_path
+from limner.engine.cache import entry_path
 from limner.engine.storage import write_atomically
 
 

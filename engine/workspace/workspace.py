@@ -9,12 +9,12 @@ from contextlib import closing
 from pathlib import Path
 
 from limner.engine.budget import Budget
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.classes.jdk import Jdk
+from limner.engine.java.classes.method_tables import MethodTable
 from limner.engine.java.declarations import Outline, outline
-from limner.engine.java.index import TypeIndex
-from limner.engine.java.jdk import Jdk
 from limner.engine.java.lombok import with_members
-from limner.engine.java.method_tables import MethodTable
-from limner.engine.java.resolver import Resolver
+from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import JavaFile, child_of_type, parts, text_of
 from limner.engine.limits import MAX_FILE_BYTES
 from limner.engine.workspace import stubs

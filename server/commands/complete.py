@@ -21,7 +21,7 @@ def register(subparsers: Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from limner.engine.budget import Budget
-    from limner.engine.complete.closers import holds_only_closers
+    from limner.engine.complete.edit.closers import holds_only_closers
     from limner.engine.java.syntax import JavaFile
     from limner.engine.limits import INVOKED_COMPLETION_SECONDS
     from limner.server.commands.common import open_engine, print_code, read_java, warn

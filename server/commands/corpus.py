@@ -41,7 +41,7 @@ def register(subparsers: Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from limner.engine.errors import LimnerError
-    from limner.engine.java.jdk import find_jdk
+    from limner.engine.java.classes.jdk import find_jdk
     from limner.engine.training.corpus.catalogue import open_projects
     from limner.engine.training.corpus.manifest import read_manifest
     from limner.engine.training.corpus.mining import mine_corpus

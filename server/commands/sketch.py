@@ -25,8 +25,8 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from limner.engine.sketch.abstract.methods import sketch_methods
     from limner.engine.sketch.grammar import calls_of, show, to_json
-    from limner.engine.sketch.methods import sketch_methods
 
     with open_engine(args.file, args) as engine:
         if fault := engine.fault("jdk"):

@@ -1,7 +1,7 @@
 import pytest
 
 from limner.server.cli import main
-from tests.engine.complete.session import repeated, typing
+from tests.engine.complete.typist import repeated, typing
 from tests.support import write_files
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from limner.engine.java.jdk import installed_jdks
+from limner.engine.java.classes.jdk import installed_jdks
 from tests.support.lsp import AUTOMATIC, CAPABILITIES, Client, RequestError, edited, edits_in
 
 HINT = "/// call:readString"

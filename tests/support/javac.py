@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from limner.engine.java.jdk import find_jdk
+from limner.engine.java.classes.jdk import find_jdk
 from tests.support.cursor import write_files
 
 _PUBLIC_TYPE = re.compile(r"^public (?:\w+ )*?(?:class|interface|enum|record|@interface) (\w+)", re.MULTILINE)

@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from limner.engine.budget import Budget
-from limner.engine.complete.download import install_model
 from limner.engine.complete.line import LineGuesser, Parts
-from limner.engine.complete.weights import Scorer, Symbols
-from limner.engine.decoding.llama import LanguageModel
+from limner.engine.complete.ranker.weights import Scorer, Symbols
+from limner.engine.lm.download import install_model
+from limner.engine.lm.onnx.model import LanguageModel
 from limner.engine.settings import DEFAULT_MODEL
 from limner.engine.storage import cache_path, shipped
 from limner.engine.training.completion.cases import Project, corpus_project, statement_cases

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from limner.engine.budget import Budget
-from limner.engine.complete.lexemes import LEXEME, in_comment_or_literal, with_line_feeds
-from limner.engine.complete.project_index import ProjectIndex
-from limner.engine.complete.site import Site, cursor_at
+from limner.engine.complete.cursor import Site, cursor_at
+from limner.engine.complete.index.project import ProjectIndex
 from limner.engine.errors import LimnerError
-from limner.engine.java.jdk import find_jdk
+from limner.engine.java.classes.jdk import find_jdk
+from limner.engine.java.lexer import LEXEME, in_comment_or_literal, with_line_feeds
 from limner.engine.java.syntax import JavaFile, walk
 from limner.engine.training.corpus.origins import source_folder
 from limner.engine.workspace import Workspace

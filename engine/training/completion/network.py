@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from limner.engine.complete.weights import FORMAT, Symbols
+from limner.engine.complete.ranker.weights import FORMAT, Symbols
 from limner.engine.storage import write_atomically
 
 

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from limner.engine.complete.lexemes import LEXEME, LINE_ENDERS, NEWLINE, is_name, shape
-from limner.engine.complete.project_index import ProjectIndex
-from limner.engine.complete.signals import UNLISTED, Observer, Signals
-from limner.engine.complete.weights import OTHER, Symbols
+from limner.engine.complete.index.project import ProjectIndex
+from limner.engine.complete.ranker.signals import UNLISTED, Observer, Signals
+from limner.engine.complete.ranker.weights import OTHER, Symbols
+from limner.engine.java.lexer import LEXEME, LINE_ENDERS, NEWLINE, is_name, shape
 from limner.engine.training.completion.cases import Case, Project, line_case, sample_files, statement_case, statements
 from limner.engine.training.completion.network import Choice
 

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from filelock import FileLock
 
+from limner.engine.cache import read_entry, write_entry
 from limner.engine.errors import LimnerError
-from limner.engine.java.cache import read_entry, write_entry
-from limner.engine.java.jdk import Jdk, find_jdk, installed_jdks
+from limner.engine.java.classes.jdk import Jdk, find_jdk, installed_jdks
 from limner.engine.storage import cache_path
 from limner.engine.training.corpus.duplicates import Fingerprint, find_originals, fingerprint
 from limner.engine.training.corpus.manifest import Manifest, read_manifest

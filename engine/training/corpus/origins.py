@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from limner.engine.cache import read_entry, stamp_of, write_entry
 from limner.engine.errors import LimnerError
-from limner.engine.java.cache import read_entry, stamp_of, write_entry
-from limner.engine.java.jdk import Jdk
+from limner.engine.java.classes.jdk import Jdk
 from limner.engine.storage import cache_path
 from limner.engine.training.corpus.archives import unpack_java
 from limner.engine.training.corpus.debian import Downloads, checksum

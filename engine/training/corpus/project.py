@@ -11,13 +11,13 @@ from pathlib import Path
 from filelock import FileLock
 
 from limner.engine.budget import Budget
+from limner.engine.cache import entry_path, read_entry, write_entry
 from limner.engine.errors import LimnerError
-from limner.engine.java.cache import entry_path, read_entry, write_entry
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.classes.jdk import Jdk, jdk_classes
+from limner.engine.java.classes.source_classes import SourceClasses
 from limner.engine.java.declarations import OUTLINE_FORMAT, Outline, outline
-from limner.engine.java.index import TypeIndex
-from limner.engine.java.jdk import Jdk, jdk_classes
-from limner.engine.java.resolver import Resolver
-from limner.engine.java.source_classes import SourceClasses
+from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import JavaFile
 from limner.engine.training.corpus.origins import JDK, Origin, digest, java_files, read_source
 from limner.engine.training.corpus.splits import Files

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from limner.engine.comment.lexicon import END, RESERVED, START, UNKNOWN
-from limner.engine.comment.network import Network
+from limner.engine.comment.summary.lexicon import END, RESERVED, START, UNKNOWN
+from limner.engine.comment.summary.network import Network
 from limner.engine.decoding.vocabulary import Vocabularies, Vocabulary
 from limner.engine.errors import LimnerError
 from limner.engine.storage import cache_path

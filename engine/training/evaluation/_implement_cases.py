@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from limner.engine.generate.lpn_source import body_of, classes_of, is_stub, statement_count, summary_of
+from limner.engine.generate.lpn.methods import body_of, classes_of, is_stub, statement_count, summary_of
 from limner.engine.java.syntax import JavaFile, doc_comment
 from limner.engine.workspace.encoding import read_source
 

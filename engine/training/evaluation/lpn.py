@@ -8,10 +8,10 @@ from random import Random
 
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
-from limner.engine.generate.implement_stub import with_numbered_locals
-from limner.engine.generate.lpn import CodeModel, Fields
-from limner.engine.generate.lpn_fields import FIELD_NAMES, words_of
-from limner.engine.generate.lpn_source import compact
+from limner.engine.generate.lpn.fields import FIELD_NAMES, words_of
+from limner.engine.generate.lpn.methods import compact
+from limner.engine.generate.lpn.model import CodeModel, Fields
+from limner.engine.implement.stub import with_numbered_locals
 from limner.engine.training.corpus.origins import source_folder
 from limner.engine.training.corpus.records import read_contents, read_records, record_files
 from limner.engine.training.evaluation import _implement

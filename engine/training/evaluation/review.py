@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.comment.english import FUNCTION_WORDS
-from limner.engine.comment.lexicon import RESERVED
-from limner.engine.comment.network import Network
-from limner.engine.comment.source import source_of
+from limner.engine.comment.summary.inputs import source_of
+from limner.engine.comment.summary.lexicon import RESERVED
+from limner.engine.comment.summary.network import Network
 from limner.engine.decoding.folder import ModelFolder
+from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.storage import shipped
 from limner.engine.training import plugins
 from limner.engine.training.evaluation._summaries import compare, held_out_pairs, summary_for, writers_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from limner.engine.comment.network import Network
+from limner.engine.comment.summary.network import Network
 from limner.engine.decoding.folder import ModelFolder
 from limner.engine.training.evaluation._summaries import compare, writers_of
 from limner.engine.training.results import Request, Section

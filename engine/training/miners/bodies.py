@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from limner.engine.generate.lpn_fields import likeliest_fields
-from limner.engine.generate.lpn_source import (
+from limner.engine.generate.lpn.fields import likeliest_fields
+from limner.engine.generate.lpn.methods import (
     TOKEN,
     body_of,
     class_fields,

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from limner.engine.comment.declarations import Declaration, documented
-from limner.engine.comment.neighbours import FROM_OTHER_FILES, Neighbour, nearest
-from limner.engine.comment.postings import Postings, Segment
-from limner.engine.comment.similarity import Profile
+from limner.engine.comment.retrieval.neighbours import FROM_OTHER_FILES, Neighbour, nearest
+from limner.engine.comment.retrieval.postings import Postings, Segment
+from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.java.syntax import JavaFile
 
 if TYPE_CHECKING:

@@ -7,16 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from tree_sitter import Node
 
-from limner.engine.java.index import TypeIndex
-from limner.engine.java.jdk import find_jdk, jdk_classes
+from limner.engine.english.stems import keywords_of
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.classes.jdk import find_jdk, jdk_classes
 from limner.engine.java.syntax import CALLABLES, JavaFile, walk
 from limner.engine.java.types import CONSTRUCTOR
-from limner.engine.sketch.abstraction import program_of
-from limner.engine.sketch.cookbook import shipped_recipes
-from limner.engine.sketch.grammar import Sketch, calls_of, to_json
-from limner.engine.sketch.labels import keywords_of
-from limner.engine.sketch.methods import own_words
-from limner.engine.sketch.projection import (
+from limner.engine.sketch.abstract.methods import own_words
+from limner.engine.sketch.abstract.programs import program_of
+from limner.engine.sketch.abstract.projection import (
     Spelling,
     Use,
     chain_sketch,
@@ -26,6 +24,8 @@ from limner.engine.sketch.projection import (
     sketch_of,
     with_operands,
 )
+from limner.engine.sketch.cookbook import shipped_recipes
+from limner.engine.sketch.grammar import Sketch, calls_of, to_json
 
 if TYPE_CHECKING:
     from limner.engine.training.corpus.project import Project

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from limner.engine.comment.lexicon import END, PAD, START
+from limner.engine.comment.summary.lexicon import END, PAD, START
 from limner.engine.decoding.vocabulary import Vocabularies
 from limner.engine.errors import LimnerError
 from limner.engine.models.captioner import Captioner

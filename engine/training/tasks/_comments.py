@@ -9,12 +9,12 @@ from itertools import chain
 import msgspec
 
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.english import VERBS, third_person
-from limner.engine.comment.lexicon import END, RESERVED, UNKNOWN, Lexicon
-from limner.engine.comment.neighbours import Neighbour
-from limner.engine.comment.sentences import is_plain, key_of, tokens_of, words_of
-from limner.engine.comment.source import FEATURES, SLOTS, source_of
+from limner.engine.comment.retrieval.neighbours import Neighbour
+from limner.engine.comment.summary.inputs import FEATURES, SLOTS, source_of
+from limner.engine.comment.summary.lexicon import END, RESERVED, UNKNOWN, Lexicon
+from limner.engine.comment.summary.sentences import is_plain, key_of, tokens_of, words_of
 from limner.engine.decoding.vocabulary import Vocabularies, Vocabulary
+from limner.engine.english.identifiers import VERBS, third_person
 from limner.engine.training.miners.comments import Pair
 from limner.engine.training.task import Config, Example, Record
 from limner.engine.training.tasks._captioning import CaptioningTask

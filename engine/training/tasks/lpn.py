@@ -15,7 +15,7 @@ from limner.engine.decoding.lpn import lexicon
 from limner.engine.decoding.lpn.compression import BYTES
 from limner.engine.decoding.lpn.lexicon import LETTERS, Lexicon, Target, letters_of
 from limner.engine.decoding.vocabulary import Vocabularies, Vocabulary
-from limner.engine.generate.lpn_fields import FIELD_NAMES, Fields, words_of
+from limner.engine.generate.lpn.fields import FIELD_NAMES, Fields, words_of
 from limner.engine.models.lpn import EncoderGraph, LatentPredictorNetwork, LpnConfig, StepGraph, batch_of, rounded
 from limner.engine.training.miners.bodies import is_accessor
 from limner.engine.training.soap import Soap

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from limner.engine.budget import Budget
-from limner.engine.comment.facts import Tag
 from limner.engine.comment.phrases import code
 from limner.engine.comment.render import Description, as_markdown, comment_lines
+from limner.engine.comment.tags.collect import Tag
 from limner.engine.java.syntax import COMMENTS, JavaFile, text_of, walk
 from limner.engine.java.text import apply_edits
 from tests.support import at_cursor, javac_errors

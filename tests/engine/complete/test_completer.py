@@ -8,7 +8,7 @@ from limner.engine.budget import Budget, CancelledError
 from limner.engine.complete import completer as completer_module
 from limner.engine.complete.line import Parts
 from limner.engine.java.text import apply_edits
-from tests.engine.complete.session import quiet, repeated, typing
+from tests.engine.complete.typist import quiet, repeated, typing
 from tests.support import javac_errors
 
 PRINT = "System.out.println(name.trim());"

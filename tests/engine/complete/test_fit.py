@@ -1,15 +1,15 @@
 import numpy as np
 import torch
 
-from limner.engine.complete.download import install_model
-from limner.engine.complete.weights import Scorer, shipped_scorer
-from limner.engine.decoding.llama import LanguageModel
+from limner.engine.complete.ranker.weights import Scorer, shipped_scorer
+from limner.engine.lm.download import install_model
+from limner.engine.lm.onnx.model import LanguageModel
 from limner.engine.training.completion.__main__ import threshold
 from limner.engine.training.completion.cases import Project
 from limner.engine.training.completion.mixer import Recorder, Way, mixer_lines
 from limner.engine.training.completion.network import Batch, Shape, fit, load_lines, save_lines
 from limner.engine.training.completion.ranker import common_symbols, ranker_lines
-from tests.engine.complete.session import quiet, repeated
+from tests.engine.complete.typist import quiet, repeated
 from tests.support import write_files
 
 FILES = {f"H{n}.java": repeated(f"System.out.println(name.substring({n}));", name=f"H{n}") for n in range(4)}

@@ -4,14 +4,14 @@ import pytest
 from limner.engine.budget import Budget
 from limner.engine.complete.bodies import write_bodies
 from limner.engine.complete.line import LineGuesser, Parts
-from limner.engine.complete.mixture import Mixture
-from limner.engine.complete.predictor import Predictor, split_line
+from limner.engine.complete.mixer import Mixture
 from limner.engine.complete.prompt import Prompt, Prompter, notes_on
-from limner.engine.complete.weights import shipped_scorer
-from limner.engine.decoding.llama_search import search
-from limner.engine.decoding.llama_tokens import Tokens
-from tests.engine.complete.session import repeated, typing
-from tests.engine.decoding.tiny_llama import FILL_MARKS, write_tokenizer
+from limner.engine.complete.ranker.predictor import Predictor, split_line
+from limner.engine.complete.ranker.weights import shipped_scorer
+from limner.engine.lm.search import search
+from limner.engine.lm.tokens import Tokens
+from tests.engine.complete.typist import repeated, typing
+from tests.engine.lm.tiny_llama import FILL_MARKS, write_tokenizer
 
 FILLER = "".join(f"        int local{n} = {n};\n" for n in range(120))
 MEMBERS = "    /** A long comment. */\n    private final int limit = 3;\n    int nameLength(String of) { return 0; }\n"

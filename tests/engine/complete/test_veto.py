@@ -1,7 +1,7 @@
 import pytest
 
-from limner.engine.complete.lexemes import LEXEME
-from tests.engine.complete.session import typing
+from limner.engine.java.lexer import LEXEME
+from tests.engine.complete.typist import typing
 
 FILES = {
     "shop/Base.java": "package shop; public class Base { protected int stock; private int hidden; int local;"

@@ -1,8 +1,8 @@
 import pytest
 
 from limner.engine.java import types
+from limner.engine.java.classes.jars import jar_classes
 from limner.engine.java.declarations import outline
-from limner.engine.java.jars import jar_classes
 from limner.engine.java.lombok import member_edits, with_members
 from limner.engine.java.syntax import JavaFile
 from tests.engine.workspace.fixtures import compile_to, debian_jar, mutations

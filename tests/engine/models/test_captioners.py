@@ -3,8 +3,8 @@ import pytest
 import torch
 from torch import nn
 
-from limner.engine.comment.lexicon import END, PAD, RESERVED, START
-from limner.engine.comment.network import Network
+from limner.engine.comment.summary.lexicon import END, PAD, RESERVED, START
+from limner.engine.comment.summary.network import Network
 from limner.engine.decoding.vocabulary import Vocabulary
 from limner.engine.errors import LimnerError
 from limner.engine.models.attention import AdditiveAttention, MultiHeadAttention

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from limner.engine.comment.bleu import Grams
-from limner.engine.comment.network import Network
+from limner.engine.comment.summary.bleu import Grams
+from limner.engine.comment.summary.network import Network
 from limner.engine.decoding.folder import ModelFolder
 from limner.engine.errors import LimnerError
 from limner.engine.java.syntax import JavaFile

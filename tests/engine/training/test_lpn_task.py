@@ -6,8 +6,8 @@ import pytest
 
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
-from limner.engine.generate.lpn import CodeModel, Fields
-from limner.engine.generate.lpn_layout import laid_out
+from limner.engine.generate.lpn.layout import laid_out
+from limner.engine.generate.lpn.model import CodeModel, Fields
 from limner.engine.java.syntax import JavaFile
 from limner.engine.training import pipeline
 from limner.engine.training.evaluation import _card2code, _lpn_papers

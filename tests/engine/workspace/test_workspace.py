@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from limner.engine.budget import Budget, CancelledError
-from limner.engine.java.compiler import CompileOptions
+from limner.engine.java.javac.compiler import CompileOptions
 from limner.engine.java.syntax import JavaFile, walk
 from limner.engine.java.text import Edit
 from limner.engine.workspace import Workspace, outlines

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from limner.engine.errors import LimnerError
-from limner.engine.java.jdk import Jdk
+from limner.engine.java.classes.jdk import Jdk
 from limner.engine.training.corpus import debian
 from limner.engine.training.corpus.catalogue import open_projects
 from limner.engine.training.corpus.manifest import Entry, Manifest, Package, read_manifest

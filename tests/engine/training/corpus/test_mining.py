@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from limner.engine.errors import LimnerError
-from limner.engine.java.jdk import Jdk
+from limner.engine.java.classes.jdk import Jdk
 from limner.engine.java.syntax import JavaFile, walk
 from limner.engine.training.corpus.catalogue import open_projects
 from limner.engine.training.corpus.manifest import Entry

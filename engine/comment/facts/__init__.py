@@ -1,0 +1,1 @@
+"""What a body does, read from its syntax tree."""

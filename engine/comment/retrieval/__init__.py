@@ -1,0 +1,1 @@
+"""The workspace's documented declarations, and those most like a given one."""

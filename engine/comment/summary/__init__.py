@@ -1,0 +1,1 @@
+"""A comment's first sentence."""

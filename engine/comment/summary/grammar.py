@@ -1,0 +1,50 @@
+"""The slips of grammar that a small network makes when it fits a name's words into a familiar sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+
+from limner.engine.comment.phrases import this
+from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.summary.sentences import stems_of
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS, stem, word_set
+
+_PLACEHOLDERS = (("description", "of", "the"), ("document", "me"), ("auto-generated",), ("insert", "the", "method's"))
+_NOUNS_TOO = word_set("""
+    attempt build call cast change check clone commit copy count delegate display dump end filter format handle import
+    increment list load lock log map mark match offer output process query record report request return run scan
+    schedule search set shift signal start store switch test transfer transform trigger update upload use wait
+""")
+_ODD_PLURALS = word_set("children data people")
+
+
+def has_slip(keys: tuple[str, ...], own: Profile, written: Sequence[str]) -> bool:
+    """`written` are the neighbours' sentences: what an author wrote is no slip."""
+    if any(keys[: len(opening)] == opening for opening in _PLACEHOLDERS):
+        return True
+    if any(stem(first) == stem(second) for first, second in pairwise(keys)):
+        return True
+    return any(all(" ".join(phrase) not in other for other in written) for phrase in _odd_phrases(keys, own))
+
+
+def _odd_phrases(keys: tuple[str, ...], own: Profile) -> Iterator[Sequence[str]]:
+    opening = keys[0]
+    is_verb = opening in VERBS or opening in FUNCTION_WORDS or opening.endswith(("s", "ing"))
+    if not is_verb and stem(opening) in own.name and ARTICLES.intersection(keys[1:2]):
+        yield keys[:2]  # "Sneaky the object"
+    head = stem(this(own.declaration.owner).split()[-1].lower())
+    for place, key in enumerate(keys):
+        nouns = list(takewhile(lambda word: word not in FUNCTION_WORDS and word[0].isalnum(), keys[place + 1 :]))
+        if key in ARTICLES and len(nouns) == 1 and nouns[0] in VERBS - _NOUNS_TOO:
+            yield key, *nouns  # "the divide of"
+        elif keys[place - 1 : place + 1] == ("number", "of") and nouns and not any(map(_is_plural, nouns)):
+            yield "number", "of", *nouns  # "the number of size"
+        elif key == "this":
+            named = list(takewhile(lambda word: stems_of([word]) & own.owner, nouns))
+            if named and head not in stems_of(named):
+                yield key, *named  # "this file", of a FileSet
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") or word in _ODD_PLURALS

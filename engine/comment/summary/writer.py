@@ -1,0 +1,108 @@
+"""The summary: the network's beam and the neighbours' sentences compete, among those that the code supports."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from limner.engine.budget import Budget
+from limner.engine.comment.declarations import LONGEST_SUMMARY, Declaration
+from limner.engine.comment.phrases import plain_summary
+from limner.engine.comment.retrieval.neighbours import Neighbour
+from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.summary.bleu import Grams
+from limner.engine.comment.summary.evidence import Support, is_whole
+from limner.engine.comment.summary.grammar import has_slip
+from limner.engine.comment.summary.inputs import source_of
+from limner.engine.comment.summary.lexicon import END, START
+from limner.engine.comment.summary.network import Network, Reading
+from limner.engine.comment.summary.sentences import key_of, tokens_of
+from limner.engine.comment.summary.spelling import Speller
+from limner.engine.comment.summary.thresholds import Doubt
+from limner.engine.decoding.beam import State, beam_search, best_indices
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS
+
+BEAM_WIDTH = 8
+LENGTH_PENALTY = 1.0
+# A candidate's vote is its probability to this power, raised for each word. The name alone always has a small one.
+_SHARPNESS, _WORD_BONUS, _PLAIN_VOTE = 0.5, 0.15, 0.1
+_CONSIDERED = 12  # next words of each hypothesis that are checked against the code
+
+Keys = tuple[str, ...]
+
+
+class Summary:
+    """The work of summarising one declaration. `code` is its text; `network` is None until that has loaded."""
+
+    def __init__(self, own: Declaration, neighbours: Sequence[Neighbour], code: str, network: Network | None) -> None:
+        self.own, self.neighbours = own, neighbours
+        profile = Profile(own)
+        self.support = Support(profile, neighbours, code)
+        self.spell = Speller(own, neighbours).spell
+        self.reading: Reading | None = network.read(*source_of(own, neighbours)) if network else None
+        self._profile, self._doubt = profile, Doubt(profile, self.support.stems)
+        self._borrowed_keys = [list(map(key_of, neighbour.tokens)) for neighbour in neighbours]
+
+    def best(self, budget: Budget) -> str:
+        """The candidate that agrees most with the likely ones (minimum Bayes risk)."""
+        plain = plain_summary(self.own)
+        if self.reading is None or budget.spent():
+            return plain
+        borrowed = [tuple(map(key_of, self.support.trimmed(neighbour.tokens))) for neighbour in self.neighbours]
+        written = [" ".join(keys) for keys in self._borrowed_keys]
+        candidates = dict.fromkeys([*self.search((), budget), *filter(is_whole, borrowed)])
+        found = [keys for keys in candidates if not has_slip(keys, self._profile, written)]
+        scored = zip(found, self.reading.log_likelihoods(found).tolist()) if found else ()
+        accepted = {keys: likelihoods[-1] for keys, likelihoods in scored if self._doubt.accepts(keys, likelihoods)}
+        if not accepted:
+            return plain
+        votes = np.exp([_SHARPNESS * likelihood + _WORD_BONUS * len(keys) for keys, likelihood in accepted.items()])
+        grams = [*map(Grams, accepted), Grams(tokens_of(plain))]
+        agreement = np.array([[ours.bleu(theirs) for theirs in grams] for ours in grams])
+        winner = int((agreement @ [*votes / votes.sum(), _PLAIN_VOTE]).argmax())
+        return self.spell(list(accepted)[winner]) if winner < len(accepted) else plain
+
+    def search(
+        self, begun: Keys, budget: Budget, width: int = BEAM_WIDTH, length_penalty: float = LENGTH_PENALTY
+    ) -> list[Keys]:
+        """Whole, supported sentences that start with `begun`, best first."""
+        if (reading := self.reading) is None:
+            return []
+        lexicon = reading.lexicon
+        ids = lexicon.encode(begun)
+        likelihoods: dict[tuple[int, ...], float] = {(): 0.0}  # of what each hypothesis has added to `begun`
+
+        def step(prefixes: np.ndarray, state: State) -> tuple[np.ndarray, State]:
+            scores, state = reading.step(prefixes, state)
+            allowed = np.full_like(scores, -np.inf)
+            for row, added in enumerate(map(tuple, prefixes[:, 1 + len(ids) :].tolist())):
+                said, likely = [*begun, *lexicon.decode(added)], best_indices(scores[row], _CONSIDERED).tolist()
+                for symbol, key, score in zip(likely, lexicon.decode(likely), scores[row, likely].tolist()):
+                    likelihoods[*added, symbol] = total = likelihoods[added] + score
+                    sure = symbol == END or total >= self._doubt.least_for(key)
+                    if sure and (is_whole(said) if symbol == END else self.may_follow(said, key)):
+                        allowed[row, symbol] = score
+            return allowed, state
+
+        found = beam_search(
+            step,
+            [START, *ids],
+            reading.after(ids),
+            end=END,
+            width=width,
+            max_length=LONGEST_SUMMARY,
+            length_penalty=length_penalty,
+            budget=budget,
+        )
+        return [(*begun, *lexicon.decode(hypothesis.symbols)) for hypothesis in found]
+
+    def may_follow(self, said: Sequence[str], key: str) -> bool:
+        """Supported, and no repeat: a word of substance comes once, unless a neighbour's author also repeats it."""
+        if not self.support.allows(key, not said) or (said and key == said[-1]):
+            return False
+        if said and said[-1] in ARTICLES and key in FUNCTION_WORDS:
+            return False
+        if key in said and key not in FUNCTION_WORDS and key[0].isalnum():
+            return said.count(key) < max((keys.count(key) for keys in self._borrowed_keys), default=0)
+        return (*said[-2:], key) not in {tuple(said[start : start + 3]) for start in range(len(said) - 2)}

@@ -1,0 +1,1 @@
+"""A comment's block tags."""

@@ -1,0 +1,167 @@
+"""What each type parameter, parameter and record component is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tree_sitter import Node
+
+from limner.engine.comment.declarations import Declaration, Parameter, modifiers_of, parameter_nodes, parameters_of
+from limner.engine.comment.phrases import QUESTIONS, code, is_speakable, spoken, type_noun
+from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.summary.evidence import Support, is_whole
+from limner.engine.comment.summary.sentences import comment_text, join, key_of, summary_of, tokens_of, words_of
+from limner.engine.comment.tags.results import NULLABLE
+from limner.engine.english.identifiers import FUNCTION_WORDS, VERBS, word_set
+from limner.engine.java.syntax import CALLABLES, child_of_type, doc_comment, name_of, parts, text_of
+
+_TYPE_ROLES = {"E": "elements", "K": "keys", "V": "values", "R": "result"}
+_CONTAINERS = re.compile(r"(?:List|Set|Collection|Iterable|Iterator|Stream|Queue|Deque)<")
+_CONTAINER_NOUNS = word_set("list set collection iterable iterator stream queue deque")
+_NOT_NULL = frozenset({"@NonNull", "@Nonnull", "@NotNull"})
+_NULL_CHECK = re.compile(r"[\w.]*\b(?:requireNonNull|checkNotNull|notNull|notNullParam)\(\s*(\w+)\s*[,)]")
+_STORED = re.compile(r"(?:this\.)?(\w+)\s*=\s*(\w+)\s*;")
+_PARAM_TAG = re.compile(r"^\s*@param\s+([\w$]+)\s+(.*?)(?=^\s*@|\Z)", re.MULTILINE | re.DOTALL)
+# What one overload says of these need not hold for another.
+_CONTRACT = word_set("null default defaults optional optionally must may ignored unused")
+_ACTING_ON_ARGUMENT = word_set("""
+    add append apply check close compile convert copy decode delete encode escape evaluate execute format handle insert
+    normalize parse prepend print process publish push register release remove render resolve run save send serialize
+    sort store submit test trim unregister validate verify visit wrap write
+""")
+
+
+def type_parameter_texts(node: Node, own: Declaration) -> Iterator[tuple[str, str]]:
+    for parameter in parts(node.child_by_field_name("type_parameters") or child_of_type(node, "type_parameters")):
+        name = text_of(child_of_type(parameter, "type_identifier", "identifier")) or name_of(parameter)
+        yield f"<{name}>", _type_role(name, own)
+
+
+def parameter_texts(node: Node, own: Declaration, refusals: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """`refusals` are the texts of the declaration's `@throws` tags."""
+    statements = parts(node.child_by_field_name("body")) if own.family != "type" else []
+    heads = [text_of(statement).partition("{")[0] for statement in statements if statement.type != "if_statement"]
+    checked = {found[1] for head in heads if (found := _NULL_CHECK.search(head))}
+    fields = {found[2]: found[1] for head in heads if (found := _STORED.fullmatch(head))}
+    annotations = {parameter.name: _annotations(written) for written, parameter in parameter_nodes(node)}
+    reasons = {reason for text in refusals for reason in re.split(r"^if |, or if | or (?=`)", text)}
+    written = dict(_texts_of_overloads(node, own))
+    for parameter in own.parameters:
+        name, marks = parameter.name, annotations.get(parameter.name, set())
+        text = written.get(parameter) or _role(parameter, own, fields.get(name, ""))
+        refused = any(re.fullmatch(rf"`{re.escape(name)}` is `null`(?: or [\w ]+)?", reason) for reason in reasons)
+        if refused or name in checked or marks & _NOT_NULL:
+            text += "; must not be `null`"
+        elif marks & NULLABLE:
+            text += "; may be `null`"
+        yield name, text
+
+
+def _annotations(parameter: Node) -> set[str]:
+    return {*modifiers_of(parameter), *re.findall(r"^[\w.]+\.(@\w+)", text_of(parameter.child_by_field_name("type")))}
+
+
+def _texts_of_overloads(node: Node, own: Declaration) -> Iterator[tuple[Parameter, str]]:
+    """What the author wrote of a parameter with the same name and type, where this code bears it out."""
+    overloads = [other for other in parts(node.parent) if other.type in CALLABLES and name_of(other) == own.name]
+    comments = [(other, comment) for other in overloads if other != node and (comment := doc_comment(other))]
+    if not comments or own.family == "type":
+        return
+    support = Support(Profile(own), [], text_of(node))
+    for other, comment in comments:
+        shared = {parameter.name: parameter for parameter in parameters_of(other) if parameter in own.parameters}
+        absent = {parameter.name for parameter in parameters_of(other)} - {p.name for p in own.parameters}
+        for name, text in _PARAM_TAG.findall(comment_text(comment)):
+            tokens = tokens_of(re.split(r"[,;(]", summary_of(comment[:3] + " " + text))[0])
+            keys = [key_of(token) for token in tokens]
+            portable = _CONTRACT.isdisjoint(keys) and absent.isdisjoint(keys) and all(map(support.allows, keys))
+            if name in shared and portable and is_whole(keys):
+                yield shared[name], join([keys[0] if keys[0] in FUNCTION_WORDS else tokens[0], *tokens[1:]])
+
+
+def _type_role(name: str, own: Declaration) -> str:
+    for parameter in own.parameters:
+        if parameter.type == name:
+            return f"the type of {code(parameter.name)}"
+    if own.returns == name:
+        return "the type of the result"
+    uses = re.compile(rf"(?:<(?:\? extends )?{re.escape(name)}>|^{re.escape(name)}(?:\[\]|\.\.\.))$")
+    for parameter in own.parameters:
+        if uses.search(parameter.type) and (_CONTAINERS.match(parameter.type) or parameter.type.startswith(name)):
+            return f"the type of the elements of {code(parameter.name)}"
+    if name in _TYPE_ROLES:
+        return f"the type of the {_TYPE_ROLES[name]}"
+    if len(name) > 2 and is_speakable(name):
+        return f"the {spoken(word for word in words_of(name) if word not in ('t', 'type')) or 'value'} type"
+    return f"the type of the values that this {own.kind} works with"
+
+
+def _role(parameter: Parameter, own: Declaration, field: str) -> str:
+    """`field` is where the body stores the parameter, if it does."""
+    name = parameter.name
+    words = words_of(name) if is_speakable(name) else ()
+    verb, *subject = words_of(own.name) if own.kind == "method" and is_speakable(own.name) else ("",)
+    sets = verb in ("set", "with") and bool(subject) and len(own.parameters) == 1
+    terse = _is_terse(parameter)
+    stored = tuple(word for word in words_of(field) if len(word) > 1) if is_speakable(field) else ()
+    if sets and (terse or words in (("value",), ("val",), ("flag",), ("enable",), ("enabled",))):
+        words, terse = tuple(subject), False
+    elif len("".join(stored)) > max(len(name), 3) and len(words) == 1:
+        words, terse = stored, False
+    if parameter.type == "boolean" and words and not terse:
+        return _flag(words)
+
+    phrase = _by_type(parameter, own) if terse else _by_name(words, parameter)
+    if element := _element_of(parameter.type) if phrase in _CONTAINER_NOUNS else "":
+        phrase += f" of {code(element)} elements"
+    if sets and not phrase.startswith("new "):
+        return f"the new {phrase}"
+    acted_on = not subject or (subject[-1] in words and not FUNCTION_WORDS.intersection(subject))
+    if verb in _ACTING_ON_ARGUMENT and acted_on and len(own.parameters) == 1 and "to" not in words:
+        return f"the {phrase} to {verb}"
+    return f"the {phrase}"
+
+
+def _is_terse(parameter: Parameter) -> bool:
+    """A letter or two, or the type's name cut short: `out` for an `OutputStream`, `mgr` for a `Manager`."""
+    name, kind = parameter.name, words_of(parameter.type.partition("<")[0])
+    if re.fullmatch(r"[a-w]\d", name):
+        return True
+    if spoken(words_of(name)) != name.lower() or name in ("x", "y", "z", "to") or name in kind:
+        return False
+    cut = any(word.startswith(name) for word in kind) or name == "".join(word[0] for word in kind)
+    return len(name) <= 2 or cut or name == "out" or not re.search("[aeiouyA-Z]", name)
+
+
+def _flag(words: Sequence[str]) -> str:
+    if words[0] in VERBS and len(words) > 1:
+        return f"whether to {spoken(words)}"
+    if words[0] in QUESTIONS and len(words) > 1:
+        return f"whether it {spoken(words)}"
+    return f"the {spoken(words)} flag" if words[-1] != "flag" else f"the {spoken(words)}"
+
+
+def _by_type(parameter: Parameter, own: Declaration) -> str:
+    alike = [other for other in own.parameters if other.type == parameter.type and _is_terse(other)]
+    ordinal = ("first ", "second ", "third ")[alike.index(parameter)] if 1 < len(alike) <= 3 else ""
+    return ordinal + ("flag" if parameter.type == "boolean" else type_noun(parameter.type))
+
+
+def _by_name(words: tuple[str, ...], parameter: Parameter) -> str:
+    if words[:1] in (("a",), ("an",), ("the",)) and len(words) > 1:
+        return spoken(words[1:])
+    if words in (("from",), ("to",)):
+        return f"{type_noun(parameter.type)} to {'start from' if words == ('from',) else 'go to'}"
+    if words[1:] in (("1",), ("2",)):
+        return f"{'first' if words[1] == '1' else 'second'} {spoken(words[:1])}"
+    if words in (("other",), ("that",)):
+        return f"other {type_noun(parameter.type)}"
+    if words[:1] in (("num",), ("n",)) and len(words) > 1 and words[1] != "of":
+        return f"number of {spoken(words[1:])}"
+    return spoken(words) if words else code(parameter.name) + " argument"
+
+
+def _element_of(container: str) -> str:
+    found = re.fullmatch(r"\w+<(?:\? extends )?(\w{2,})(?:<.*>)?>", container)
+    return found[1] if found else ""

@@ -1,0 +1,1 @@
+"""From lexemes to text that fits the file."""

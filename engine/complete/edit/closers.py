@@ -1,0 +1,80 @@
+"""Fit a suggestion to the text after the cursor, so that accepting it neither doubles a closer nor deletes anything."""
+
+from __future__ import annotations
+
+import re
+
+from limner.engine.java.lexer import CLOSERS, LEXEME, OPENERS
+from limner.engine.java.text import Edit
+
+_STOPS = CLOSERS | {",", ";"}
+
+
+def fit_to_rest(suggestion: str, rest: str, next_lexeme: str = "") -> Edit | None:
+    """The edit, with offsets from the cursor, that merges `suggestion` with the `rest` of the line.
+
+    A suggestion runs to the end of the line as if nothing stood there. `next_lexeme` is the first on later lines.
+    """
+    suggestion = suggestion.rstrip()
+    written = list(LEXEME.finditer(suggestion))
+    existing = [match for match in LEXEME.finditer(rest) if match[0][:2] not in ("//", "/*")]
+    if not existing:
+        goes_on = next_lexeme in (")", "]", ",", ";", ".") or (next_lexeme == "{" and suggestion.endswith("{"))
+        return _insertion(_before(suggestion, written, next_lexeme) if goes_on else suggestion)
+    if [match[0] for match in written[-len(existing) :]] == [match[0] for match in existing]:
+        text = suggestion[: written[-len(existing)].start()]
+        return _insertion(text.rstrip() if rest[0].isspace() else text)
+    if holds_only_closers(rest) and (edit := _merge(suggestion, existing, rest)):
+        return edit
+    return _insertion(_before(suggestion, written, existing[0][0])) if existing[0][0] in _STOPS else None
+
+
+def fit_inside_literal(suggestion: str, rest: str, closing: int) -> Edit | None:
+    """The same for a cursor inside a literal, whose closing quote stands at `closing` in the suggestion."""
+    inside, quote, outside = suggestion[:closing], suggestion[closing], suggestion[closing + 1 :]
+    if not rest.strip():
+        return _insertion(suggestion.rstrip())
+    if not rest.startswith(quote):
+        return None
+    edit = fit_to_rest(outside, rest[1:])
+    return Edit(0, 1 + edit.end, inside + quote + edit.text) if edit else _insertion(inside)
+
+
+def holds_only_closers(text: str) -> bool:
+    return all(lexeme in CLOSERS or lexeme[:2] in (";", "//", "/*") for lexeme in LEXEME.findall(text))
+
+
+def _insertion(text: str) -> Edit | None:
+    return Edit(0, 0, text) if text.strip() else None
+
+
+def _outermost(lexemes: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The closers and separators that belong to brackets opened before the cursor."""
+    depth, found = 0, []
+    for match in lexemes:
+        if depth == 0 and match[0] in _STOPS:
+            found.append(match)
+        depth = max(0, depth + (match[0] in OPENERS) - (match[0] in CLOSERS))
+    return found
+
+
+def _before(suggestion: str, written: list[re.Match[str]], following: str) -> str:
+    """The suggestion up to where the existing text, which starts with `following`, takes over."""
+    if following == "{":
+        return suggestion[:-1].rstrip()
+    passed = {",": (), "}": (",", ";")}.get(following, (",",))
+    stop = next((match for match in _outermost(written) if match[0] not in passed), None)
+    return suggestion[: stop.start()].rstrip() if stop else suggestion
+
+
+def _merge(suggestion: str, existing: list[re.Match[str]], rest: str) -> Edit | None:
+    """Replace the existing closers by a text that holds them all in order, each with the space before it."""
+    stops = [match for match in _outermost(list(LEXEME.finditer(suggestion))) if match[0] != ","]
+    if [match[0] for match in stops[: len(existing)]] != [match[0] for match in existing]:
+        return None
+    text, done, kept = "", 0, 0
+    for mine, theirs in zip(stops, existing):
+        text += suggestion[done : mine.start()].rstrip() + rest[kept : theirs.end()]
+        done, kept = mine.end(), theirs.end()
+    text += suggestion[done:]
+    return Edit(0, kept, text) if text != rest[:kept] else None

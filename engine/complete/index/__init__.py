@@ -1,0 +1,1 @@
+"""What followed the same lexemes elsewhere in the workspace."""

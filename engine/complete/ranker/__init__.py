@@ -1,0 +1,1 @@
+"""The workspace and the types as a predictor of the next lexeme."""

@@ -1,0 +1,1 @@
+"""Words, stems, opposites and the sentence encoder, for hints and Javadoc alike."""

@@ -1,0 +1,1 @@
+"""Reading a hint, and tying its words to what is at hand."""

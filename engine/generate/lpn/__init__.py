@@ -1,0 +1,1 @@
+"""The Latent Predictor Network as a writer and judge of Java."""

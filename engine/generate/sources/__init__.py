@@ -1,0 +1,1 @@
+"""The sources of code for a hint."""

@@ -1,0 +1,1 @@
+"""From a method without a body to ranked bodies that compile."""

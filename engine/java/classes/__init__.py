@@ -1,0 +1,1 @@
+"""Classes from the JDK, jars and source files, and the index that answers questions about them."""

@@ -1,0 +1,1 @@
+"""javac, kept warm in a helper process, as the judge of edits."""

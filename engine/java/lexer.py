@@ -1,0 +1,99 @@
+"""Java's tokens, called lexemes here to keep them apart from the language model's tokens.
+
+Completion works on half-written lines, thousands of times a second, so it reads with a pattern and not a parser.
+"""
+
+from __future__ import annotations
+
+import re
+import zlib
+from functools import lru_cache
+
+from limner.engine.english.words import split_words
+
+NEWLINE = "\n"
+#: Stands for a literal that is never offered: a secret, a text block, or a very long one.
+WITHHELD = '"\x00"'
+LINE_ENDERS = frozenset({";", "{", "}", NEWLINE})
+OPENERS = {"(": ")", "[": "]", "{": "}"}
+CLOSERS = frozenset(OPENERS.values())
+KEYWORDS = frozenset(
+    "abstract assert boolean break byte case catch char class continue default do double else enum extends false "  # noqa: SIM905
+    "final finally float for if implements import instanceof int interface long native new null package private "
+    "protected public return short static strictfp super switch synchronized this throw throws transient true try "
+    "var void volatile while yield".split()
+)
+LONGEST_LEXEME = 160
+
+_COMMENT = r"//[^\r\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_LITERAL = r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+(?:""")?|"(?:[^"\\\r\n]|\\[^\r\n]?)*+"?|\'(?:[^\'\\\r\n]|\\[^\r\n]?)*+\'?'
+# `>>` stays two lexemes, because it also closes two lists of type arguments.
+_CODE = rf"\d[\w.]*|[\w$]+|{_LITERAL}|->|::|\.\.\.|\+\+|--|&&|\|\||<<=?|[-+*/%&|^!=<>]=|[^\s\ufeff]"
+_HEADER = r"(?:import|package) [\w .*]+;"
+_IN_FILE = re.compile(rf"{_COMMENT}|{_HEADER}|({_CODE}|\n)")
+LEXEME = re.compile(rf"{_COMMENT}|{_CODE}|\n")
+_NOT_CODE = re.compile(rf"{_COMMENT}|{_LITERAL}")
+_CLOSED = re.compile(r'/\*[\s\S]*\*/|"""[\s\S]*"""|"(?:[^"\\]|\\.)*"|\'(?:[^\'\\]|\\.)*\'')
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def lex(text: str) -> list[str]:
+    """Without comments and imports. A line end is a lexeme only where it breaks a statement or a declaration."""
+    lexemes, last = [], NEWLINE
+    for lexeme in _IN_FILE.findall(with_line_feeds(text)):
+        if lexeme and (lexeme != NEWLINE or last not in LINE_ENDERS):
+            lexemes.append(last := lexeme)
+    return lexemes
+
+
+def is_open(lexeme: str) -> bool:
+    """Whether this is a comment or a literal that the next character would be part of."""
+    if lexeme == '""' or not lexeme.startswith(('"', "'", "//", "/*")):
+        return False
+    return not _CLOSED.fullmatch(lexeme)
+
+
+def in_comment_or_literal(text: str, offset: int) -> bool:
+    last = None
+    for last in _NOT_CODE.finditer(text, 0, offset):  # noqa: B007
+        pass
+    return last is not None and last.end() == offset and is_open(last[0])
+
+
+def is_word(lexeme: str) -> bool:
+    return lexeme[:1].isalpha() or lexeme[:1] in ("_", "$")
+
+
+def is_name(lexeme: str) -> bool:
+    return is_word(lexeme) and lexeme not in KEYWORDS
+
+
+def identity(lexeme: str) -> int:
+    """The number that stands for a lexeme in every index. Two lexemes that collide cost a wrong guess, no more."""
+    return zlib.crc32(lexeme.encode(errors="replace"))
+
+
+@lru_cache(maxsize=8192)
+def shape(lexeme: str) -> str:
+    """A keyword or an operator itself; otherwise its kind."""
+    first = lexeme[:1]
+    if is_name(lexeme):
+        if not first.isupper():
+            return "<name>"
+        return "<CONSTANT>" if lexeme.isupper() and len(lexeme) > 1 else "<Type>"
+    if first.isdigit():
+        return "<number>"
+    return {'"': "<string>", "'": "<character>"}.get(first, lexeme)
+
+
+@lru_cache(maxsize=8192)
+def word_bits(lexeme: str) -> int:
+    """The words of a name or a string as a set of bits, so that an overlap is one `&`."""
+    bits = 0
+    for word in split_words(lexeme):
+        if word not in ("get", "set", "is", "m"):
+            bits |= 1 << identity(word.removesuffix("s")) % 63
+    return bits

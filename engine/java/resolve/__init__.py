@@ -1,0 +1,1 @@
+"""What names and expressions mean: scopes, overloads, inference, and half-typed statements."""

@@ -1,0 +1,1 @@
+"""The pretrained language model: its download, its tokens and search over it."""

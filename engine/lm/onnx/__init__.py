@@ -1,0 +1,1 @@
+"""A Llama or Qwen2 checkpoint as an ONNX graph, run inside Limner."""

@@ -1,0 +1,1 @@
+"""From a syntax tree to a program, and on to a sketch."""

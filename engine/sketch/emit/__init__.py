@@ -1,0 +1,1 @@
+"""From a program to Java that reads as a person would write it."""

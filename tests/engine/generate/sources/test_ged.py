@@ -1,0 +1,103 @@
+import math
+import threading
+from collections import Counter
+
+import numpy as np
+import pytest
+import torch
+
+from limner.engine.budget import Budget, CancelledError
+from limner.engine.generate.sources.ged import SketchModel
+from limner.engine.models.ged import Paths
+from limner.engine.sketch import paths
+from limner.engine.sketch.grammar import Call, Lambda, from_json
+from limner.engine.sketch.labels import Labels
+from limner.engine.training import plugins
+from limner.engine.training.export import export_model, load_model
+
+OPEN, READ = "java.io.FileReader.new(java.io.File)", "java.io.Reader.read()"
+TREES = [
+    [OPEN, {"while": [READ], "do": [READ]}, READ],
+    [{"try": [OPEN, {"lambda": [READ]}], "catch": [["java.io.IOException", [READ]]]}],
+    [{"if": [READ], "then": [OPEN], "else": []}],
+    [READ],
+]
+RECORDS = [{"kind": "method", "sketch": tree, "keywords": ["load"]} for tree in TREES]
+LABELS = Labels(("read",), ("FileReader", "Unheard"), ("load",))
+MAX_NODES = 6
+
+
+def random_model(name, folder):
+    task = plugins.load("tasks", name).TASK
+    config = task.presets["smoke"].config
+    known = task.vocabularies(RECORDS, config)
+    torch.manual_seed(0)
+    exported = export_model(folder, task, task.model(known, config), known, config | {"max_nodes": MAX_NODES})
+    return task, SketchModel(exported)
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return random_model("ged", tmp_path_factory.mktemp("ged"))[1]
+
+
+def every_sketch(tokens):
+    stack = [((), paths.ROOT)]
+    while stack:
+        nodes, place = stack.pop()
+        if place is None:
+            yield paths.from_nodes(nodes)
+        elif len(nodes) < MAX_NODES:
+            allowed = [token for token in tokens if paths.kind_of(token) in paths.GRAMMAR[place.slot]]
+            stack += [((*nodes, token), paths.fill(place, paths.kind_of(token), len(nodes))) for token in allowed]
+
+
+@pytest.mark.parametrize("name", ["ged", "ged_plain", "gsnn"])
+def test_the_export_scores_as_the_training_pass_does(name, tmp_path):
+    task, served = random_model(name, tmp_path)
+    known = served.folder.vocabularies
+    examples = list(task.examples(RECORDS, known, task.presets["smoke"].config, False))
+    batch = task.collate(examples, np.random.default_rng(0), False)
+    walk = Paths(*(batch[field] for field in Paths._fields))
+    expected, _ = load_model(task, served.folder)(batch["labels"], batch["nodes"], walk, noise=False)
+    for tree, shown, row in zip(TREES, batch["labels"].tolist(), expected.detach(), strict=True):
+        labels = paths.from_label_tokens(known["labels"].decode(shown))
+        assert served.score(labels, [from_json(tree)]) == pytest.approx([float(row.sum())], abs=1e-3)
+
+
+def test_a_wide_beam_finds_what_brute_force_finds(model):
+    sketches = list(every_sketch(model.folder.vocabularies["nodes"].tokens))
+    ranked = sorted(zip(sketches, model.score(LABELS, sketches)), key=lambda pair: -pair[1])[:25]
+    found = model.predict(LABELS, 25, width=5000)
+    assert len(sketches) > 100
+    assert [sketch for sketch, _ in found] == [sketch for sketch, _ in ranked]
+    assert [score for _, score in found] == pytest.approx([score for _, score in ranked], abs=1e-4)
+
+
+def test_samples_are_grammatical_seeded_and_favour_likely_sketches(model):
+    labels = Labels(("read",), ("Reader",))
+    drawn = model.sample(labels, 300, seed=1)
+    assert drawn[:5] == model.sample(labels, 100, seed=1)[:5]
+    counts = Counter(sketch for sketch, _ in drawn)
+    assert len(counts) > 1
+    assert all(map(math.isfinite, model.score(LABELS, list(counts))))
+    assert counts.most_common(1)[0][0] == model.predict(labels, 1)[0][0] == (Call(READ),)
+
+
+def test_what_the_model_cannot_write_has_no_probability(model):
+    assert model.score(LABELS, [(), (Call("a.B.c()"),), (Lambda(()),)]) == [-math.inf] * 3
+    assert model.score(LABELS, []) == []
+
+
+def test_unknown_labels_leave_the_prior(model):
+    assert not model.latent(Labels(("unheard",))).any()
+    assert model.predict(Labels(), 3)
+    assert model.known.calls == ("read",)
+
+
+def test_the_search_keeps_to_its_budget(model):
+    assert model.predict(LABELS, 5, Budget(0)) == []
+    cancelled = threading.Event()
+    cancelled.set()
+    with pytest.raises(CancelledError):
+        model.predict(LABELS, 5, Budget(cancelled=cancelled))
