@@ -1,8 +1,6 @@
-"""The little English that identifiers need: verbs, abbreviations and stems."""
+"""The little English that identifiers need: verbs and abbreviations."""
 
 from __future__ import annotations
-
-from functools import lru_cache
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -107,16 +105,3 @@ def third_person(verb: str) -> str:
 
 
 PLAIN_VERBS = {third_person(verb): verb for verb in VERBS}
-
-
-@lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    """A key that a word shares with its inflections and its abbreviation."""
-    word = ABBREVIATIONS.get(word, word)
-    for suffix, left in (("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("s", "")):
-        if word.endswith(suffix) and len(word) - len(suffix) + len(left) >= 3 and not word.endswith("ss"):
-            word = word.removesuffix(suffix) + left
-            break
-    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
-        return word[:-1]
-    return word

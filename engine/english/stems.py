@@ -1,4 +1,7 @@
-"""Words without their endings, and without filler."""
+"""Words without their endings, and without filler.
+
+The GED was trained on `stem` and the review network on `rough_stem`: a change to either needs new weights.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +9,7 @@ from functools import lru_cache
 
 import snowballstemmer
 
+from limner.engine.english.identifiers import ABBREVIATIONS
 from limner.engine.english.words import split_words
 
 STOP_WORDS = frozenset(
@@ -19,6 +23,22 @@ STOP_WORDS = frozenset(
 def stem(word: str) -> str:
     # A stemmer keeps state, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+@lru_cache(maxsize=20_000)
+def rough_stem(word: str) -> str:
+    """A key that a word shares with its inflections and its abbreviation, but not with what is derived from it.
+
+    `stem` joins "active" and "activate", or "use" and "useful", which suits a search and not the check of a claim.
+    """
+    word = ABBREVIATIONS.get(word, word)
+    for suffix, left in (("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("s", "")):
+        if word.endswith(suffix) and len(word) - len(suffix) + len(left) >= 3 and not word.endswith("ss"):
+            word = word.removesuffix(suffix) + left
+            break
+    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
+        return word[:-1]
+    return word
 
 
 def keywords_of(text: str) -> list[str]:

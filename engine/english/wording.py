@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from limner.engine.english.opposites import opposed as opposed
 from limner.engine.english.stems import STOP_WORDS, keywords_of, stem
 
 _SHORTEST_TYPO = 4
@@ -21,40 +22,6 @@ _CHATTER = re.compile(
     re.IGNORECASE,
 )
 _CONTRACTION = re.compile(r"n['’]t\b|['’](?:s|re|ve|ll|m|d)\b")  # noqa: RUF001
-_OPPOSITES = [
-    [frozenset(keywords_of(side)) for side in pair.split("/")]
-    for pair in (
-        "min minimum smallest lowest least shortest earliest oldest"
-        " / max maximum largest highest biggest longest latest newest",
-        "ascending increasing / descending decreasing",
-        "first leading start begin left prefix / last trailing end right suffix",
-        "upper uppercase capital / lower lowercase",
-        "encode encrypt escape / decode decrypt unescape",
-        "compress zip gzip deflate pack / decompress unzip gunzip inflate unpack",
-        "serialize / deserialize",
-        "read load / write save",
-        "add plus next later tomorrow / subtract minus previous ago yesterday earlier",
-        "before earlier / after",
-        "remove drop delete discard / keep retain",
-        "key / value",
-        "even / odd",
-        "ceiling up / floor down",
-        "union / intersection",
-        "any / every",
-        "positive / negative",
-        "big / little",
-        "nanosecond nanos / millisecond millis ms / seconds / minute / hour / day / week / month / year",
-    )
-]
-
-
-def opposed(said: Set[str], described: Set[str]) -> bool:
-    """Whether both sets of words take a side among some opposites or units, and never the same one."""
-    for sides in _OPPOSITES:
-        ours, theirs = ({side for side in sides if not side.isdisjoint(words)} for words in (said, described))
-        if ours and theirs and ours.isdisjoint(theirs):
-            return True
-    return False
 
 
 class Wording:

@@ -8,7 +8,8 @@ from difflib import SequenceMatcher
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.summary.sentences import is_plain, key_of, tokens_of, words_of
-from limner.engine.english.identifiers import ABBREVIATIONS, PLAIN_VERBS, VERBS, stem, third_person
+from limner.engine.english.identifiers import ABBREVIATIONS, PLAIN_VERBS, VERBS, third_person
+from limner.engine.english.stems import rough_stem
 
 Words = tuple[str, ...]
 _IDENTIFIER = re.compile(r"[\w$]+")
@@ -79,7 +80,7 @@ def _rename(token: str, renamed: dict[str, str], changes: Sequence[tuple[Words, 
 
 
 def _reword(tokens: list[str], old: Words, new: Words) -> list[str]:
-    stems, wanted = [stem(token.lower()) for token in tokens], [stem(word) for word in old]
+    stems, wanted = [rough_stem(token.lower()) for token in tokens], [rough_stem(word) for word in old]
     result, place = [], 0
     while place < len(tokens):
         if stems[place : place + len(old)] == wanted and (place or new):

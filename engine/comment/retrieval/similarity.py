@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.summary.sentences import stems_of, tokens_of, words_of
-from limner.engine.english.identifiers import FUNCTION_WORDS, stem
+from limner.engine.english.identifiers import FUNCTION_WORDS
+from limner.engine.english.stems import rough_stem
 
-_FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
+_FUNCTION_STEMS = frozenset(map(rough_stem, FUNCTION_WORDS))
 
 
 class Profile:
@@ -20,7 +21,7 @@ class Profile:
 
     def __init__(self, declaration: Declaration) -> None:
         self.declaration = declaration
-        self.name = tuple(map(stem, words_of(declaration.name)))
+        self.name = tuple(map(rough_stem, words_of(declaration.name)))
         self.name_set = frozenset(self.name)
         self.types = tuple(parameter.type for parameter in declaration.parameters) + declaration.supertypes
         self.parameters = frozenset(self.types).union(parameter.name for parameter in declaration.parameters)
@@ -61,7 +62,7 @@ class Profile:
         }
 
 
-class Signals(NamedTuple):
+class Resemblance(NamedTuple):
     same_name: float
     name_overlap: float
     same_verb: float
@@ -82,7 +83,7 @@ class Signals(NamedTuple):
 
 
 # Fitted to rank candidates by their adapted sentence's BLEU, on 2,000 declarations of five corpus projects.
-WEIGHTS = Signals(
+WEIGHTS = Resemblance(
     same_name=-1.1,
     name_overlap=2.5,
     same_verb=0.1,
@@ -103,10 +104,10 @@ WEIGHTS = Signals(
 )
 
 
-def signals(own: Profile, other: Profile, same_file: bool) -> Signals:
+def signals(own: Profile, other: Profile, same_file: bool) -> Resemblance:
     mine, theirs, said = own.declaration, other.declaration, other.said
     length = len(said) or 1
-    return Signals(
+    return Resemblance(
         mine.name == theirs.name,
         _overlap(own.name_set, other.name_set),
         own.name[:1] == other.name[:1],

@@ -10,60 +10,10 @@ from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.lexicon import RESERVED
 from limner.engine.comment.summary.sentences import is_plain, key_of, stems_of, tidy, words_of
-from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, stem, word_set
+from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
+from limner.engine.english.opposites import contrasts
+from limner.engine.english.stems import rough_stem
 
-_OPPOSITES = [
-    [stems_of(side.split()) for side in pair.split("/")]
-    for pair in (
-        "min smallest lowest minimal earliest shortest / max largest highest greatest maximal biggest latest longest",
-        "add addition append insert put register attach / remove removal delete unregister deregister detach clear",
-        "first / last",
-        "next / previous prior",
-        "before pre / after post",
-        "start begin starting / end stop finish",
-        "prefix leading prepend head / suffix trailing append tail",
-        "open / close",
-        "left / right",
-        "top / bottom",
-        "upper uppercase / lower lowercase",
-        "width / height",
-        "row / column",
-        "read reader readable / write writer writable",
-        "input inbound incoming / output outbound outgoing",
-        "encode encoder / decode decoder",
-        "encrypt / decrypt",
-        "compress / decompress",
-        "serialize / deserialize",
-        "escape / unescape",
-        "enable / disable",
-        "activate / deactivate passivate",
-        "active / idle inactive",
-        "connect / disconnect",
-        "lock / unlock",
-        "acquire borrow / release",
-        "push / pop",
-        "enqueue / dequeue",
-        "send / receive",
-        "upload / download",
-        "import / export",
-        "show / hide",
-        "include / exclude",
-        "increment increase / decrement decrease",
-        "ascending / descending",
-        "positive / negative",
-        "greater larger above / less smaller below",
-        "even / odd",
-        "success succeed / failure fail",
-        "valid / invalid",
-        "parent / child children",
-        "request / response",
-        "client / server",
-        "local / remote",
-        "absolute / relative",
-        "sync synchronous synchronously / async asynchronous asynchronously",
-        "nanos nano / micros microseconds / millis milli / seconds sec / minutes / hours / days",
-    )
-]
 _NUMBERS = dict(zip("zero two three four five six seven eight nine ten".split(), "0 2 3 4 5 6 7 8 9 10".split()))  # noqa: SIM905
 _COMMONPLACE = stems_of(word_set("new value instance object number count name type all given current default string"))
 _GUARANTEES = stems_of(word_set("private protected public static abstract deprecated synchronized unmodifiable"))
@@ -119,13 +69,13 @@ class Support:
         if not key[0].isalpha():
             return False
         if own.is_test:
-            return stem(verb) in _TESTING or verb not in VERBS | self._own.name_set
-        if stem(verb) in self._own.name:
+            return rough_stem(verb) in _TESTING or verb not in VERBS | self._own.name_set
+        if rough_stem(verb) in self._own.name:
             return True
         if verb in _GETTING:
             return own.kind == "method" and own.returns != "void" and self._own.name[:1] != ("set",)
         if verb in VERBS and reads_a_field(own):
-            return stem(verb) in _TESTING or verb in _TELLING
+            return rough_stem(verb) in _TESTING or verb in _TELLING
         return verb not in _SETTING or self._own.name[:1] not in (("get",), ("is",), ("has",))
 
     def _judge(self, key: str) -> bool:
@@ -135,11 +85,11 @@ class Support:
             return key[1:-1] in self._text
         if key in _NUMBERS:
             counted = str(len(self._own.declaration.parameters)) == _NUMBERS[key] != "0"
-            return counted or _NUMBERS[key] in self._names or stem(key) in self.stems
+            return counted or _NUMBERS[key] in self._names or rough_stem(key) in self.stems
         if not is_plain(key):
             names = re.findall(r"[\w$]+", key)
             return all(map(self._has_name, names)) if names else key in self._text
-        return all(self._has_word(stem(word)) for word in words_of(key))
+        return all(self._has_word(rough_stem(word)) for word in words_of(key))
 
     def _has_name(self, name: str) -> bool:
         """Quoted as it is, as the property behind a getter or setter, or as a part of this name or its owner's."""
@@ -157,14 +107,12 @@ class Support:
             return True
         # Every predicate has `boolean` in its code, which says nothing of what it asks.
         supported = word in self.stems and word != "boolean"
-        for sides in _OPPOSITES:
-            if mine := next((side for side in sides if word in side), None):
-                others = frozenset().union(*sides) - mine
-                if name & others and not name & mine:
-                    return False
-                supported = supported or bool(self.stems & mine)
-                if not supported and (self.stems & others or self._borrowed & mine):
-                    return False
+        for mine, others in contrasts(word):
+            if name & others and not name & mine:
+                return False
+            supported = supported or bool(self.stems & mine)
+            if not supported and (self.stems & others or self._borrowed & mine):
+                return False
         return supported or not (word in self._foreign or word in _GUARANTEES)
 
 

@@ -8,7 +8,8 @@ from itertools import pairwise, takewhile
 from limner.engine.comment.phrases import this
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.sentences import stems_of
-from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS, stem, word_set
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS, word_set
+from limner.engine.english.stems import rough_stem
 
 _PLACEHOLDERS = (("description", "of", "the"), ("document", "me"), ("auto-generated",), ("insert", "the", "method's"))
 _NOUNS_TOO = word_set("""
@@ -23,7 +24,7 @@ def has_slip(keys: tuple[str, ...], own: Profile, written: Sequence[str]) -> boo
     """`written` are the neighbours' sentences: what an author wrote is no slip."""
     if any(keys[: len(opening)] == opening for opening in _PLACEHOLDERS):
         return True
-    if any(stem(first) == stem(second) for first, second in pairwise(keys)):
+    if any(rough_stem(first) == rough_stem(second) for first, second in pairwise(keys)):
         return True
     return any(all(" ".join(phrase) not in other for other in written) for phrase in _odd_phrases(keys, own))
 
@@ -31,9 +32,9 @@ def has_slip(keys: tuple[str, ...], own: Profile, written: Sequence[str]) -> boo
 def _odd_phrases(keys: tuple[str, ...], own: Profile) -> Iterator[Sequence[str]]:
     opening = keys[0]
     is_verb = opening in VERBS or opening in FUNCTION_WORDS or opening.endswith(("s", "ing"))
-    if not is_verb and stem(opening) in own.name and ARTICLES.intersection(keys[1:2]):
+    if not is_verb and rough_stem(opening) in own.name and ARTICLES.intersection(keys[1:2]):
         yield keys[:2]  # "Sneaky the object"
-    head = stem(this(own.declaration.owner).split()[-1].lower())
+    head = rough_stem(this(own.declaration.owner).split()[-1].lower())
     for place, key in enumerate(keys):
         nouns = list(takewhile(lambda word: word not in FUNCTION_WORDS and word[0].isalnum(), keys[place + 1 :]))
         if key in ARTICLES and len(nouns) == 1 and nouns[0] in VERBS - _NOUNS_TOO:

@@ -12,7 +12,7 @@ from limner.engine.comment.retrieval.neighbours import NEIGHBOURS, Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.lexicon import END, RESERVED, START
 from limner.engine.comment.summary.sentences import key_of, words_of
-from limner.engine.english.identifiers import stem
+from limner.engine.english.stems import rough_stem
 
 _KIND, _RESULT, _NAME, _OWNER, _TYPE, _PARAMETER, _SUPERTYPE, _BODY, _NEIGHBOUR = range(9)
 _WHOLE, _FIRST, _INNER, _LAST, _ONLY, _CODE = range(6)
@@ -43,13 +43,15 @@ def source_of(declaration: Declaration, neighbours: Sequence[Neighbour]) -> Sour
     own, source = Profile(declaration), Source([], [])
     profiles = [Profile(neighbour.declaration) for neighbour in neighbours]
     sentences = [[key_of(token) for token in neighbour.tokens] for neighbour in neighbours]
-    votes = Counter(word for sentence in sentences for word in set(map(stem, sentence)))
+    votes = Counter(word for sentence in sentences for word in set(map(rough_stem, sentence)))
 
     signature, body = islice(_signature(declaration), _SIGNATURE_WORDS), islice(_body(declaration), _BODY_WORDS)
     for word, field, shape in (*signature, *body):
         seen = 1 + _within(word, profiles[0].code) + 2 * _within(word, profiles[0].name_set) if profiles else 0
         source.words.append(word)
-        source.features.append((field, _SHAPE + shape, _VOTES + votes[stem(word)], _SEEN + seen, _SIMILARITY, _KINSHIP))
+        source.features.append(
+            (field, _SHAPE + shape, _VOTES + votes[rough_stem(word)], _SEEN + seen, _SIMILARITY, _KINSHIP)
+        )
 
     for rank, (neighbour, other, sentence) in enumerate(zip(neighbours, profiles, sentences)):
         level = _SIMILARITY + 1 + min(max(int(neighbour.similarity) - 1, 0), _LEVELS - 1)
@@ -64,14 +66,14 @@ def source_of(declaration: Declaration, neighbours: Sequence[Neighbour]) -> Sour
                 seen = 5 + mine + 3 * _within(word, other.code) + 6 * (word not in original)
                 source.words.append(word)
                 source.features.append(
-                    (field, _SHAPE + shape, _VOTES + votes[stem(word)], _SEEN + seen, level, _KINSHIP + 1 + alike)
+                    (field, _SHAPE + shape, _VOTES + votes[rough_stem(word)], _SEEN + seen, level, _KINSHIP + 1 + alike)
                 )
     return source
 
 
 def _within(word: str, stems: frozenset[str]) -> bool:
     words = words_of(word)
-    return bool(words) and word[0] != "<" and stems.issuperset(map(stem, words))
+    return bool(words) and word[0] != "<" and stems.issuperset(map(rough_stem, words))
 
 
 def _signature(declaration: Declaration) -> Iterator[tuple[str, int, int]]:

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from limner.engine.english.identifiers import stem
+from limner.engine.english.stems import rough_stem
 from limner.engine.english.words import split_words
 
 _READ = 1200  # characters of a comment in which its first sentence has to end
@@ -124,4 +124,4 @@ def words_of(token: str) -> tuple[str, ...]:
 
 
 def stems_of(tokens: Iterable[str]) -> frozenset[str]:
-    return frozenset(stem(word) for token in tokens for word in words_of(token))
+    return frozenset(rough_stem(word) for token in tokens for word in words_of(token))

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from limner.engine.english.opposites import opposed
 from limner.engine.english.stems import keywords_of
-from limner.engine.english.wording import Wording, opposed
+from limner.engine.english.wording import Wording
 from limner.engine.generate.hint.inputs import words_of_type
 from limner.engine.generate.hint.request import Request
 from limner.engine.generate.ranking import Signals
