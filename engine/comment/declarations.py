@@ -10,6 +10,7 @@ import msgspec
 from tree_sitter import Node
 
 from limner.engine.comment.summary.sentences import summary_of, tokens_of
+from limner.engine.java.lexer import without_comments
 from limner.engine.java.syntax import (
     CALLABLES,
     TYPE_DECLARATIONS,
@@ -32,7 +33,8 @@ _KINDS = {
     "annotation_type_element_declaration": "method",
 }
 _HOLDERS = TYPE_DECLARATIONS | {"class_body", "interface_body", "enum_body", "enum_body_declarations"}
-_TOKEN = re.compile(r"/\*.*?\*/|//[^\n]*|[\w$]+|[!=]=|\+\+|--|[!<>]=?(?= )|!| = ", re.DOTALL)
+# The words of the code and of its strings, and the operators that say what it tests or changes.
+_TELLING = re.compile(r"[\w$]+|[!=]=|\+\+|--|[!<>]=?(?= )|!| = ")
 _ANNOTATION = re.compile(r"@[\w.]+(?:\s*\([^()]*\))?")
 _QUALIFIER = re.compile(r"\b(?:[a-z]\w*\.)+(?=[A-Z])")
 _UNINFORMATIVE = frozenset({"final", "else", "int", "var", "extends", "super"})
@@ -169,6 +171,6 @@ def _body_tokens(file: JavaFile, node: Node) -> Iterator[str]:
                 yield name
         return
     code = file.source.data[body.start_byte : min(body.end_byte, body.start_byte + _BODY_BYTES)]
-    for token in _TOKEN.findall(code.decode(errors="replace")):
-        if token[0] != "/" and token not in _UNINFORMATIVE:
+    for token in _TELLING.findall(without_comments(code.decode(errors="replace"))):
+        if token not in _UNINFORMATIVE:
             yield token.strip()

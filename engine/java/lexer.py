@@ -1,12 +1,15 @@
 """Java's tokens, called lexemes here to keep them apart from the language model's tokens.
 
-Completion works on half-written lines, thousands of times a second, so it reads with a pattern and not a parser.
+This is the one place that knows where a comment or a literal ends, and which words are reserved. It reads half-written
+lines, thousands of times a second, so it is a pattern and not a parser.
 """
 
 from __future__ import annotations
 
 import re
+import sys
 import zlib
+from collections.abc import Iterator
 from functools import lru_cache
 
 from limner.engine.english.words import split_words
@@ -18,11 +21,15 @@ LINE_ENDERS = frozenset({";", "{", "}", NEWLINE})
 OPENERS = {"(": ")", "[": "]", "{": "}"}
 CLOSERS = frozenset(OPENERS.values())
 KEYWORDS = frozenset(
-    "abstract assert boolean break byte case catch char class continue default do double else enum extends false "  # noqa: SIM905
-    "final finally float for if implements import instanceof int interface long native new null package private "
-    "protected public return short static strictfp super switch synchronized this throw throws transient true try "
-    "var void volatile while yield".split()
+    """abstract assert boolean break byte case catch char class const continue default do double else enum extends false
+    final finally float for goto if implements import instanceof int interface long native new null package private
+    protected public return short static strictfp super switch synchronized this throw throws transient true try var
+    void volatile while yield""".split()  # noqa: SIM905
 )
+#: Keywords in some places and names in others.
+CONTEXTUAL_KEYWORDS = frozenset({"record", "when", "sealed", "permits", "_"})
+#: What a new variable is never called.
+RESERVED = KEYWORDS | {"record", "_"}
 LONGEST_LEXEME = 160
 
 _COMMENT = r"//[^\r\n]*|/\*[\s\S]*?(?:\*/|\Z)"
@@ -32,6 +39,10 @@ _CODE = rf"\d[\w.]*|[\w$]+|{_LITERAL}|->|::|\.\.\.|\+\+|--|&&|\|\||<<=?|[-+*/%&|
 _HEADER = r"(?:import|package) [\w .*]+;"
 _IN_FILE = re.compile(rf"{_COMMENT}|{_HEADER}|({_CODE}|\n)")
 LEXEME = re.compile(rf"{_COMMENT}|{_CODE}|\n")
+#: Finer than `LEXEME`, for code that is compared or rewritten: each character of an operator stands alone, a number
+#: breaks at its point, and line ends are left out.
+TOKEN = re.compile(rf"{_COMMENT}|{_LITERAL}|[\w$]+|\S")
+_BRACKET = re.compile(rf"{_COMMENT}|{_LITERAL}|([(){{}}\[\]])")
 _NOT_CODE = re.compile(rf"{_COMMENT}|{_LITERAL}")
 _CLOSED = re.compile(r'/\*[\s\S]*\*/|"""[\s\S]*"""|"(?:[^"\\]|\\.)*"|\'(?:[^\'\\]|\\.)*\'')
 
@@ -47,6 +58,20 @@ def lex(text: str) -> list[str]:
         if lexeme and (lexeme != NEWLINE or last not in LINE_ENDERS):
             lexemes.append(last := lexeme)
     return lexemes
+
+
+def is_comment(lexeme: str) -> bool:
+    return lexeme.startswith(("//", "/*"))
+
+
+def without_comments(text: str) -> str:
+    """Each comment becomes one space."""
+    return _NOT_CODE.sub(lambda match: " " if is_comment(match[0]) else match[0], text)
+
+
+def brackets(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[tuple[int, str]]:
+    """The offset and the character of each bracket that is code."""
+    return ((match.start(), match[1]) for match in _BRACKET.finditer(text, start, end) if match[1])
 
 
 def is_open(lexeme: str) -> bool:

@@ -7,14 +7,10 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from limner.engine.java.lexer import OPENERS, brackets
 from limner.engine.java.syntax import COMMENTS, JavaFile
 from limner.engine.java.text import Edit, apply_edits
 
-_LEXEME = re.compile(
-    r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\r\n])*"?|\'(?:\\.|[^\'\\\r\n])*\'?|[(){}\[\]]',
-    re.DOTALL,
-)
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _FILLERS = ("x()", "x", "", " x")
 _UNFINISHED = re.compile(r"(?:\.|::)\s*\w*\Z")
 _LINE_WITH_BRACE = re.compile(r"(?<![^\r\n])([ \t]*+)([^\r\n{}]*+[{}][^\r\n]*)")
@@ -120,7 +116,7 @@ def _suspects(file: JavaFile, fault: Node) -> list[int]:
 
 
 def _between_braces(text: str, start: int, end: int) -> list[Span]:
-    braces = [match.start() for match in _LEXEME.finditer(text, start, end) if match.group() in "{}"]
+    braces = [at for at, bracket in brackets(text, start, end) if bracket in "{}"]
     return list(zip([start, *(at + 1 for at in braces)], [*braces, end]))
 
 
@@ -135,17 +131,16 @@ def _blanked(file: JavaFile, spans: list[Span]) -> JavaFile:
 
 def _unclosed(text: str) -> str:
     """The closers that the brackets still open at the end of `text` need."""
-    return "".join(_CLOSERS[token] for _, token in reversed(_open_brackets(text)))
+    return "".join(OPENERS[token] for _, token in reversed(_open_brackets(text)))
 
 
 def _open_brackets(text: str) -> list[tuple[int, str]]:
     opened: list[tuple[int, str]] = []
-    for match in _LEXEME.finditer(text):
-        token = match.group()
-        if token in _CLOSERS:
-            opened.append((match.start(), token))
-        elif token in ")]}":
-            depths = (depth for depth in reversed(range(len(opened))) if _CLOSERS[opened[depth][1]] == token)
+    for at, token in brackets(text):
+        if token in OPENERS:
+            opened.append((at, token))
+        else:
+            depths = (depth for depth in reversed(range(len(opened))) if OPENERS[opened[depth][1]] == token)
             del opened[next(depths, len(opened)) :]
     return opened
 

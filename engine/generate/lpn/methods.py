@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from tree_sitter import Node
 
 from limner.engine.generate.lpn.fields import Fields
+from limner.engine.java.lexer import TOKEN
 from limner.engine.java.syntax import (
     TYPE_DECLARATIONS,
     JavaFile,
@@ -21,9 +22,6 @@ from limner.engine.java.syntax import (
 )
 
 METHODS = ("method_declaration", "constructor_declaration")
-TOKEN = re.compile(
-    r'''"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|//[^\r\n]*|/\*.*?\*/|[\w$]+|\S''', re.DOTALL
-)
 _STUB = re.compile(
     r'(?:return(?: null| false| 0(?:\.0)?[LlFfDd]?|"")?;'
     r"|throw new (?:[\w.]*(?:UnsupportedOperation|NotImplemented|NotYetImplemented)\w*\((?:\"[^\"]*\")?\)"

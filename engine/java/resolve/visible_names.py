@@ -7,13 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from limner.engine.java.generics import is_free, settle
+from limner.engine.java.lexer import CONTEXTUAL_KEYWORDS
 from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.resolve.scope import Local
 from limner.engine.java.syntax import CALLABLES, name_of
 from limner.engine.java.types import CONSTRUCTOR, PRIVATE, PUBLIC, STATIC, UNKNOWN, Method, Type
 
 _PACKAGE_ROOTS = frozenset({"java", "javax", "jakarta", "jdk", "sun", "com", "org", "net", "io"})
-_CONTEXTUAL_KEYWORDS = frozenset({"record", "when", "sealed", "permits", "_"})
+
 NO_FIT, UNSURE_FIT, LOOSE_FIT, EXACT_FIT = range(4)
 
 
@@ -101,7 +102,7 @@ class Names:
 
     def is_missing(self, name: str) -> bool:
         """Whether a name without a symbol is known not to exist."""
-        if name in _CONTEXTUAL_KEYWORDS or name in self._imported_names or not self._sees_everything:
+        if name in CONTEXTUAL_KEYWORDS or name in self._imported_names or not self._sees_everything:
             return False
         # Without its package's other files, as in a lone buffer, a class of that package cannot be ruled out.
         return not name[0].isupper() or (self._sees_every_class and not self.index.named(name))

@@ -9,15 +9,10 @@ from itertools import count
 from limner.engine.english.stems import keywords_of, stem
 from limner.engine.english.words import split_words
 from limner.engine.java.generics import upper
+from limner.engine.java.lexer import RESERVED
 from limner.engine.java.types import CONSTRUCTOR, Type
 from limner.engine.sketch.program import Expr, Invoke, Text
 
-RESERVED = frozenset(
-    """abstract assert boolean break byte case catch char class const continue default do double else enum extends false
-    final finally float for goto if implements import instanceof int interface long native new null package private
-    protected public record return short static strictfp super switch synchronized this throw throws transient true try
-    var void volatile while yield""".split()  # noqa: SIM905
-)
 _BY_TYPE = {
     "String": "text",
     "StringBuilder": "builder",
