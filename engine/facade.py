@@ -1,4 +1,4 @@
-"""The engine behind one door: a workspace, a compiler, and the three features over them."""
+"""The engine behind one door: a workspace, a compiler, a language model, and the features over them."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from limner.engine.complete.completer import Completer
     from limner.engine.generate.generator import Generator
     from limner.engine.implement.implementer import Implementer
+    from limner.engine.lm.slot import ModelSlot
 
 Feature = Literal["complete", "generate", "comment"]
 Progress = Callable[[str, float | None], None]
@@ -53,7 +54,7 @@ class Engine:
         self.workspace = Workspace(folders, self.jdk, settings.classpath)
         self._models = Path(settings.models) if settings.models else None
         self._parts: dict[str, Any] = {}
-        self._making = {name: threading.Lock() for name in (*FEATURES, "compiler", "implement")}
+        self._making = {name: threading.Lock() for name in (*FEATURES, "compiler", "implement", "model")}
         self._loading = {name: threading.Lock() for name in (*FEATURES, "workspace")}
         self._usable = {name: threading.Event() for name in self._loading}
         self._loaded: set[str] = set()
@@ -65,6 +66,14 @@ class Engine:
         return self._part(
             "compiler", lambda: Compiler(jdk, self.workspace.buffers, () if self.settings.jdk else installed_jdks())
         )
+
+    @property
+    def language_model(self) -> ModelSlot:
+        """Empty until a feature that needs the model has loaded it."""
+        with _importing:
+            from limner.engine.lm.slot import ModelSlot
+
+        return self._part("model", lambda: ModelSlot(self.settings.model, self.settings.threads))
 
     @property
     def generator(self) -> Generator:
@@ -79,15 +88,17 @@ class Engine:
     def implementer(self) -> Implementer:
         with _importing:
             from limner.engine.implement.implementer import Implementer
+            from limner.engine.implement.sources.continuations import BodyWriter
 
-        return self._part("implement", lambda: Implementer(self.generator, self.completer))
+        writer = BodyWriter(self.language_model, self.workspace)
+        return self._part("implement", lambda: Implementer(self.generator, writer))
 
     @property
     def completer(self) -> Completer:
         with _importing:
             from limner.engine.complete.completer import Completer
 
-        return self._part("complete", lambda: Completer(self.workspace, self.settings.model, self.settings.threads))
+        return self._part("complete", lambda: Completer(self.workspace, self.language_model))
 
     @property
     def commenter(self) -> Commenter:
@@ -116,8 +127,8 @@ class Engine:
         if not self.settings.model:
             raise LimnerError("The model setting is empty, so there is no language model to download.")
         _download(partial(install_model, self.settings.model), budget, progress)
-        if "complete" in self._parts:
-            self.completer.load(Budget(), progress)
+        if "model" in self._parts:
+            self.language_model.load(progress)
 
     def download_encoder(self, budget: Budget, progress: Progress) -> None:
         """The sentence encoder, with which hints understand more wordings."""

@@ -19,7 +19,7 @@ from limner.engine.complete.cursor import Site
 from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
 from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.lm.download import install_model
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.onnx.model import OnnxModel
 from limner.engine.settings import DEFAULT_MODEL
 from limner.engine.training.completion.cases import Case, Project, corpus_project, statement_cases
 
@@ -35,7 +35,7 @@ WITH_MODEL = {
 }
 
 
-class RememberingModel(LanguageModel):
+class RememberingModel(OnnxModel):
     """The rows of the table mostly ask for the same logits. `steps` counts the requests, computed or not."""
 
     def __init__(self, folder: Path, threads: int) -> None:

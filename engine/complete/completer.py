@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from limner.engine.budget import Budget
-from limner.engine.complete.bodies import write_bodies
 from limner.engine.complete.cursor import Cursor, Site, Surroundings, cursor_at
 from limner.engine.complete.edit.closers import fit_inside_literal, fit_to_rest
 from limner.engine.complete.index.project import ProjectIndex
@@ -50,9 +49,9 @@ class _Offer(NamedTuple):
 class Completer:
     """Thread-safe. Before `load` has finished, or without the model, it answers from what it has."""
 
-    def __init__(self, workspace: Workspace, model: str, threads: int) -> None:
+    def __init__(self, workspace: Workspace, slot: ModelSlot) -> None:
         self.parts = Parts()
-        self.slot = ModelSlot(model, threads)
+        self.slot = slot
         self._workspace = workspace
         self._index = ProjectIndex(workspace)
         self._lock = threading.Lock()
@@ -116,16 +115,6 @@ class Completer:
             next(guesser.predictor.guesses(cursor.typed, budget, width=1), None)
             if model := self.slot.model:
                 self.slot.prefill(guesser.prompter(model).lasting, budget)
-
-    def bodies(self, file: JavaFile, offset: int, budget: Budget, count: int = 5) -> list[str]:
-        """Statements for the method whose body is open at `offset`: unindented, not compiled, best first."""
-        if self.slot.model is None:
-            return []
-        indent = file.source.indent_at(len(file.text[:offset].rstrip())).expandtabs(4) + "    "
-        head = f"{file.text[:offset].rstrip()}\n{indent}"
-        guesser = self._guesser_at(cursor_at(f"{head}\n{file.text[offset:]}", len(head), file.path).around)
-        with self.slot.borrow(budget) as model:
-            return write_bodies(model, guesser.prompter(model).prompt(""), indent, count, budget) if model else []
 
     def _guess(self, guesser: LineGuesser, typed: str, budget: Budget, invoked: bool) -> tuple[Guess | None, bool]:
         """The best guess, and whether it is likely enough to show unasked."""

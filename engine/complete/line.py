@@ -14,14 +14,12 @@ from limner.engine.complete.ranker.predictor import Guess, Predictor, split_line
 from limner.engine.complete.ranker.signals import Observer
 from limner.engine.complete.ranker.weights import Scorer
 from limner.engine.java.lexer import LEXEME, is_name
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.protocol import LanguageModel
 from limner.engine.lm.search import search
 
 # From this probability the workspace answers alone: the model would seldom disagree, and takes far longer.
 CERTAIN = 0.8
 _BEAM = 3
-# Tokens of the model's context that are kept for what it writes.
-_ANSWER_ROOM = 128
 
 
 class Parts(NamedTuple):
@@ -45,8 +43,7 @@ class LineGuesser:
 
     def prompter(self, model: LanguageModel) -> Prompter:
         if self._prompter is None:
-            room = model.capacity - min(_ANSWER_ROOM, model.capacity // 4)
-            self._prompter = Prompter(self.site, model.tokens, room, plain=not self._parts.outline)
+            self._prompter = Prompter.for_model(self.site, model, plain=not self._parts.outline)
         return self._prompter
 
     def prompt(self, model: LanguageModel, typed: str, invoked: bool) -> Prompt:

@@ -17,6 +17,7 @@ from limner.engine.complete.index.ngrams import PADDING, Ngrams
 from limner.engine.complete.ranker.signals import Line, Observer
 from limner.engine.java.lexer import LEXEME, LINE_ENDERS, WITHHELD, word_bits
 from limner.engine.java.syntax import JavaFile, doc_comment, name_of, parts
+from limner.engine.lm.protocol import LanguageModel
 from limner.engine.lm.tokens import Tokens
 
 # In characters; Java takes about 3.5 a token. The window's start moves only in whole steps, so the cache holds.
@@ -26,6 +27,8 @@ _SUFFIX = 240
 _LONGEST_LINE = 160
 _SIMILAR_LINES, _MEMBERS = 2, 8
 _HEALED_TOKENS = 3
+# Tokens of the model's context that are kept for what it writes.
+_ANSWER_ROOM = 128
 _SPACES = re.compile(r"\s+")
 _DOC_MARGIN = re.compile(r"\n\s*\*?")
 _UNINFORMATIVE = re.compile(r"\b(?:private|protected|public|final|transient|volatile) |@\w+(?:\([^)]*\))? ")
@@ -57,6 +60,10 @@ class Prompter:
             after = tokens.encode("\n" + _compact(site.around.after[: 4 * _SUFFIX])[:_SUFFIX])[: room // 8]
             self.lasting = [prefix, *self.lasting, suffix, *after, middle]
         self.lasting = tokens.opening + self.lasting
+
+    @classmethod
+    def for_model(cls, site: Site, model: LanguageModel, *, plain: bool = False) -> Prompter:
+        return cls(site, model.tokens, model.capacity - min(_ANSWER_ROOM, model.capacity // 4), plain=plain)
 
     def prompt(self, typed: str, notes: list[str] | None = None) -> Prompt:
         text = "".join(f"\n{self._indent}{line}" for line in (*(f"// {note}" for note in notes or ()), typed))

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.protocol import LanguageModel
 
 Path = tuple[int, ...]
 

@@ -17,7 +17,8 @@ from limner.engine.lm.download import (
     local_folder,
 )
 from limner.engine.lm.onnx.checkpoint import DamagedError
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.onnx.model import OnnxModel
+from limner.engine.lm.protocol import LanguageModel
 
 _POLL_SECONDS = 0.01
 _PREFILL_CHUNK = 32
@@ -25,11 +26,14 @@ _WITHOUT = "Completion uses the workspace and types alone."
 
 
 class ModelSlot:
+    """The engine has one, and hands it to each feature that uses the model. A feature calls `load`, then `borrow`."""
+
     def __init__(self, name: str, threads: int) -> None:
         self.name, self._threads = name, threads
         self.model: LanguageModel | None = None
         self.problem: str | None = None
         self._settled = threading.Event()
+        self._opening = threading.Lock()
         self._in_use = threading.Lock()
         self._waiting: set[object] = set()
 
@@ -46,8 +50,9 @@ class ModelSlot:
     def load(self, progress: Progress) -> None:
         """Never raises, and never downloads. A model in a local folder is built on first use."""
         try:
-            if self.name and self.model is None:
-                self.model, self.problem = self._open(progress), None
+            with self._opening:
+                if self.name and self.model is None:
+                    self.model, self.problem = self._open(progress), None
         except DamagedError as error:
             self.problem = f"{error} Run `limner setup` to mend it. {_WITHOUT}"
         except (LimnerError, OSError) as error:
@@ -88,4 +93,4 @@ class ModelSlot:
             check_hub_name(self.name)
             raise LimnerError(f"The language model {self.name} is not downloaded: run `limner setup`.")
         progress("Loading the language model", None)
-        return LanguageModel(built_folder(self.name), self._threads)
+        return OnnxModel(built_folder(self.name), self._threads)

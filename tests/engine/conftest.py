@@ -4,6 +4,7 @@ from limner.engine.budget import Budget
 from limner.engine.complete.completer import Completer
 from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.classes.jdk import jdk_classes
+from limner.engine.lm.slot import ModelSlot
 from limner.engine.workspace import Workspace
 from tests.engine.complete.typist import Session, quiet
 from tests.engine.lm.tiny_llama import write_checkpoint
@@ -29,7 +30,7 @@ def project(tmp_path, jdk):
         (root := tmp_path / "project").mkdir(exist_ok=True)
         write_files(root, dict(files))
         workspace = Workspace([root], jdk)
-        opened.append(completer := Completer(workspace, str(model), threads=1))
+        opened.append(completer := Completer(workspace, ModelSlot(str(model), threads=1)))
         if load:
             workspace.load(Budget(), quiet)
             completer.load(Budget(), quiet)

@@ -33,7 +33,7 @@ _CONTRIB = "com.microsoft"
 
 
 def build_graph(source: Path, target: Path, advance: Callable[[float], None] = lambda share: None) -> None:
-    """Write everything that `LanguageModel` needs into the folder `target`."""
+    """Write everything that `OnnxModel` needs into the folder `target`."""
     config, checkpoint = read_config(source), Checkpoint(source)
     Tokens(source / "tokenizer.json")
     target.mkdir(parents=True, exist_ok=True)

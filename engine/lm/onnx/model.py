@@ -51,8 +51,8 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-class LanguageModel:
-    """Next-token logits for any sequence, computing only what the cache lacks. One caller at a time."""
+class OnnxModel:
+    """A `LanguageModel` in this process. It computes only what its cache lacks."""
 
     def __init__(self, folder: Path, threads: int, capacity: int = 768) -> None:
         config = read_manifest(folder).config
@@ -78,15 +78,12 @@ class LanguageModel:
             self._binding.bind_output(f"present.{number}", *place)
 
     def known(self, tokens: list[int]) -> int:
-        """How many of the first `tokens` the cache holds."""
         return self._cache.seek(tokens)
 
     def prefill(self, tokens: list[int], budget: Budget) -> bool:
-        """Read `tokens` into the cache. False if time ran out; what was read by then stays."""
         return self.logits(tokens, 0, budget) is not None
 
     def logits(self, tokens: list[int], count: int, budget: Budget) -> np.ndarray | None:
-        """[count, vocabulary]: what follows each of the last `count` tokens. None if time ran out."""
         if len(tokens) > self.capacity:
             raise ValueError(f"{len(tokens)} tokens do not fit a context of {self.capacity}")
         first = len(tokens) - count

@@ -12,7 +12,7 @@ from limner.engine.budget import Budget
 from limner.engine.complete.line import LineGuesser, Parts
 from limner.engine.complete.ranker.weights import Scorer, Symbols
 from limner.engine.lm.download import install_model
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.onnx.model import OnnxModel
 from limner.engine.settings import DEFAULT_MODEL
 from limner.engine.storage import cache_path, shipped
 from limner.engine.training.completion.cases import Project, corpus_project, statement_cases
@@ -74,7 +74,7 @@ def fit_ranker(lines: int, work: Path, out: Path) -> None:
 
 
 def fit_mixer(files: int, work: Path, out: Path) -> None:
-    model = LanguageModel(install_model(DEFAULT_MODEL, lambda message, share: None), threads=1)
+    model = OnnxModel(install_model(DEFAULT_MODEL, lambda message, share: None), threads=1)
     recorder, ranker = Recorder(model, work / "recorded"), Scorer(out / "ranker.npz")
     folder, path = work / f"mixer-{files}", out / "mixer.npz"
     train = gather(TRAIN[::2], folder, lambda project: mixer_lines(project, files, recorder, ranker, list(Way)))

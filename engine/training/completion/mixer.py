@@ -16,7 +16,7 @@ from limner.engine.complete.line import LineGuesser, Parts
 from limner.engine.complete.mixer import Mixture
 from limner.engine.complete.prompt import Prompt
 from limner.engine.complete.ranker.weights import Scorer
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.protocol import LanguageModel
 from limner.engine.lm.search import best_of
 from limner.engine.storage import write_atomically
 from limner.engine.training.completion.cases import Case, Project, line_case, sample_files, statement_case, statements

@@ -48,7 +48,7 @@ def measure(roots: Sequence[Path], request: Request) -> Iterator[Table]:
         settings = Settings(models=str(request.models or ""), threads=request.threads)
         with closing(Engine([root], settings)) as engine:
             engine.load(Budget(), silent, ("generate", "complete"))
-            has_model = engine.completer.status()["installed"]
+            has_model = engine.language_model.is_installed
             for case in sorted(case for case in cases if case.path.is_relative_to(root)):
                 request.progress(f"lpn: implementing methods of {root.name}", len(outcomes) / len(cases))
                 file, _ = case.stubbed()

@@ -219,7 +219,6 @@ def test_a_model_that_is_not_downloaded_is_named_in_the_status(project):
     status = session.completer.status()
     assert not status["installed"] and "owner/model" in status["problem"] and "limner setup" in status["problem"]
     assert session.accept(typing("System.out.$0")) == typing(PRINT)
-    assert session.completer.bodies(*session.open(typing("$0")), Budget()) == []
 
 
 def test_any_text_gets_an_edit_that_deletes_nothing(project, tiny_model):

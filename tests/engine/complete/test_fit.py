@@ -3,7 +3,7 @@ import torch
 
 from limner.engine.complete.ranker.weights import Scorer, shipped_scorer
 from limner.engine.lm.download import install_model
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.onnx.model import OnnxModel
 from limner.engine.training.completion.__main__ import threshold
 from limner.engine.training.completion.cases import Project
 from limner.engine.training.completion.mixer import Recorder, Way, mixer_lines
@@ -29,7 +29,7 @@ def test_a_fitted_network_learns_and_is_served_as_it_was_fitted(tmp_path):
 
 
 def test_a_second_fit_of_the_mixer_needs_no_model_time(tmp_path, tiny_model):
-    model, project = LanguageModel(install_model(str(tiny_model), quiet), 1), Project(write_files(tmp_path, FILES))
+    model, project = OnnxModel(install_model(str(tiny_model), quiet), 1), Project(write_files(tmp_path, FILES))
 
     def rights():
         lines = mixer_lines(project, 1, Recorder(model, tmp_path / "recorded"), shipped_scorer("ranker"), list(Way))

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, models, normalizers, processors
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.errors import LimnerError
 from limner.engine.lm.onnx.graph import build_graph
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.lm.onnx.model import OnnxModel
 from limner.engine.lm.search import best_of, log_softmax, search
 from limner.engine.lm.tokens import Tokens
 from tests.engine.lm.tiny_llama import FILL_MARKS, JAVA, write_checkpoint, write_tokenizer
@@ -27,7 +27,7 @@ LLAMA3_ROPE = {
 
 def built(source, target):
     build_graph(source, target)
-    return LanguageModel(target, threads=1)
+    return OnnxModel(target, threads=1)
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model(folder):
-    return LanguageModel(folder, threads=1)
+    return OnnxModel(folder, threads=1)
 
 
 def reference_logits(source, tokens):
@@ -88,9 +88,7 @@ def test_a_real_model_agrees_with_transformers(tmp_path):
 
     source = fetch_checkpoint(os.environ["LIMNER_TEST_MODEL"], lambda message, share: None)
     model = built(source, tmp_path)
-    tokens = model.tokens.encode(
-        JAVA + JAVA.replace("Name", "Title").replace("names", "titles") + LanguageModel.__doc__
-    )
+    tokens = model.tokens.encode(JAVA + JAVA.replace("Name", "Title").replace("names", "titles") + OnnxModel.__doc__)
     expected, actual = reference_logits(source, tokens), model.logits(tokens, len(tokens), Budget())
     agreement = (expected.argmax(1) == actual.argmax(1)).mean()
     pairs = zip(map(log_softmax, expected), map(log_softmax, actual))
@@ -101,14 +99,14 @@ def test_a_real_model_agrees_with_transformers(tmp_path):
 
 @given(st.lists(st.lists(st.integers(1, 3), min_size=1, max_size=7), min_size=1, max_size=8))
 def test_the_cache_never_changes_an_answer(folder, model, sequences):
-    fresh = LanguageModel(folder, threads=1, capacity=8)
+    fresh = OnnxModel(folder, threads=1, capacity=8)
     for tokens in sequences:
         expected = fresh.logits(tokens, len(tokens), Budget())[-1]
         assert np.allclose(model.logits(tokens, 1, Budget())[0], expected, atol=0.05)
 
 
 def test_a_keystroke_and_a_return_to_a_file_read_only_what_is_new(folder):
-    model = LanguageModel(folder, threads=1)
+    model = OnnxModel(folder, threads=1)
     first, second = list(range(1, 101)), list(range(101, 201))
     for tokens in (first, second, [*first, 7], [*first, 7, 8], [*second, 9]):
         model.logits(tokens, 1, Budget())

@@ -9,11 +9,15 @@ from itertools import islice
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.complete.prompt import Prompt
+from limner.engine.complete.cursor import Site, cursor_at
+from limner.engine.complete.prompt import Prompt, Prompter
 from limner.engine.java.lexer import LEXEME
-from limner.engine.lm.onnx.model import LanguageModel
+from limner.engine.java.syntax import JavaFile
+from limner.engine.lm.protocol import LanguageModel
 from limner.engine.lm.search import Path, best_of, log_softmax, search
+from limner.engine.lm.slot import ModelSlot
 from limner.engine.lm.tokens import Tokens
+from limner.engine.workspace import Workspace
 
 _LONGEST_BODY = 96
 _FLOOR = -14.0
@@ -21,7 +25,23 @@ _FLOOR = -14.0
 _BRANCHES = {0: 3, 1: 2}
 
 
-def write_bodies(model: LanguageModel, prompt: Prompt, indent: str, count: int, budget: Budget) -> list[str]:
+class BodyWriter:
+    def __init__(self, slot: ModelSlot, workspace: Workspace) -> None:
+        self._slot, self._workspace = slot, workspace
+
+    def bodies(self, file: JavaFile, offset: int, budget: Budget, count: int = 5) -> list[str]:
+        """Statements for the method whose body is open at `offset`: unindented, not compiled, best first."""
+        indent = file.source.indent_at(len(file.text[:offset].rstrip())).expandtabs(4) + "    "
+        head = f"{file.text[:offset].rstrip()}\n{indent}"
+        with self._slot.borrow(budget) as model:
+            if model is None:
+                return []
+            around = cursor_at(f"{head}\n{file.text[offset:]}", len(head), file.path).around
+            prompter = Prompter.for_model(Site(around, self._workspace.resolver, []), model)
+            return _write_bodies(model, prompter.prompt(""), indent, count, budget)
+
+
+def _write_bodies(model: LanguageModel, prompt: Prompt, indent: str, count: int, budget: Budget) -> list[str]:
     guide = _BodyGuide(model.tokens, prompt)
     bodies = (
         guide.body(found.tokens)
