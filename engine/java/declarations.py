@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 from tree_sitter import Node
 
+from limner.engine.java.secrets import masked
 from limner.engine.java.syntax import TYPE_DECLARATIONS, JavaFile, child_of_type, name_of, parts, text_of, walk
 from limner.engine.java.types import (
     ABSTRACT,
@@ -63,7 +64,7 @@ class Import(Struct, frozen=True, array_like=True):
 
 
 class ClassOutline(Struct, frozen=True, array_like=True):
-    """Annotations are kept as written, without the `@`. A default constructor is not listed."""
+    """Annotations are kept as written, without the `@` and secrets. A default constructor is not listed."""
 
     name: str
     outer: str | None
@@ -148,7 +149,7 @@ def flags_of(declaration: Node) -> int:
 
 def annotations_of(declaration: Node) -> tuple[str, ...]:
     modifiers = parts(child_of_type(declaration, "modifiers"))
-    return tuple(text_of(node)[1:].strip() for node in modifiers if node.type in ANNOTATIONS)
+    return tuple(masked(text_of(node))[1:].strip() for node in modifiers if node.type in ANNOTATIONS)
 
 
 def written_type(node: Node | None, depth: int = 0) -> Type:

@@ -15,6 +15,7 @@ from limner.engine.errors import LimnerError
 from limner.engine.java import declarations
 from limner.engine.java.declarations import OUTLINE_FORMAT, Outline, outline
 from limner.engine.java.lombok import with_members
+from limner.engine.java.secrets import masked
 from limner.engine.java.syntax import JavaFile
 from limner.engine.limits import MAX_FILE_BYTES
 from limner.engine.workspace import stubs
@@ -85,7 +86,7 @@ class DiskOutlines:
         expanded = with_members(file)
         found = outline(expanded)
         if expanded is not file:
-            stubs.write(root_of(path, found.package), path, decoded.encode(expanded.text))
+            stubs.write(root_of(path, found.package), path, decoded.encode(masked(expanded.text)))
         return Outlined(os.fsencode(name), stamp, encoding, found, has_stubs=expanded is not file)
 
 
@@ -93,5 +94,5 @@ class DiskOutlines:
 def _version() -> str:
     """Outlines are derived by code, so an upgrade of that code renews them."""
     java = Path(declarations.__file__).parent
-    code = [java / "declarations.py", java / "types.py", *sorted(java.glob("lombok/*.py"))]
+    code = [java / "declarations.py", java / "secrets.py", java / "types.py", *sorted(java.glob("lombok/*.py"))]
     return "-".join(map(str, (_FORMAT, OUTLINE_FORMAT, MAX_FILE_BYTES, *map(stamp_of, filter(Path.exists, code)))))

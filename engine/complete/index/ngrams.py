@@ -12,7 +12,7 @@ import numpy as np
 
 from limner.engine.java.lexer import identity
 
-FORMAT = 1
+FORMAT = 2
 #: How many lexemes before a place are compared with those before the cursor. Every file is padded by as many.
 WINDOW = 24
 PADDING = 0

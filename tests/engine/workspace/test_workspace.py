@@ -296,3 +296,12 @@ def test_the_index_and_javac_see_lomboks_members(tmp_path, jdk, compiler):
     write_files(tmp_path, {"src/shop/Cart.java": CART})
     workspace.refresh()
     assert accepted() == [False, False]
+
+
+def test_no_secret_reaches_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("LIMNER_CACHE", str(cache := tmp_path / "cache"))
+    login = '@lombok.Data @Source(password = "swordfish") class Login { String secret = "swordfish"; }'
+    loaded(tmp_path / "shop", {"Login.java": login})
+    stored = [path.read_bytes() for path in cache.rglob("*") if path.is_file()]
+    assert any(b"getSecret() {" in content for content in stored)
+    assert not any(b"swordfish" in content for content in stored)
