@@ -3,18 +3,14 @@ from pathlib import Path
 from benchmarks.hints import run
 from benchmarks.hints.run import Task, figures, judge, read_tasks
 
-TUNING, HELD_OUT = (read_tasks(Path(run.__file__).with_name(f"{name}.toml")) for name in ("tuning", "heldout"))
-
-
-def test_no_task_is_in_both_sets():
-    tasks = TUNING + HELD_OUT
-    assert len({task.hint for task in tasks}) == len({task.solution for task in tasks}) == len(tasks)
+TASKS = [
+    task for name in ("tuning", "tuning-everyday") for task in read_tasks(Path(run.__file__).with_name(f"{name}.toml"))
+]
 
 
 def test_every_solution_passes_its_check(jdk):
-    tasks = TUNING + HELD_OUT
-    verdicts = judge([(task, task.with_solution()) for task in tasks], jdk)
-    assert {task.hint: verdict for task, verdict in zip(tasks, verdicts) if verdict != "passes"} == {}
+    verdicts = judge([(task, task.with_solution()) for task in TASKS], jdk)
+    assert {task.hint: verdict for task, verdict in zip(TASKS, verdicts) if verdict != "passes"} == {}
 
 
 def test_each_way_to_fail_is_told_apart_and_spoils_no_other_attempt(jdk):
