@@ -24,7 +24,7 @@ _EXAMPLES = [
 
 
 def _command_names() -> list[str]:
-    found = {module.name for module in pkgutil.iter_modules(commands.__path__)} - {"common"}
+    found = {module.name for module in pkgutil.iter_modules(commands.__path__)} - {"common", "_training"}
     return [name for name in _FIRST_IN_HELP if name in found] + sorted(found.difference(_FIRST_IN_HELP))
 
 

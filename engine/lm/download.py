@@ -11,7 +11,8 @@ from filelock import FileLock
 
 from limner.engine.decoding.hub import Progress, download
 from limner.engine.errors import LimnerError
-from limner.engine.lm.onnx.checkpoint import DamagedError, read_config
+from limner.engine.lm.errors import DamagedError
+from limner.engine.lm.onnx.checkpoint import read_config
 from limner.engine.lm.onnx.model import FORMAT, read_manifest
 from limner.engine.storage import cache_path
 

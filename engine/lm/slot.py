@@ -16,7 +16,7 @@ from limner.engine.lm.download import (
     is_installed,
     local_folder,
 )
-from limner.engine.lm.onnx.checkpoint import DamagedError
+from limner.engine.lm.errors import DamagedError
 from limner.engine.lm.onnx.model import OnnxModel
 from limner.engine.lm.protocol import LanguageModel
 

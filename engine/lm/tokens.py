@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from limner.engine.lm.onnx.checkpoint import DamagedError
+from limner.engine.lm.errors import DamagedError
 
 _FILL_MARKS = [
     ("<|fim_prefix|>", "<|fim_suffix|>", "<|fim_middle|>"),

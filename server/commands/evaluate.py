@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limner.engine.errors import LimnerError
+from limner.server.commands._training import add_corpus_option, corpus_folder, logged_progress, natural
 from limner.server.commands.common import Subparsers, add_command, console, warn
-from limner.server.commands.train import add_corpus_option, corpus_folder, logged_progress, natural
 
 if TYPE_CHECKING:
     from limner.engine.training.results import Request, Section, Table

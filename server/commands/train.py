@@ -4,22 +4,19 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from limner.engine.errors import LimnerError
-from limner.server.commands.common import Subparsers, add_command, console, progress_bar
+from limner.server.commands._training import add_corpus_option, corpus_folder, logged_progress, natural
+from limner.server.commands.common import Subparsers, add_command, console
+from limner.server.commands.evaluate import evaluate
 
 if TYPE_CHECKING:
     from limner.engine.training.machine import Machine
     from limner.engine.training.pipeline import Job
 
 SHIPPED = ("ged", "lpn", "review", "transformer")
-_LOG_SECONDS = 30
 
 
 def register(subparsers: Subparsers) -> None:
@@ -62,26 +59,6 @@ def register(subparsers: Subparsers) -> None:
     shards.add_argument("--shards", type=Path, metavar="DIR", help="train from DIR/MODEL; needs no corpus")
 
 
-def add_corpus_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--corpus", metavar="DIR", help="own, manifest or a folder (default: own if you have built it, else manifest)"
-    )
-
-
-def corpus_folder(argument: str | None) -> Path:
-    from limner.engine.training.corpus.records import records_folder
-
-    if argument is None:
-        return records_folder(own=records_folder(own=True).exists())
-    return records_folder(own=argument == "own") if argument in ("own", "manifest") else Path(argument)
-
-
-def natural(argument: str) -> int:
-    if not argument.isdecimal() or len(argument) > 9:
-        raise argparse.ArgumentTypeError(f"{argument!r} is not a whole number below one billion")
-    return int(argument)
-
-
 def _setting(argument: str) -> tuple[str, Any]:
     name, equals, value = argument.partition("=")
     if not equals:
@@ -90,21 +67,6 @@ def _setting(argument: str) -> tuple[str, Any]:
         return name, json.loads(value)
     except ValueError:
         return name, value
-
-
-@contextmanager
-def logged_progress() -> Iterator[Callable[[str, float | None], None]]:
-    """A bar on a terminal, and a line now and then in a log."""
-    logged = time.monotonic()
-
-    def log(message: str, share: float | None) -> None:
-        nonlocal logged
-        if time.monotonic() - logged >= _LOG_SECONDS:
-            logged = time.monotonic()
-            print(message if share is None else f"{share:4.0%} {message}", file=sys.stderr, flush=True)
-
-    with progress_bar() as bar:
-        yield bar if sys.stderr.isatty() else log
 
 
 def run(args: argparse.Namespace) -> None:
@@ -122,7 +84,6 @@ def run(args: argparse.Namespace) -> None:
         trained = [_train(job, args, machine) for job in jobs]
     if args.eval and machine.leads and not args.prepare:
         from limner.engine.training.results import Request
-        from limner.server.commands.evaluate import evaluate
 
         for folder in trained:
             evaluate(folder.name, Request(corpus_folder(args.corpus), folder.parent), card=True)

@@ -14,8 +14,10 @@ from limner.engine.complete.index.matches import PER_CONTEXT, PER_LEXEME, Contex
 from limner.engine.complete.index.ngrams import PADDING, WINDOW
 from limner.engine.java.generics import is_numeric
 from limner.engine.java.lexer import WITHHELD, identity, is_name, word_bits
-from limner.engine.java.resolve.half_typed import CALL, FRAMES, Reader, Reading, parameter_at, takes
-from limner.engine.java.resolve.visible_names import EXACT_FIT, LOOSE_FIT, NO_FIT, UNSURE_FIT, Symbol, result_of
+from limner.engine.java.resolve.half_typed import CALL, FRAMES, Reader, Reading
+from limner.engine.java.resolve.invocation import shared_result
+from limner.engine.java.resolve.overloads import parameter_at, takes
+from limner.engine.java.resolve.visible_names import EXACT_FIT, LOOSE_FIT, NO_FIT, UNSURE_FIT, Symbol
 from limner.engine.java.types import BOOLEAN, STRING, UNKNOWN, VOID, Type
 
 Line = tuple[str, ...]
@@ -209,7 +211,7 @@ class Observer:
 
     @staticmethod
     def _type_of(symbol: Symbol) -> Type:
-        return symbol.type or (symbol.methods[0].returns if len(symbol.methods) == 1 else result_of(symbol.methods))
+        return symbol.type or (symbol.methods[0].returns if len(symbol.methods) == 1 else shared_result(symbol.methods))
 
     def _situation(self, line: Line, at: Reading) -> list[float]:
         frame, depth = at.frame, 0
@@ -225,7 +227,7 @@ class Observer:
 
     def _typing(self, at: Reading) -> list[float]:
         value = at.value or UNKNOWN
-        methods = at.frame.methods if at.frame and at.frame.kind == CALL else ()
+        methods = at.frame.call.methods if at.frame and at.frame.kind == CALL else ()
         count = len(at.frame.arguments) + (at.last != "(") if at.frame else 0
         returns_next = self.site.after[:1] == ["}"] and self.names.returns != VOID
         return [

@@ -8,27 +8,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
-from limner.engine.java.generics import bound, erase, is_open, settle, substitute, upper
+from limner.engine.java.generics import is_open, settle
+from limner.engine.java.resolve.expressions import expected_type
+from limner.engine.java.resolve.invocation import Reference, implemented, referred, result_of, shared_result
 from limner.engine.java.resolve.overloads import Argument, Bindings, Choice, Function, choose, infer, infer_from_bounds
+from limner.engine.java.resolve.questions import Questions
 from limner.engine.java.resolve.scope import lambda_names
 from limner.engine.java.syntax import child_of_type, name_of, parts, text_of, walk
-from limner.engine.java.types import (
-    CONSTRUCTOR,
-    EXTENDS,
-    STATIC,
-    UNKNOWN,
-    VARARGS,
-    VOID,
-    Method,
-    Type,
-)
-
-if TYPE_CHECKING:
-    from limner.engine.java.resolve.resolver import Resolver
+from limner.engine.java.types import CONSTRUCTOR, UNKNOWN, VOID, Method, Type
 
 CALLS = frozenset({"method_invocation", "object_creation_expression", "explicit_constructor_invocation"})
 FUNCTIONS = frozenset({"lambda_expression", "method_reference"})
@@ -46,12 +36,12 @@ class _Call:
 
 
 class Calls:
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Questions) -> None:
         self._resolver = resolver
         self._index = resolver.index
         self._calls: dict[int, _Call] = {}
         self._functions: dict[int, Method | None] = {}
-        self._referenced: dict[int, Method] = {}
+        self._referenced: dict[int, Method | None] = {}
 
     def method_of(self, node: Node) -> Method | None:
         if node.type == "method_reference":
@@ -82,9 +72,9 @@ class Calls:
             nest.append(outer)
         for inner in reversed(nest):
             if inner.type in CALLS and not self._chosen(inner).finished:
-                self._finish(inner, self._resolver.expected_type(inner))
+                self._finish(inner, expected_type(self._resolver, inner))
             elif inner.type in FUNCTIONS and inner.id not in self._functions:
-                self._apply(inner, self._resolver.expected_type(inner), {})
+                self._apply(inner, expected_type(self._resolver, inner), {})
 
     def _chosen(self, node: Node) -> _Call:
         if node.id not in self._calls:
@@ -114,8 +104,8 @@ class Calls:
         if node.type == "object_creation_expression":
             call.result = receiver
         if len(choices) != 1:
-            if choices and node.type == "method_invocation" and len({c.method.returns for c in choices}) == 1:
-                call.result = settle(choices[0].method.returns, {}, unbound=UNKNOWN)
+            if choices and node.type == "method_invocation":
+                call.result = shared_result(choice.method for choice in choices)
             return
         call.choice = choice = choices[0]
         method = choice.method
@@ -125,10 +115,8 @@ class Calls:
             for formal, argument in zip(choice.formals, arguments):
                 if isinstance(argument, Type):
                     infer(self._index, formal, argument, call.bindings, weak=bool(explicit))
-        if method.name == "getClass" and not method.params:
-            call.result = Type("java.lang.Class", (Type("?", (erase(receiver),), kind=EXTENDS),))
-        elif node.type == "method_invocation" or text_of(node.child_by_field_name("type")).endswith("<>"):
-            call.result = upper(settle(method.returns, call.bindings, unbound=UNKNOWN))
+        if node.type == "method_invocation" or text_of(node.child_by_field_name("type")).endswith("<>"):
+            call.result = result_of(method, call.bindings, receiver)
 
     def _candidates(self, node: Node) -> tuple[Type, list[Method]]:
         resolver = self._resolver
@@ -181,55 +169,22 @@ class Calls:
                 infer(self._index, formal, self._chosen(argument).result, bindings)
         infer_from_bounds(self._index, method, bindings)
         if is_open(call.result):
-            call.result = upper(settle(method.returns, bindings, unbound=UNKNOWN))
+            call.result = result_of(method, bindings)
 
     def _apply(self, node: Node, formal: Type, bindings: Bindings) -> None:
         """Give a lambda or method reference its target, and learn what it returns."""
-        known = {name: value for name, value in bindings.items() if not is_open(value)}
-        function = self._index.function_of(substitute(bound(formal), known))
+        function = implemented(self._index, formal, bindings)
         if function is None or node.id in self._functions:
             self._functions.setdefault(node.id, None)
             return
-        params = tuple(bound(settle(param, bindings, unbound=UNKNOWN)) for param in function.params)
-        returns = bound(settle(function.returns, known, unbound=UNKNOWN))
-        self._functions[node.id] = function._replace(params=params, returns=returns)
+        self._functions[node.id] = function.known
         if node.type == "method_reference":
-            results = [self._refer(node, params, function, bindings)]
-        elif is_open(function.returns):
-            results = [self._resolver.type_of(result) for result in _results(node)[:1]]
-        else:
-            results = []
-        for result in results:
-            infer(self._index, function.returns, result, bindings)
-
-    def _refer(self, node: Node, params: tuple[Type, ...], function: Method, bindings: Bindings) -> Type:
-        owner, is_type = self._resolver.qualifier(parts(node)[0])
-        name = text_of(node.children[-1])
-        if name == CONSTRUCTOR and owner.dims:
-            return owner
-        direct = self._index.methods_of(owner, name)
-        choices = self._applicable([m for m in direct if not is_type or not m.needs_receiver], params)
-        if not choices and is_type and params:
-            infer(self._index, function.params[0], owner, bindings, weak=True)
-            receiver = params[0] if self._index.extends(params[0], owner.name) else owner
-            params = params[1:]
-            unbound = [method for method in self._index.methods_of(receiver, name) if not method.flags & STATIC]
-            choices = self._applicable(unbound, params)
-        if len(choices) != 1:
-            return UNKNOWN
-        method, formals = choices[0]
-        self._referenced[node.id] = method
-        own: Bindings = {}
-        for formal, param in zip(formals, params):
-            infer(self._index, formal, param, own)
-        return settle(method.returns, own, unbound=UNKNOWN)
-
-    def _applicable(self, candidates: list[Method], params: tuple[Type, ...]) -> list[Choice]:
-        return [
-            choice
-            for choice in choose(self._index, candidates, params)
-            if choice.method.flags & VARARGS or all(map(self._index.assignable, params, choice.formals))
-        ]
+            reference = Reference(*self._resolver.qualifier(parts(node)[0]), text_of(node.children[-1]))
+            self._referenced[node.id], result = referred(self._index, reference, function, bindings)
+            infer(self._index, function.open.returns, result, bindings)
+        elif is_open(function.open.returns):
+            for value in _results(node)[:1]:
+                infer(self._index, function.open.returns, self._resolver.type_of(value), bindings)
 
 
 def _results(lambda_: Node) -> list[Node]:

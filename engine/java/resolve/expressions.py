@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from tree_sitter import Node
 
 from limner.engine.java.declarations import with_dimensions
 from limner.engine.java.generics import box, erase, is_numeric, promote, unbox
 from limner.engine.java.resolve.overloads import common_type
+from limner.engine.java.resolve.questions import Questions
 from limner.engine.java.syntax import parts, text_of, walk
 from limner.engine.java.types import BOOLEAN, INT, NULL, NULL_KIND, PRIMITIVES, STRING, UNKNOWN, Type
-
-if TYPE_CHECKING:
-    from limner.engine.java.resolve.resolver import Resolver
 
 _FIXED = {
     "string_literal": STRING,
@@ -27,15 +23,18 @@ _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
 
 
 def literal_type(node: Node) -> Type | None:
-    kind = node.type
-    if kind.endswith("integer_literal"):
-        return PRIMITIVES["long"] if text_of(node)[-1:] in ("l", "L") else INT
-    if kind.endswith("floating_point_literal"):
-        return PRIMITIVES["float" if text_of(node)[-1:] in ("f", "F") else "double"]
-    return _FIXED.get(kind)
+    is_number = node.type.endswith(("integer_literal", "floating_point_literal"))
+    return number_type(text_of(node)) if is_number else _FIXED.get(node.type)
 
 
-def operator_type(resolver: Resolver, node: Node) -> Type:
+def number_type(literal: str) -> Type:
+    literal = literal.lower()
+    if any(mark in literal for mark in ("p" if literal.startswith("0x") else ".efd")):
+        return PRIMITIVES["float" if literal.endswith("f") else "double"]
+    return PRIMITIVES["long"] if literal.endswith("l") else INT
+
+
+def operator_type(resolver: Questions, node: Node) -> Type:
     """The type of any expression that is neither a name nor a call."""
     field, type_of = node.child_by_field_name, resolver.type_of
     match node.type:
@@ -65,7 +64,7 @@ def operator_type(resolver: Resolver, node: Node) -> Type:
     return literal_type(node) or UNKNOWN
 
 
-def expected_type(resolver: Resolver, node: Node) -> Type:
+def expected_type(resolver: Questions, node: Node) -> Type:
     """What the declaration, assignment, cast or `return` around an expression asks of it."""
     parent = resolver.scopes.parent(node)
     while parent is not None and parent.type in ("parenthesized_expression", "ternary_expression"):
@@ -90,7 +89,7 @@ def _arithmetic(operator: str, operands: list[Type]) -> Type:
     return promote(*operands[:1]) if operator in ("<<", ">>", ">>>") else promote(*operands)
 
 
-def _either(resolver: Resolver, first: Type, second: Type) -> Type:
+def _either(resolver: Questions, first: Type, second: Type) -> Type:
     if first == second:
         return first
     if is_numeric(first) and is_numeric(second):

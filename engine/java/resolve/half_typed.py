@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from limner.engine.java.generics import is_numeric, is_open, upper
+from limner.engine.java.generics import is_numeric
 from limner.engine.java.lexer import KEYWORDS, NEWLINE, is_name, is_word, shape, word_bits
-from limner.engine.java.resolve.visible_names import Names, Symbol, result_of
+from limner.engine.java.resolve.expressions import number_type
+from limner.engine.java.resolve.invocation import Reference, implemented
+from limner.engine.java.resolve.open_call import Lambda, OpenCall, Passed
+from limner.engine.java.resolve.visible_names import Names, Symbol
 from limner.engine.java.types import (
     BOOLEAN,
     INT,
@@ -15,7 +18,6 @@ from limner.engine.java.types import (
     PRIMITIVES,
     STRING,
     UNKNOWN,
-    VARARGS,
     VOID,
     Method,
     Type,
@@ -31,13 +33,14 @@ _AFTER_DOT = frozenset({"class", "this", "super", "new"})
 
 
 class Frame(NamedTuple):
-    """An open bracket. `methods` are the overloads that the `arguments` so far still fit."""
+    """An open bracket. `arity` is set while the current argument is a lambda."""
 
     kind: str
     outer: Reading
-    methods: tuple[Method, ...] = ()
+    call: OpenCall = OpenCall()
     arguments: tuple[Type, ...] = ()
     names: tuple[str, ...] = ()
+    arity: int | None = None
 
 
 class Reading(NamedTuple):
@@ -56,6 +59,8 @@ class Reading(NamedTuple):
     may_call: bool = True  # False where `last` is known to be no method
     may_stand: bool = True  # False where `last` is known to be no variable or class
     lenient: bool = False
+    qualifier: Type = UNKNOWN  # what `last` is a member of
+    reference: Reference | None = None  # set straight after a method reference
 
     def due(self, expected: tuple[Type, ...] = (), wanted_words: int = 0, whole: Type | None = None) -> Reading:
         """Where an operand comes next."""
@@ -67,16 +72,6 @@ class Reading(NamedTuple):
         return Reading(*head, self.expected, self.wanted_words, self.declared)
 
 
-def parameter_at(method: Method, position: int) -> Type | None:
-    if method.flags & VARARGS and method.params and position >= len(method.params) - 1:
-        return method.params[-1].with_dims(method.params[-1].dims - 1)
-    return method.params[position] if position < len(method.params) else None
-
-
-def takes(method: Method, count: int) -> bool:
-    return count >= len(method.params) - 1 if method.flags & VARARGS else count == len(method.params)
-
-
 class Reader:
     def __init__(self, names: Names) -> None:
         self._names = names
@@ -85,7 +80,9 @@ class Reader:
         if lexeme == NEWLINE:
             return at
         lenient = at.lenient or (lexeme in _LOOSENING and at.receiver is None)
-        return self._after(at, lexeme)._replace(last=lexeme, lenient=lenient)
+        qualifier = at.receiver or UNKNOWN
+        reference = Reference(qualifier, at.is_class, lexeme) if at.last == "::" else None
+        return self._after(at, lexeme)._replace(last=lexeme, lenient=lenient, qualifier=qualifier, reference=reference)
 
     def symbol(self, at: Reading, name: str) -> Symbol | None:
         if at.receiver is not None:
@@ -127,7 +124,7 @@ class Reader:
         if is_name(lexeme):
             return self._name(at, lexeme)
         if kind in _LITERALS or kind == "<number>":
-            return at.having(_LITERALS.get(kind) or (INT if lexeme.isdigit() else _long_or_unknown(lexeme)))
+            return at.having(_LITERALS.get(kind) or number_type(lexeme))
         if lexeme in KEYWORDS:
             return self._keyword(at, lexeme)
         if lexeme in (".", "::"):
@@ -185,25 +182,24 @@ class Reader:
             return at.due((BOOLEAN,) if at.last in ("if", "while") else ())._replace(frame=Frame(CONTROL, at))
         if at.value is None:
             return at.due(at.expected, at.wanted_words)._replace(frame=Frame(GROUP, at))
-        return self._argument(at, Frame(CALL, at, self._names.constructors(at.value) if at.creating else at.methods))
+        methods = self._names.constructors(at.value) if at.creating else at.methods
+        return self._argument(at, Frame(CALL, at, OpenCall(methods)))
 
     def _with_argument(self, at: Reading, frame: Frame) -> Frame:
         if at.value is None and at.last in ("(", "[", "<"):
             return frame
-        given, position = at.whole or at.value or UNKNOWN, len(frame.arguments)
-        formals = [(method, parameter_at(method, position)) for method in frame.methods]
-        fitting = [m for m, formal in formals if formal is not None and self._names.index.assignable(given, formal)]
-        methods = tuple(fitting or (method for method, formal in formals if formal is not None))
-        return Frame(frame.kind, frame.outer, methods, (*frame.arguments, given), (*frame.names, at.last))
+        given = at.whole or at.value or UNKNOWN
+        passed: Passed = Lambda(frame.arity, given) if frame.arity is not None else at.reference or given
+        call = frame.call.passing(self._names.index, passed)
+        return Frame(frame.kind, frame.outer, call, (*frame.arguments, given), (*frame.names, at.last))
 
     def _argument(self, at: Reading, frame: Frame) -> Reading:
         position, words = len(frame.arguments), 0
-        formals = [formal for method in frame.methods if (formal := parameter_at(method, position))]
-        for method in frame.methods:
+        for method in frame.call.methods:
             words |= word_bits("".join(method.param_names[position : position + 1]))
         if position == 0 and is_name(frame.outer.last):
             words |= word_bits(frame.outer.last)
-        return at.due(_known(*formals), words)._replace(frame=frame)
+        return at.due(_known(*frame.call.next_formals()), words)._replace(frame=frame)
 
     def _close(self, at: Reading, frame: Frame) -> Reading:
         outer = frame.outer._replace(declared=at.declared)
@@ -219,23 +215,29 @@ class Reader:
             is_class = outer.is_class and not frame.arguments
             return outer.having(before.with_dims(dims) if before.is_known and dims >= 0 else UNKNOWN, is_class)
         if frame.kind == CALL:
-            result = result_of(tuple(method for method in frame.methods if takes(method, len(frame.arguments))))
-            # Object is what a raw or uninferred generic type gives, so it says nothing.
-            return outer.having(before if outer.creating else UNKNOWN if result == OBJECT else result)
+            result = frame.call.result(self._names.index, outer.qualifier)
+            if outer.creating:
+                return outer.having(result if result.is_known and not before.args else before)
+            return outer.having(_telling(result))
         if at.is_class and at.whole is None and len(frame.arguments) == 1:
             return outer.due(whole=outer.whole or at.value)._replace(closed_names=frame.names)
         return outer.having(frame.arguments[-1] if frame.arguments else UNKNOWN)._replace(closed_names=frame.names)
 
     def _lambda(self, at: Reading) -> Reading:
         names = at.closed_names if at.last == ")" else () if at.lenient else (at.last,)
-        functions = [function for wanted in at.expected if (function := self._names.index.function_of(wanted))]
+        index, frame = self._names.index, at.frame
+        if frame and frame.kind == CALL and frame.arity is None and not at.lenient:
+            wanted = frame.outer.expected
+            functions = frame.call.next_functions(index, wanted[0] if len(wanted) == 1 else UNKNOWN)
+            body = at.due()._replace(frame=frame._replace(arity=len(names)))
+        else:
+            functions = [function.known for type_ in at.expected if (function := implemented(index, type_, {}))]
+            body = at.due(whole=UNKNOWN)
         fitting = [function for function in functions if len(function.params) == len(names)]
-        given = map(upper, fitting[0].params) if len(fitting) == 1 else [UNKNOWN] * len(names)
-        declared = [
-            (name, UNKNOWN if is_open(type_) or type_ == OBJECT else type_) for name, type_ in zip(names, given)
-        ]
+        taken = {function.params for function in fitting}
+        given = map(_telling, taken.pop()) if len(taken) == 1 else [UNKNOWN] * len(names)
         expected = _known(*(function.returns for function in fitting))
-        return at.due(expected, whole=UNKNOWN)._replace(declared=(*at.declared, *declared))
+        return body._replace(expected=expected, declared=(*at.declared, *zip(names, given)))
 
     def _operator(self, at: Reading, operator: str) -> Reading:
         left = at.value or UNKNOWN
@@ -256,9 +258,10 @@ class Reader:
         return at.due(_known(left) if is_numeric(left) else (), at.wanted_words, UNKNOWN)
 
 
+def _telling(type_: Type) -> Type:
+    """Object is what a raw or uninferred generic type gives, so it says nothing."""
+    return UNKNOWN if type_ == OBJECT else type_
+
+
 def _known(*types: Type) -> tuple[Type, ...]:
     return tuple(dict.fromkeys(type_ for type_ in types if type_.is_known and type_ != VOID))
-
-
-def _long_or_unknown(number: str) -> Type:
-    return PRIMITIVES["long"] if number[-1] in "lL" else UNKNOWN

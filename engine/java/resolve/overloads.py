@@ -36,12 +36,12 @@ def choose(index: TypeIndex, candidates: Sequence[Method], arguments: Sequence[A
     spread = [
         Choice(method, formals_for(method, count))
         for method in candidates
-        if method.flags & VARARGS and count >= len(method.params) - 1
+        if method.flags & VARARGS and takes(method, count)
     ]
     if len(fixed) == 1 and not spread:
         return fixed
     for choices, boxing in ((fixed, False), (fixed, True), (spread, True)):
-        fitting = [c for c in choices if all(_fits(index, a, f, boxing) for a, f in zip(arguments, c.formals))]
+        fitting = [c for c in choices if all(fits(index, a, f, boxing=boxing) for a, f in zip(arguments, c.formals))]
         if not fitting:
             continue
         if any(isinstance(argument, Type) and not argument.is_known for argument in arguments):
@@ -49,6 +49,16 @@ def choose(index: TypeIndex, candidates: Sequence[Method], arguments: Sequence[A
         best = [c for c in fitting if all(_as_specific(index, c, other, arguments) for other in fitting)]
         return best[:1] or fitting
     return []
+
+
+def takes(method: Method, count: int) -> bool:
+    return count >= len(method.params) - 1 if method.flags & VARARGS else count == len(method.params)
+
+
+def parameter_at(method: Method, position: int) -> Type | None:
+    """With varargs spread out."""
+    formals = formals_for(method, position + 1) if method.flags & VARARGS and method.params else method.params
+    return formals[position] if position < len(formals) else None
 
 
 def formals_for(method: Method, count: int) -> tuple[Type, ...]:
@@ -104,7 +114,7 @@ def common_type(index: TypeIndex, first: Type, second: Type) -> Type:
     return shared if shared == theirs.get(shared.name) else erase(shared)
 
 
-def _fits(index: TypeIndex, argument: Argument, formal: Type, boxing: bool) -> bool:
+def fits(index: TypeIndex, argument: Argument, formal: Type, *, boxing: bool = True) -> bool:
     if isinstance(argument, Type):
         return index.assignable(argument, formal, boxing=boxing)
     function = index.function_of(formal)

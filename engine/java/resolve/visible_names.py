@@ -6,7 +6,6 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from limner.engine.java.generics import is_free, settle
 from limner.engine.java.lexer import CONTEXTUAL_KEYWORDS
 from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.resolve.scope import Local
@@ -27,13 +26,6 @@ class Symbol(NamedTuple):
     is_local: bool = False
     is_parameter: bool = False
     is_static: bool = False
-
-
-def result_of(methods: tuple[Method, ...]) -> Type:
-    """What a call gives, whichever overload it is. Nothing is inferred from the arguments."""
-    results = {method.returns for method in methods}
-    result = results.pop() if len(results) == 1 else UNKNOWN
-    return UNKNOWN if is_free(result) else settle(result, {}, unbound=UNKNOWN)
 
 
 class Names:

@@ -11,13 +11,10 @@ import msgspec
 import numpy as np
 
 from limner.engine.errors import LimnerError
+from limner.engine.lm.errors import DamagedError
 
 ARCHITECTURES = {"llama": "LlamaForCausalLM", "qwen2": "Qwen2ForCausalLM"}
 _DTYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
-
-
-class DamagedError(LimnerError):
-    """A model's file is cut short or garbled, so a fresh copy may help."""
 
 
 class LlamaConfig(msgspec.Struct, frozen=True):

@@ -10,7 +10,8 @@ import numpy as np
 import onnxruntime
 
 from limner.engine.budget import Budget
-from limner.engine.lm.onnx.checkpoint import DamagedError, LlamaConfig
+from limner.engine.lm.errors import DamagedError
+from limner.engine.lm.onnx.checkpoint import LlamaConfig
 from limner.engine.lm.onnx.embeddings import Embeddings
 from limner.engine.lm.onnx.kv_cache import KeyValueCache
 from limner.engine.lm.tokens import Tokens
