@@ -38,10 +38,10 @@ class BodyWriter:
                 return []
             around = cursor_at(f"{head}\n{file.text[offset:]}", len(head), file.path).around
             prompter = Prompter.for_model(Site(around, self._workspace.resolver, []), model)
-            return _write_bodies(model, prompter.prompt(""), indent, count, budget)
+            return write_bodies(model, prompter.prompt(""), indent, count, budget)
 
 
-def _write_bodies(model: LanguageModel, prompt: Prompt, indent: str, count: int, budget: Budget) -> list[str]:
+def write_bodies(model: LanguageModel, prompt: Prompt, indent: str, count: int, budget: Budget) -> list[str]:
     guide = _BodyGuide(model.tokens, prompt)
     bodies = (
         guide.body(found.tokens)

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from limner.engine.budget import Budget
-from limner.engine.complete.bodies import write_bodies
 from limner.engine.complete.line import LineGuesser, Parts
 from limner.engine.complete.mixer import Mixture
 from limner.engine.complete.prompt import Prompt, Prompter, notes_on
 from limner.engine.complete.ranker.predictor import Predictor, split_line
 from limner.engine.complete.ranker.weights import shipped_scorer
+from limner.engine.implement.sources.continuations import write_bodies
 from limner.engine.lm.search import search
 from limner.engine.lm.tokens import Tokens
 from tests.engine.complete.typist import repeated, typing
