@@ -196,7 +196,7 @@ class Actions:
 
 def _suggest(engine: Engine, file: JavaFile, offset: int, budget: Budget, invoked: bool) -> list[Suggestion]:
     engine.load_early("generate", budget.within(0.7 * budget.remaining))
-    found = engine.generator.suggest(file, offset, budget, invoked)
+    found, _ = engine.generator.suggest(file, offset, budget, invoked)
     if not found and invoked and (obstacle := engine.obstacle(file)):
         raise LimnerError(f"No code compiles here. {obstacle}")
     return found
@@ -210,6 +210,6 @@ def _offset_of_interest(document: Document, selection: types.Range) -> int:
 
 
 def _is_hint(file: JavaFile, offset: int, invoked: bool) -> bool:
-    from limner.engine.snippet.place import hint_at
+    from limner.engine.generate.hint.comment import hint_at
 
     return hint_at(file, offset, invoked=invoked) is not None

@@ -22,8 +22,8 @@ from scipy.special import logsumexp
 from benchmarks.hints.run import Task, judge, read_tasks
 from limner.engine.budget import Budget
 from limner.engine.generate.hint.parse import HintError
-from limner.engine.generate.ranking import Signals, score
-from limner.engine.generate.sources.drafting import draft
+from limner.engine.generate.sketching.drafting import draft
+from limner.engine.generate.sketching.ranking import Signals, score
 from limner.engine.java.classes.jdk import find_jdk
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import apply_edits

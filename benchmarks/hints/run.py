@@ -96,7 +96,7 @@ def ask(tasks: Sequence[Task], args: argparse.Namespace) -> Iterator[tuple[list[
             engine.workspace.update(path, text)
             offset = text.index("/// ") + len("/// ")
             try:
-                found = engine.generator.suggest(JavaFile(text, path), offset, Budget(ACTION_SECONDS), True)
+                found = engine.generator.suggest(JavaFile(text, path), offset, Budget(ACTION_SECONDS), True)[0]
             except LimnerError as error:
                 print(f"{task.hint}: {error}", file=sys.stderr)
                 found = []

@@ -2,24 +2,12 @@
 
 from __future__ import annotations
 
+from limner.engine.generate.hint.comment import hint_at
 from limner.engine.generate.hint.parse import HintError
 from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.declarations import type_parameters
+from limner.engine.java.resolve.import_choice import likeliest_class
 from limner.engine.java.syntax import JavaFile, parts, text_of, walk
-from limner.engine.java.types import PUBLIC
-from limner.engine.snippet.place import hint_at
-
-# Where several classes share a simple name, the first of these packages wins.
-_USUAL_PACKAGES = (
-    "java.lang",
-    "java.util",
-    "java.io",
-    "java.nio.file",
-    "java.time",
-    "java.net",
-    "org.w3c.dom",
-    "java.sql",
-)
 
 
 def in_method(signature: str, hint: str, index: TypeIndex) -> tuple[JavaFile, int]:
@@ -58,8 +46,6 @@ def _comment(hint: str) -> str:
 
 
 def _class_named(simple_name: str, index: TypeIndex) -> str:
-    public = [info for name in index.named(simple_name) if (info := index.find(name)) and info.flags & PUBLIC]
-    if not public:
-        raise HintError(f"the signature names {simple_name}, which is not a known class; add its jar with --classpath")
-    order = {package: place for place, package in enumerate(_USUAL_PACKAGES)}
-    return min(public, key=lambda info: (order.get(info.package, len(order)), len(info.name))).name
+    if found := likeliest_class(index, simple_name):
+        return found
+    raise HintError(f"the signature names {simple_name}, which is not a known class; add its jar with --classpath")

@@ -8,23 +8,23 @@ from typing import NamedTuple, Protocol
 
 from limner.engine.budget import Budget
 from limner.engine.english.words import split_words
-from limner.engine.generate.generator import Draft, Generator, HintError, Suggestion
+from limner.engine.generate.generator import Generator, HintError, Suggestion
+from limner.engine.generate.hint.parse import parse_hint
 from limner.engine.generate.lpn.layout import laid_out
 from limner.engine.generate.lpn.methods import compact
+from limner.engine.generate.lpn.model import CodeModel
+from limner.engine.generate.request import Request
 from limner.engine.implement.ranking import Ranked, rank
-from limner.engine.implement.sources.gathering import from_lpn, from_project, imports_for, usable
+from limner.engine.implement.sources.gathering import from_lpn, from_project, usable
 from limner.engine.implement.stub import Candidate, Stub
 from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import JavaFile
-from limner.engine.java.text import Edit
-from limner.engine.snippet.place import place_at
+from limner.engine.snippet.place import Place
 
-MOST_SUGGESTIONS = 3
 _MOST_CHECKED = 40
 _CERTAIN = -1.0  # log-odds at which the slow sources are not asked
 _LEAST = -7.0  # log-odds below which a body is not offered, even if it compiles
 _CHECK_SHARE = 0.35  # of the time, kept for the compiler
-_SKETCH_SECONDS = 1.0
 _BY_NAME_ALONE = 0.4  # a name says less than a sentence, so its sketches are trusted less
 _UNFINISHED = "// TODO"
 _LONGEST_TITLE = 80
@@ -35,12 +35,10 @@ class LanguageModel(Protocol):
 
 
 class Proposals(NamedTuple):
-    """`side_edits` has the imports and `throws` clauses that the sketch path's bodies come with."""
-
     stub: Stub
     resolver: Resolver
     candidates: list[Candidate]
-    side_edits: dict[str, list[Edit]]
+    place: Place
 
 
 class Implementer:
@@ -55,12 +53,13 @@ class Implementer:
 
     def propose(self, file: JavaFile, offset: int, budget: Budget) -> Proposals | None:
         stub = Stub.at(file, offset)
-        if stub is None or budget.spent():
+        place = self._generator.checker.place(file, stub.inside, file.end(stub.block) - 1) if stub else None
+        if stub is None or place is None or budget.spent():
             return None
-        workspace, model = self._generator.workspace, self._generator.code_model
+        workspace, model = self._generator.resources.workspace, self._generator.resources.model(CodeModel.open)
         resolver = workspace.resolver(file)
         quick = [*(from_lpn(stub, model, budget) if model else ()), *from_project(stub, resolver, workspace, budget)]
-        proposals = Proposals(stub, resolver, usable(stub, resolver, quick), {})
+        proposals = Proposals(stub, resolver, usable(stub, resolver, quick), place)
         certain = [one for one in rank(stub, proposals.candidates, model)[:1] if one.signals.score() >= _CERTAIN]
         if not (certain and self._checked(proposals, certain, budget)):
             slow = [*self._from_sketches(proposals, budget), *self._from_language_model(stub, budget)]
@@ -68,30 +67,25 @@ class Implementer:
         return proposals
 
     def choose(self, proposals: Proposals, budget: Budget) -> list[Suggestion]:
-        ranked = rank(proposals.stub, proposals.candidates, self._generator.code_model)
+        ranked = rank(proposals.stub, proposals.candidates, self._generator.resources.model(CodeModel.open))
         likely = [one for one in ranked[:_MOST_CHECKED] if one.signals.score() >= _LEAST]
         return self._checked(proposals, likely, budget)
 
     def _checked(self, proposals: Proposals, ranked: Sequence[Ranked], budget: Budget) -> list[Suggestion]:
-        stub, drafts = proposals.stub, []
-        for body, signals in ranked:
-            if (code := laid_out(body)) is not None:
-                beside = proposals.side_edits.get(body) or imports_for(stub, proposals.resolver, body)
-                drafts.append(Draft([*beside, stub.edit(code)], code, _title(code), signals.score()))
-        return self._generator.checked(stub.file, drafts, budget, MOST_SUGGESTIONS) if drafts else []
+        stub = proposals.stub
+        codes = (stub.with_comments(code) for body, _ in ranked if (code := laid_out(body)) is not None)
+        found = self._generator.checker.checked(proposals.place, codes, f"{stub.fields.name} {stub.fields.doc}", budget)
+        return [one._replace(title=_title(one.code)) for one in found]
 
     def _from_sketches(self, proposals: Proposals, budget: Budget) -> Iterator[Candidate]:
         stub = proposals.stub
         hint = stub.fields.doc or " ".join(split_words(stub.fields.name))
-        site = place_at(proposals.resolver, stub.inside, stub.file.end(stub.block) - 1)
         with suppress(HintError):  # prose that happens to look like a label
-            for place, first in enumerate(self._generator.drafts(site, hint, budget.within(_SKETCH_SECONDS))):
-                if _UNFINISHED in first.code:
-                    continue
-                for draft in filter(None, (first, first.fallback)):
-                    body = compact(draft.code)
-                    proposals.side_edits[body] = [edit for edit in draft.edits if edit.end < stub.inside]
-                    yield Candidate(body, "sketch", (1 if stub.fields.doc else _BY_NAME_ALONE) / (1 + place))
+            request = Request(proposals.place, parse_hint(hint), self._generator.resources)
+            for place, found in enumerate(self._generator.answer(request, budget).suggestions):
+                if _UNFINISHED not in found.code:
+                    trust = 1 if stub.fields.doc else _BY_NAME_ALONE
+                    yield Candidate(compact(found.given), "sketch", trust / (1 + place))
 
     def _from_language_model(self, stub: Stub, budget: Budget) -> Iterator[Candidate]:
         if self._language_model and not budget.spent():

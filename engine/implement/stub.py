@@ -11,7 +11,6 @@ from tree_sitter import Node
 
 from limner.engine.english.words import split_words
 from limner.engine.generate.lpn.fields import Fields, split_variable
-from limner.engine.generate.lpn.layout import INDENT
 from limner.engine.generate.lpn.methods import (
     METHODS,
     TOKEN,
@@ -22,7 +21,6 @@ from limner.engine.generate.lpn.methods import (
     renamed,
 )
 from limner.engine.java.syntax import COMMENTS, JavaFile, doc_comment, name_of, path_to, text_of, walk
-from limner.engine.java.text import Edit
 
 _LONGEST_SIBLING = 1500  # bytes of source
 _MOST_SIBLINGS = 300
@@ -126,22 +124,9 @@ class Stub:
 
         return TOKEN.sub(qualified, plain)
 
-    def edit(self, code: str) -> Edit:
-        """Puts `code`, indented by `INDENT`, between the braces. Comments stay, apart from reminders to write it."""
-        source = self.file.source
-        outer = source.indent_at(self.file.start(self.method))
-        unit = self._indent_unit(outer)
-        lines = [comment for comment in self._comments if not _TODO.match(comment)]
-        for line in code.split("\n"):
-            text = line.lstrip(" ")
-            levels, rest = divmod(len(line) - len(text), len(INDENT))
-            lines.append(unit * levels + " " * rest + text)
-        text = "".join(source.newline + (outer + unit + line if line else "") for line in lines)
-        return Edit(self.inside, self.file.end(self.block) - 1, text + source.newline + outer)
-
-    def _indent_unit(self, outer: str) -> str:
-        around = self.file.source.indent_at(self.file.start(self.members.parent or self.members))
-        return outer.removeprefix(around) or ("\t" if "\n\t" in self.file.text else INDENT)
+    def with_comments(self, code: str) -> str:
+        """The body's comments stay, apart from reminders to write it."""
+        return "\n".join([*(comment for comment in self._comments if not _TODO.match(comment)), code])
 
     def _unqualified(self, body: str, hidden: set[str] | None = None) -> str:
         hidden = hidden or set(self.parameters)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
 from typing import TYPE_CHECKING
 
 from limner.engine.errors import LimnerError
@@ -56,12 +55,12 @@ def run(args: argparse.Namespace) -> None:
             file, offset = at_line(saved, place.offset_in(saved.source), args.hint)
         else:
             file, offset = in_method(args.signature, args.hint, engine.workspace.types(None))
-        suggestions = engine.generator.suggest(file, offset, Budget(_SECONDS), True)
+        suggestions, reason = engine.generator.suggest(file, offset, Budget(_SECONDS), True)
     records = [_record(suggestion) for suggestion in suggestions]
     if args.json:
         print(json.dumps(records, indent=2))
     if not records:
-        raise LimnerError("nothing matches this hint. Try other words, or labels such as call:between type:Duration")
+        raise LimnerError(reason or "the hint is not in a body")
     for rank, record in enumerate([] if args.json else records, 1):
         console().print(("\n" if rank > 1 else "") + f"// {rank}. {record['title']}", style="bold")
         head = [f"import {name};" for name in record["imports"]]
@@ -70,12 +69,5 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _record(suggestion: Suggestion) -> dict[str, str | list[str]]:
-    others = [edit.text for edit in suggestion.edits[:-1]]
-    imports = sorted(name for text in others for name in re.findall(r"import ([\w.$]+);", text))
-    throws = [name for text in others if "import " not in text for name in re.findall(r"[\w.$]+", text)]
-    return {
-        "title": suggestion.title,
-        "code": suggestion.code,
-        "imports": imports,
-        "throws": throws[throws[:1] == ["throws"] :],
-    }
+    title, code, imports, throws = suggestion.title, suggestion.code, suggestion.imports, suggestion.throws
+    return {"title": title, "code": code, "imports": list(imports), "throws": list(throws)}

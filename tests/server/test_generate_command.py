@@ -38,7 +38,7 @@ def test_generate_at_a_line_uses_its_variables_and_leaves_the_file(report, capsy
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["frobnicate the quuxish zorblax"], "nothing matches this hint"),
+        (["frobnicate the quuxish zorblax"], "not sure what this hint asks for"),
         (["type:FileRaeder"], "the nearest are FileReader"),
         ([" "], "the hint is empty"),
         (["sort", "--signature", "int run() {} int x"], "is not a method signature"),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from limner.engine.generate.sources.ged import SketchModel
+from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.sketch.grammar import from_json
 from limner.engine.sketch.labels import Labels
 from limner.engine.training import pipeline, plugins

@@ -7,16 +7,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from limner.engine.budget import Budget
-from limner.engine.english.stems import keywords_of
 from limner.engine.generate.lpn.methods import TOKEN, compact, is_stub
 from limner.engine.generate.lpn.model import CodeModel
-from limner.engine.generate.sources.safety import DELETING, ENDING, WRITING
 from limner.engine.implement.sources.analogies import from_namesakes, from_siblings
 from limner.engine.implement.sources.members import Delegation, from_fields, from_javadoc
 from limner.engine.implement.stub import Candidate, Stub, local_names
-from limner.engine.java.imports import import_edits
 from limner.engine.java.resolve.resolver import Resolver
-from limner.engine.java.text import Edit
 from limner.engine.workspace import Workspace
 
 _BEAM = 16
@@ -26,16 +22,6 @@ _RESERVED = frozenset(
     instanceof int java long new null return short super switch synchronized this throw true try var void while yield
     """.split()  # noqa: SIM905
 )
-_EVERYDAY_PACKAGES = frozenset({"java.io", "java.nio.file", "java.time", "java.util", "java.util.stream"})
-_ASKED_BY = {
-    re.compile(r"\b(?:force)?[Dd]elete\w*\("): DELETING,
-    re.compile(
-        r"\bnew File(?:Writer|OutputStream)\(|\.renameTo\(|\bFiles\.(?:write|move|newOutputS|newBufferedW)"
-    ): WRITING,
-    re.compile(r"\bSystem\.exit\(|\.halt\("): ENDING,
-}
-# Safe only with options that a model may forget. The sketch path writes them from checked recipes.
-_NEEDS_CARE = re.compile(r"\b(?:Cipher|DocumentBuilderFactory|SAXParserFactory|XMLInputFactory)\.|\bcreateStatement\(")
 _NAME = re.compile(r"[^\W\d]|\$")
 
 
@@ -54,7 +40,7 @@ def from_lpn(stub: Stub, model: CodeModel, budget: Budget) -> Iterator[Candidate
 
 
 def usable(stub: Stub, resolver: Resolver, candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Each source's best, without stubs, endless recursion, unasked damage, and names that mean nothing here."""
+    """Each source's best, without stubs, endless recursion, and names that mean nothing here."""
     scope = resolver.scope_at(stub.inside)
     itself = re.compile(
         rf"(?<![\w$.])(?:this\.)?{re.escape(stub.fields.name)}\({re.escape(','.join(stub.parameters))}\)"
@@ -82,39 +68,12 @@ def usable(stub: Stub, resolver: Resolver, candidates: Iterable[Candidate]) -> l
         }
         return not unknown or unknown <= set(local_names(body))
 
-    asked = set(keywords_of(f"{stub.fields.name} {stub.fields.doc}"))
     incomplete = not resolver.index.is_fully_known(resolver.this_type(scope))
     kept: dict[str, list[Candidate]] = {}
     for candidate in sorted(candidates, key=lambda candidate: -candidate.confidence):
         own = kept.setdefault(candidate.source, [])
         if len({one.body for one in own}) < _MOST_FROM_A_SOURCE:
-            if not _is_safe(candidate, asked):
-                continue
             if candidate.body not in verdicts:
                 verdicts[candidate.body] = is_usable(candidate.body)
             own += [candidate] * verdicts[candidate.body]
     return [candidate for own in kept.values() for candidate in own]
-
-
-def _is_safe(candidate: Candidate, asked: set[str]) -> bool:
-    if candidate.source in ("lpn", "language_model") and _NEEDS_CARE.search(candidate.body):
-        return False
-    return not any(call.search(candidate.body) and words.isdisjoint(asked) for call, words in _ASKED_BY.items())
-
-
-def imports_for(stub: Stub, resolver: Resolver, body: str) -> list[Edit]:
-    """For each class that the body names and the file cannot see, the import of the likeliest class of that name."""
-    scope, package = resolver.scope_at(stub.inside), resolver.outline.package.split(".")
-    tokens = TOKEN.findall(body)
-
-    def unlikeliness(name: str) -> tuple[bool, int, int]:
-        shared = sum(ours == theirs for ours, theirs in zip(package, name.split(".")))
-        return name.rpartition(".")[0] not in _EVERYDAY_PACKAGES, -shared, len(name)
-
-    names = {name for before, name in zip(["", *tokens], tokens) if name[0].isupper() and before != "."}
-    unseen = (
-        name for name in sorted(names) if not resolver.class_named(name, scope) and not resolver.variable(name, scope)
-    )
-    return import_edits(
-        stub.file, [min(found, key=unlikeliness) for found in map(resolver.index.named, unseen) if found]
-    )

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from limner.engine.java.lexer import CONTEXTUAL_KEYWORDS
+from limner.engine.java.resolve.import_choice import likeliest_class
 from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.resolve.scope import Local
 from limner.engine.java.syntax import CALLABLES, name_of
-from limner.engine.java.types import CONSTRUCTOR, PRIVATE, PUBLIC, STATIC, UNKNOWN, Method, Type
+from limner.engine.java.types import CONSTRUCTOR, STATIC, UNKNOWN, Method, Type
 
 _PACKAGE_ROOTS = frozenset({"java", "javax", "jakarta", "jdk", "sun", "com", "org", "net", "io"})
 
@@ -103,16 +104,7 @@ class Names:
         """The class to import so that `name` means something."""
         if not name[0].isupper() or name in self._imported_names or self.resolver.class_named(name, self.scope):
             return None
-        infos = [info for info in map(self.index.find, self.index.named(name)) if info and info.package]
-        usable = [info for info in infos if info.flags & PUBLIC and not info.flags & PRIVATE]
-        own = self.resolver.outline.package.split(".")[:2]
-
-        def rank(canonical: str, package: str) -> tuple[bool, ...]:
-            is_nested = canonical != f"{package}.{name}"
-            is_core = package.startswith(("java.util", "java.io", "java.nio", "java.time", "java.lang"))
-            return is_nested, package.split(".")[:2] != own, not is_core, not package.startswith("java.")
-
-        return min(usable, key=lambda info: (rank(info.name, info.package), info.name)).name if usable else None
+        return likeliest_class(self.index, name, self.resolver.outline.package)
 
     def fit(self, type_: Type, expected: tuple[Type, ...]) -> int:
         if not expected or not type_.is_known:

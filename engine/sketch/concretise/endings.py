@@ -1,13 +1,11 @@
-"""How a program ends at its place: what it returns or leaves in a variable, and what becomes of its exceptions."""
+"""How a program ends at its place: what it returns or leaves in a variable."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-from limner.engine.java.classes.index import TypeIndex
-from limner.engine.java.types import CLASS, CONSTRUCTOR, OBJECT, VOID, Type
+from limner.engine.java.types import OBJECT, VOID, Type
 from limner.engine.sketch.concretise.context import Concrete, Context
 from limner.engine.sketch.concretise.conversions import RESULT, Conversions
 from limner.engine.sketch.concretise.holes import zero_of
@@ -19,9 +17,7 @@ from limner.engine.sketch.program import (
     Do,
     Expr,
     Function,
-    Handler,
     If,
-    Invoke,
     Let,
     Note,
     Program,
@@ -32,16 +28,12 @@ from limner.engine.sketch.program import (
     Var,
     assignment,
     inside,
-    literal,
     put,
 )
 
 _CHANGED_INPUT = 0.3
 _UNFINISHED = 3.0
 _UNREAD_RESULT = 0.9
-_IO = Type("java.io.IOException")
-_INTERRUPTED = Type("java.lang.InterruptedException")
-_UNCHECKED = ("java.lang.RuntimeException", "java.lang.Error")
 
 
 def with_wanted_result(concrete: Concrete, context: Context, conversions: Conversions) -> Concrete:
@@ -86,65 +78,6 @@ def without_returns(program: Program, name: str | None = None, target: Var | Non
         return (*body[:-1], Let(var, value))
     assigning = _each_return(body, lambda value: (Do(assignment(var, value)),))
     return (*assigning[:-1], Let(var), assigning[-1])
-
-
-def checked_exceptions(index: TypeIndex, node: Any, handled: Sequence[Type] = ()) -> list[Type]:
-    """What a program throws and does not catch, without those that another in the list covers."""
-    found = list(dict.fromkeys(_thrown(index, node)))
-    return [
-        thrown
-        for thrown in found
-        if not any(index.extends(thrown, name) for name in (*_UNCHECKED, *(other.name for other in handled)))
-        and not any(other != thrown and index.extends(thrown, other.name) for other in found)
-    ]
-
-
-def wrapping(index: TypeIndex, body: Block, thrown: Sequence[Type]) -> Block:
-    """Catch each exception and throw it again as an unchecked one. Marked locals stay outside."""
-    error = Var(unused_name("e", names_in(body), "error"), Type("java.lang.Exception"))
-    groups: dict[str, list[Type]] = {}
-    for type_ in thrown:
-        kind = "io" if index.extends(type_, _IO.name) else "interrupted" if type_ == _INTERRUPTED else "other"
-        groups.setdefault(kind, []).append(type_)
-    handlers = tuple(Handler(error, tuple(types), _rethrow(kind, error)) for kind, types in groups.items())
-    marked = tuple(statement for statement in body if isinstance(statement, Let) and statement.note)
-    rest = body[len(marked) :]
-    if len(rest) == 1 and isinstance(rest[0], Attempt) and not rest[0].handlers and not rest[0].cleanup:
-        return (*marked, replace(rest[0], handlers=handlers))
-    return (*marked, Attempt((), rest, handlers))
-
-
-def _rethrow(kind: str, error: Var) -> Block:
-    wrapper = Type("java.io.UncheckedIOException" if kind == "io" else "java.lang.IllegalStateException")
-    throw = Do(Text(("throw ", Invoke(None, CONSTRUCTOR, wrapper, (error,), wrapper))))
-    restore = Do(Text((Type("java.lang.Thread"), literal(".currentThread().interrupt()", VOID))))
-    return (restore, throw) if kind == "interrupted" else (throw,)
-
-
-def _thrown(index: TypeIndex, node: Any) -> list[Type]:
-    match node:
-        case Attempt():
-            closes = [m for r in node.resources if isinstance(r, Let) for m in index.methods_of(r.var.type, "close")]
-            inner = [*_thrown(index, (*node.resources, *node.body)), *(t for method in closes for t in method.throws)]
-            caught = [type_.name for handler in node.handlers for type_ in handler.types]
-            escaping = [thrown for thrown in inner if not any(index.extends(thrown, name) for name in caught)]
-            return escaping + _thrown(index, (*(handler.body for handler in node.handlers), node.cleanup))
-        case Invoke():
-            own = [thrown for thrown in node.method.throws if thrown.kind == CLASS] if node.method else []
-            return _thrown(index, (node.target, *node.args)) + own
-        case Text(("throw", " ", Invoke() | Var() as error)):
-            return [*_thrown(index, error), error.type]
-        case Text():
-            return _thrown(index, node.parts)
-        case Let() | Do() | Return():
-            return _thrown(index, node.value)
-        case If():
-            return _thrown(index, (node.condition, node.then, node.otherwise))
-        case Repeat():
-            return _thrown(index, (node.head, node.body))
-        case tuple() if not isinstance(node, Type):
-            return [thrown for item in node for thrown in _thrown(index, item)]
-    return []
 
 
 def _is_mutable(type_: Type) -> bool:

@@ -24,14 +24,10 @@ from limner.engine.sketch.program import (
     inside,
 )
 
-# Where a chain of calls may be broken over lines. No Java source has this character outside an escape.
-_SOFT_BREAK = "\0"
-_SHORTEST_BROKEN_CHAIN = 2
 
-
-def render(body: Block, class_name: Callable[[str], str], taken: Set[str], unit: str, width: int) -> list[str]:
-    """Lines without their common indent. `class_name` spells a canonical name; `taken` names are not declared."""
-    return _Renderer(body, class_name, taken, unit, width).block(body)
+def render(body: Block, taken: Set[str], class_name: Callable[[str], str] = str, unit: str = "    ") -> list[str]:
+    """Lines without their common indent. `taken` names are not declared; `class_name` spells a canonical name."""
+    return _Renderer(body, class_name, taken, unit).block(body)
 
 
 def spell_type(type_: Type, class_name: Callable[[str], str]) -> str:
@@ -45,10 +41,9 @@ def spell_type(type_: Type, class_name: Callable[[str], str]) -> str:
 
 
 class _Renderer:
-    def __init__(self, body: Block, class_name: Callable[[str], str], taken: Set[str], unit: str, width: int) -> None:
+    def __init__(self, body: Block, class_name: Callable[[str], str], taken: Set[str], unit: str) -> None:
         self._class_name = class_name
         self._unit = unit
-        self._width = width
         # Variables that wish for one name never share a scope, so they can share its stand-in too.
         wishes = {node.name: node.type for node in inside(body) if isinstance(node, Var) and not node.is_input}
         self._names: dict[str, str] = {}
@@ -57,27 +52,19 @@ class _Renderer:
             self._names[wish] = unused_name(wish, busy, "error" if wish == "e" else name_for_type(type_))
 
     def block(self, body: Block) -> list[str]:
-        return [line for statement in body for piece in self._statement(statement) for line in self._broken(piece)]
+        return [line for statement in body for piece in self._statement(statement) for line in piece.split("\n")]
 
     def _nested(self, body: Block) -> list[str]:
         return [self._unit + line for line in self.block(body)]
 
-    def _broken(self, text: str) -> list[str]:
-        flat = text.replace(_SOFT_BREAK, "")
-        if len(flat) > self._width and "\n" not in text and text.count(_SOFT_BREAK) >= _SHORTEST_BROKEN_CHAIN:
-            flat = text.replace(_SOFT_BREAK, "\n" + self._unit * 2)
-        return flat.split("\n")
-
     def _statement(self, statement: Statement) -> Iterator[str]:
         match statement:
             case Let():
-                yield f"{self._declaration(statement, chain=True)};" + (
-                    f" // {statement.note}" if statement.note else ""
-                )
+                yield f"{self._declaration(statement)};" + (f" // {statement.note}" if statement.note else "")
             case Do(value):
-                yield f"{self._expr(value, chain=True)};"
+                yield f"{self._expr(value)};"
             case Return(value):
-                yield f"return {self._expr(value, chain=True)};" if value else "return;"
+                yield f"return {self._expr(value)};" if value else "return;"
             case Note(text):
                 yield f"// {text}"
             case Repeat(keyword, head, body):
@@ -106,15 +93,15 @@ class _Renderer:
             yield from ("} finally {", *self._nested(statement.cleanup))
         yield "}"
 
-    def _declaration(self, let: Let, *, chain: bool = False) -> str:
+    def _declaration(self, let: Let) -> str:
         head = f"{self._expr(let.var.type)} {self._expr(let.var)}"
-        return f"{head} = {self._expr(let.value, chain=chain)}" if let.value else head
+        return f"{head} = {self._expr(let.value)}" if let.value else head
 
-    def _operand(self, node: object, *, chain: bool = False) -> str:
+    def _operand(self, node: object) -> str:
         needs_brackets = isinstance(node, Function) or (isinstance(node, Text) and not node.primary)
-        return f"({self._expr(node)})" if needs_brackets else self._expr(node, chain=chain)
+        return f"({self._expr(node)})" if needs_brackets else self._expr(node)
 
-    def _expr(self, node: object, *, chain: bool = False) -> str:
+    def _expr(self, node: object) -> str:
         match node:
             case str():
                 return node
@@ -125,9 +112,9 @@ class _Renderer:
             case Let():
                 return self._declaration(node)
             case Text((only,)):
-                return self._expr(only, chain=chain)
+                return self._expr(only)
             case Text():
-                return "".join(self._expr(part, chain=chain and part is node.parts[-1]) for part in node.parts)
+                return "".join(self._expr(part) for part in node.parts)
             case Reference():
                 return f"{self._operand(node.target)}::{node.name}"
             case Function(params, body):
@@ -136,10 +123,10 @@ class _Renderer:
                 text = "\n".join(("{", *self._nested(body), "}")) if isinstance(body, tuple) else self._expr(body)
                 return f"{head} -> {text}"
             case Invoke():
-                return self._invoke(node, chain)
+                return self._invoke(node)
         return ""
 
-    def _invoke(self, call: Invoke, chain: bool) -> str:
+    def _invoke(self, call: Invoke) -> str:
         args = ", ".join(map(self._expr, call.args))
         if call.name == CONSTRUCTOR and isinstance(call.target, Type):
             diamond = call.method is not None and bool(call.method.type_params and call.method.returns.args)
@@ -147,5 +134,4 @@ class _Renderer:
         if call.target is None:
             return f"{call.name}({args})"
         type_args = f"<{', '.join(map(self._expr, call.type_args))}>" if call.type_args else ""
-        gap = _SOFT_BREAK if chain and isinstance(call.target, Invoke) else ""
-        return f"{self._operand(call.target, chain=chain)}{gap}.{type_args}{call.name}({args})"
+        return f"{self._operand(call.target)}.{type_args}{call.name}({args})"

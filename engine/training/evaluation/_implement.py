@@ -11,10 +11,11 @@ from typing import NamedTuple
 from limner.engine.budget import Budget
 from limner.engine.facade import Engine
 from limner.engine.generate.lpn.methods import compact
-from limner.engine.implement.implementer import MOST_SUGGESTIONS, Implementer
+from limner.engine.implement.implementer import Implementer
 from limner.engine.implement.ranking import SOURCES
 from limner.engine.implement.stub import with_numbered_locals
 from limner.engine.settings import Settings
+from limner.engine.snippet.checker import MOST_SUGGESTIONS
 from limner.engine.training.corpus.origins import java_files
 from limner.engine.training.evaluation._implement_cases import Case, cases_in
 from limner.engine.training.miners.bodies import is_accessor

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from limner.engine.errors import LimnerError
-from limner.engine.generate.sources.ged import SketchModel
+from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.sketch.grammar import Sketch, calls_of, from_json
 from limner.engine.sketch.labels import Labels, labels_of
 from limner.engine.sketch.paths import from_label_tokens, label_tokens

@@ -42,7 +42,7 @@ def generator(root, jdk, compiler):
 def offer(generator, root):
     def suggestions(text, without=()):
         generator.without = without
-        found = generator.suggest(JavaFile(text, root / "A.java"), text.index("/// "), Budget(60), True)
+        found = generator.suggest(JavaFile(text, root / "A.java"), text.index("/// "), Budget(60), True).suggestions
         return [each._replace(edits=apply_edits(text, each.edits)) for each in found]
 
     return suggestions

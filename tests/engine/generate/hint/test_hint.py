@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from limner.engine.generate.hint.comment import hint_at
 from limner.engine.generate.hint.parse import HintError, parse_hint, string_literal, unescape
-from limner.engine.snippet.place import hint_at
 from tests.support import at_cursor
 
 

@@ -38,7 +38,7 @@ def place(index, variables, wanted):
 
 def java(concrete, context, conversions):
     body = with_wanted_result(concrete, context, conversions).program.body
-    return " ".join(render(body, lambda name: name.rpartition(".")[2], set(), "", 999))
+    return " ".join(render(body, set(), lambda name: name.rpartition(".")[2], ""))
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from limner.engine.budget import Budget, CancelledError
-from limner.engine.generate.sources.ged import SketchModel
+from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.models.ged import Paths
 from limner.engine.sketch import paths
 from limner.engine.sketch.grammar import Call, Lambda, from_json

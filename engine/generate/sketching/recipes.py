@@ -12,13 +12,16 @@ from itertools import repeat
 from limner.engine.english.encoder import Paraphrases, SentenceEncoder
 from limner.engine.english.stems import keywords_of
 from limner.engine.english.wording import Wording
-from limner.engine.generate.hint.request import Request
-from limner.engine.generate.sources.matching import Description
-from limner.engine.generate.sources.safety import may_do_damage
+from limner.engine.generate.request import Resources
+from limner.engine.generate.sketching.matching import Description
+from limner.engine.generate.sketching.query import Query
 from limner.engine.java.classes.index import TypeIndex
-from limner.engine.sketch.cookbook import Recipe
+from limner.engine.java.classes.jdk import find_jdk, jdk_classes
+from limner.engine.sketch.concretise.conversions import Conversions
+from limner.engine.sketch.cookbook import Recipe, shipped_recipes
 from limner.engine.sketch.grammar import Call
 from limner.engine.sketch.program import Expr, Function, Invoke, Program, Reference, Text, Var, inside, invokes
+from limner.engine.snippet.safety import has_only_asked_effects
 
 _CODE_WORD = 0.55
 _ONE_PHRASE = 0.85
@@ -41,6 +44,7 @@ class RecipeIndex:
     def __init__(self, recipes: Sequence[Recipe], jdk: TypeIndex) -> None:
         self.wording = Wording(" ".join(recipe.hints) for recipe in recipes)
         self.entries = [_entry(recipe) for recipe in recipes]
+        self.conversions = Conversions(jdk)
         self._jdk = jdk
         self._paraphrases: Paraphrases | None = None
         self._programs: dict[Entry, Program] = {}
@@ -54,11 +58,11 @@ class RecipeIndex:
             self._programs[entry] = entry.recipe.program(self._jdk)
         return self._programs[entry]
 
-    def likeliest(self, request: Request, at_hand: Set[str], most: int) -> list[tuple[Entry, float]]:
+    def likeliest(self, query: Query, at_hand: Set[str], most: int) -> list[tuple[Entry, float]]:
         """By a cheap guess from words and from the names of the types `at_hand`; each with its nearness in meaning."""
-        labels, said = (*request.labels.calls, *request.labels.types), dict.fromkeys(request.words, 1.0)
+        labels, said = (*query.labels.calls, *query.labels.types), dict.fromkeys(query.words, 1.0)
         meanings = self._paraphrases if said else None
-        nearness = meanings.nearness(meanings.encoder.encode([request.prose])[0]).tolist() if meanings else None
+        nearness = meanings.nearness(meanings.encoder.encode([query.prose])[0]).tolist() if meanings else None
 
         def promise(found: tuple[Entry, float]) -> float:
             entry, near = found
@@ -73,8 +77,8 @@ class RecipeIndex:
             (entry, near)
             for entry, near in zip(self.entries, nearness or repeat(0.0))
             if entry.names.issuperset(labels)
-            if not entry.recipe.destructive or may_do_damage(entry.description.strengths, request)
-            if labels or near > _NEAR or not request.words.isdisjoint(entry.description.strengths)
+            if not entry.recipe.destructive or has_only_asked_effects(entry.recipe.body, query.hint.text)
+            if labels or near > _NEAR or not query.words.isdisjoint(entry.description.strengths)
         ]
         return heapq.nlargest(most, fitting, key=promise)
 
@@ -104,6 +108,10 @@ class RecipeIndex:
                         values[key := _spelling(operand)] = operand
                         counts[min(slot, len(call.params) - 1)][key] += 1
         return {slot: [values[key] for key, _ in seen.most_common(_MOST_CONSTANTS)] for slot, seen in counts.items()}
+
+
+def recipes_of(resources: Resources) -> RecipeIndex:
+    return RecipeIndex(shipped_recipes(), TypeIndex([jdk_classes(resources.workspace.jdk or find_jdk())]))
 
 
 def _entry(recipe: Recipe) -> Entry:

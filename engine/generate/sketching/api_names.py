@@ -4,19 +4,27 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from limner.engine.english.stems import keywords_of
+from limner.engine.generate.request import Resources
 
 Table = Mapping[str, Sequence[str]]
 
 
-class WordTables:
+def api_names(resources: Resources, path: Path | None) -> ApiNames:
+    return resources.shared(_WordTables).names(path)
+
+
+class _WordTables:
     """Keeps each table's words for as long as the workspace keeps the table."""
 
-    def __init__(self) -> None:
+    def __init__(self, resources: Resources) -> None:
+        self._workspace = resources.workspace
         self._known: dict[int, tuple[Table, dict[str, list[str]]]] = {}
 
-    def names(self, tables: Sequence[Table]) -> ApiNames:
+    def names(self, path: Path | None) -> ApiNames:
+        tables = self._workspace.method_tables(path)
         self._known = {id(table): self._known.get(id(table)) or (table, _by_word(table)) for table in tables}
         return ApiNames(list(self._known.values()))
 
@@ -31,8 +39,8 @@ class ApiNames:
     def has_word(self, word: str) -> bool:
         return any(word in words for _, words in self._tables)
 
-    def with_words(self, wanted: Iterable[str]) -> set[str]:
-        return {name for word in wanted for _, words in self._tables for name in words.get(word, ())}
+    def with_words(self, wanted: Iterable[str]) -> list[str]:
+        return sorted({name for word in wanted for _, words in self._tables for name in words.get(word, ())})
 
     def owners(self, method: str) -> list[str]:
         return [owner for table, _ in self._tables for owner in table.get(method, ())]

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from limner.engine.sketch.concretise.context import Concrete
 
-Source = Literal["cookbook", "ged", "api"]
 
-
-class Signals(NamedTuple):
+class MatchSignals(NamedTuple):
     """Shares are weighted by how rare each word is."""
 
     covered: float = 0.0  # the share of the hint's words that the code accounts for
@@ -35,14 +33,13 @@ class Signals(NamedTuple):
     labelled: float = 0.0
 
 
-class Candidate(NamedTuple):
+class Match(NamedTuple):
     concrete: Concrete
-    source: Source
-    signals: Signals
+    signals: MatchSignals
 
 
 # `benchmarks/hints/fit.py` fits these on the tuning tasks: one set for use with the sentence encoder, one without.
-WEIGHTS = Signals(
+WEIGHTS = MatchSignals(
     covered=6.46,
     echoed=1.20,
     agreement=1.71,
@@ -62,7 +59,7 @@ WEIGHTS = Signals(
     sketch_surprise=-0.04,
     code_surprise=-0.04,
 )
-PLAIN_WEIGHTS = Signals(
+PLAIN_WEIGHTS = MatchSignals(
     covered=7.53,
     echoed=1.55,
     agreement=2.18,
@@ -82,7 +79,7 @@ PLAIN_WEIGHTS = Signals(
     code_surprise=-0.04,
 )
 # Every candidate for a labelled hint has all its labels, so the simplest that fits wins.
-LABEL_WEIGHTS = Signals(
+LABEL_WEIGHTS = MatchSignals(
     covered=4,
     cost=-1,
     unfinished=-1,
@@ -99,22 +96,22 @@ _LEAST_RELEVANCE = 0.44
 _LEAST_SCORE = 3.5
 
 
-def score(signals: Signals, weights: Signals | None = None) -> float:
+def score(signals: MatchSignals, weights: MatchSignals | None = None) -> float:
     weights = LABEL_WEIGHTS if signals.labelled else weights or (WEIGHTS if signals.nearness else PLAIN_WEIGHTS)
     return sum(weight * value for weight, value in zip(weights, signals))
 
 
-def relevance(signals: Signals) -> float:
+def relevance(signals: MatchSignals) -> float:
     """From 0 to 1: whether the code is about what the hint says, however well it fits its place."""
     by_words = 0.7 * signals.covered + 0.3 * signals.agreement
     return 1.0 if signals.labelled else (by_words + signals.nearness) / 2 if signals.nearness else by_words
 
 
-def worth_offering(candidates: Iterable[Candidate]) -> list[Candidate]:
+def worth_offering(candidates: Iterable[Match]) -> list[Match]:
     """Best first. One that leaves work to the user is offered only ahead of every finished one."""
     relevant = [candidate for candidate in candidates if _is_relevant(candidate.signals)]
     ranked = sorted(relevant, key=lambda candidate: -score(candidate.signals))
-    kept: list[Candidate] = []
+    kept: list[Match] = []
     for candidate in ranked:
         is_close = score(candidate.signals) >= score(ranked[0].signals) - _WIDEST_GAP
         if is_close and (_is_finished(candidate) or not any(map(_is_finished, kept))):
@@ -122,10 +119,10 @@ def worth_offering(candidates: Iterable[Candidate]) -> list[Candidate]:
     return kept
 
 
-def _is_relevant(signals: Signals) -> bool:
+def _is_relevant(signals: MatchSignals) -> bool:
     is_far_fetched = signals.nearness and not signals.labelled and score(signals) < _LEAST_SCORE
     return relevance(signals) >= _LEAST_RELEVANCE and not is_far_fetched
 
 
-def _is_finished(candidate: Candidate) -> bool:
+def _is_finished(candidate: Match) -> bool:
     return not candidate.signals.missing and not candidate.signals.unfinished

@@ -1,4 +1,4 @@
-"""The ranking signals of one concrete program for one request."""
+"""The ranking signals of one concrete program for one query."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from typing import NamedTuple
 from limner.engine.english.opposites import opposed
 from limner.engine.english.stems import keywords_of
 from limner.engine.english.wording import Wording
-from limner.engine.generate.hint.inputs import words_of_type
-from limner.engine.generate.hint.request import Request
-from limner.engine.generate.ranking import Signals
+from limner.engine.generate.sketching.inputs import words_of_type
+from limner.engine.generate.sketching.query import Query
+from limner.engine.generate.sketching.ranking import MatchSignals
 from limner.engine.java.generics import components
 from limner.engine.java.types import CONSTRUCTOR, VOID, Type
 from limner.engine.sketch.concretise.context import Concrete, Context, Offer
@@ -39,24 +39,24 @@ def describe_calls(concrete: Concrete) -> Description:
 
 
 def signals_for(
-    concrete: Concrete, description: Description, request: Request, context: Context, wording: Wording
-) -> Signals:
-    words, phrases = request.words, description.phrases
+    concrete: Concrete, description: Description, query: Query, context: Context, wording: Wording
+) -> MatchSignals:
+    words, phrases = query.words, description.phrases
     spoken = words_of_type(context.wanted).union(*(offer.spoken for offer in concrete.used)) - {"void"}
     by_values = dict.fromkeys(spoken, _SPOKEN_BY_VALUE)
     said = by_values | dict.fromkeys(words, 1.0)
     shares = [(wording.covered(words, by_values | dict.fromkeys(p, 1.0)), wording.covered(p, said)) for p in phrases]
     explained = {word: max(by_values.get(word, 0.0), description.strengths.get(word, 0.0)) for word in words}
-    adjacent = set(pairwise(request.labels.keywords))
+    adjacent = set(pairwise(query.labels.keywords))
     described = {word for phrase in phrases for word in phrase}
     built_in = [o for o in context.offers if o not in concrete.used and _is_built_in(o, concrete, described)]
     regret = context.regret([*concrete.used, *built_in])
     counts = Counter(word for phrase in phrases for word in phrase)
     usual = [word for word, count in counts.items() if 2 * count >= len(phrases)]
     calls = len(calls_in(concrete))
-    return Signals(
+    return MatchSignals(
         unsaid=1 - wording.covered(usual, said) if usual else 0.0,
-        spelled=1 - unasked_calls(concrete, request) / calls if calls else 0.0,
+        spelled=1 - unasked_calls(concrete, query) / calls if calls else 0.0,
         size=math.log1p(calls),
         covered=wording.covered(words, explained),
         echoed=max(echoed for _, echoed in shares),
@@ -68,13 +68,13 @@ def signals_for(
         regret=regret,
         missing=sum(isinstance(statement, Let) and bool(statement.note) for statement in concrete.program.body),
         unfinished=float(context.wanted not in (VOID, concrete.program.result)),
-        labelled=float(request.hint.has_labels),
+        labelled=float(query.hint.has_labels),
     )
 
 
-def unasked_calls(concrete: Concrete, request: Request) -> int:
+def unasked_calls(concrete: Concrete, query: Query) -> int:
     """A word of the hint asks for a call once."""
-    asked = request.words.union(*map(keywords_of, (*request.labels.calls, *request.labels.types)))
+    asked = query.words.union(*map(keywords_of, (*query.labels.calls, *query.labels.types)))
     names = [spoken_name(call) for call in calls_in(concrete)]
     return len(names) - sum(not asked.isdisjoint(keywords_of(name)) for name in set(names))
 

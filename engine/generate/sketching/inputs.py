@@ -1,4 +1,4 @@
-"""What a site and a hint offer to concretisation."""
+"""What a place and a hint offer to concretisation."""
 
 from __future__ import annotations
 
@@ -32,18 +32,18 @@ _LITERAL_ORDER = 10**9
 _WHOLE = r"\b(?:from|(?<!not )in) (?:the )?"
 
 
-def context_for(site: Place, hint: Hint, words: frozenset[str]) -> Context:
-    variables = [_variable(site, variable, away, hint, words) for away, variable in enumerate(site.variables)]
+def context_for(place: Place, hint: Hint, words: frozenset[str]) -> Context:
+    variables = [_variable(place, variable, away, hint, words) for away, variable in enumerate(place.variables)]
     likeliest = sorted(variables, key=lambda offer: offer.cost - offer.regret)[:_MOST_VARIABLES]
-    resolver, scope = site.resolver, site.scope
+    resolver, scope = place.resolver, place.scope
     return Context(
         resolver.index,
         (*_in_spoken_order(likeliest, hint.prose), *_literals(hint)),
-        site.wanted,
+        place.wanted,
         words,
         resolver.this_type(scope),
         scope.static,
-        site.is_last,
+        place.is_last,
         lambda member: resolver.accessible(member, scope),
     )
 
@@ -53,17 +53,17 @@ def words_of_type(type_: Type) -> frozenset[str]:
     return frozenset(keywords_of(" ".join(names)))
 
 
-def _variable(site: Place, variable: Variable, away: int, hint: Hint, words: frozenset[str]) -> Offer:
+def _variable(place: Place, variable: Variable, away: int, hint: Hint, words: frozenset[str]) -> Offer:
     own = frozenset(keywords_of(variable.name))
     named = len(own & words) / len(own) if own else 0.0
     if isinstance(variable.declared, Local):
         cost, order = _PER_PLACE_AWAY * min(away, 10), variable.declared.node.start_byte
-        regret = _UNREAD_VARIABLE if site.mentions[variable.name] <= 1 else _READ_VARIABLE
+        regret = _UNREAD_VARIABLE if place.mentions[variable.name] <= 1 else _READ_VARIABLE
         cost *= regret == _READ_VARIABLE
     else:
         cost, order, regret = (
             _CONSTANT if variable.declared.flags & STATIC else _FIELD,
-            -len(site.variables) + away,
+            -len(place.variables) + away,
             0.0,
         )
     mention = re.search(rf"\b(\w+)\s+(?:the\s+)?{re.escape(variable.name)}\b", hint.prose)

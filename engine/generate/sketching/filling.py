@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from limner.engine.budget import Budget
 from limner.engine.english.stems import keywords_of
-from limner.engine.generate.hint.request import Request
 from limner.engine.generate.lpn.model import CodeModel, Fields
-from limner.engine.generate.ranking import Candidate, score
-from limner.engine.generate.sources.matching import calls_in
+from limner.engine.generate.sketching.matching import calls_in
+from limner.engine.generate.sketching.query import Query
+from limner.engine.generate.sketching.ranking import Match, score
 from limner.engine.java.types import Type
 from limner.engine.sketch.concretise.holes import PLACEHOLDER
 from limner.engine.sketch.emit.naming import RESERVED
@@ -33,14 +33,14 @@ _VAGUE_NAMES = frozenset({"result", "value", "values", "text", "list", "map", "s
 
 
 class Filler:
-    def __init__(self, model: CodeModel, site: Place, request: Request) -> None:
+    def __init__(self, model: CodeModel, place: Place, query: Query) -> None:
         self._model = model
-        self._site = site
-        self._request = request
-        variables = [f"{_spelled(found.type)} {found.name}" for found in site.variables[:_MOST_VARIABLES]]
-        self._fields = Fields("", _spelled(site.wanted), variables[::-1], request.hint.text)
+        self._place = place
+        self._query = query
+        variables = [f"{_spelled(found.type)} {found.name}" for found in place.variables[:_MOST_VARIABLES]]
+        self._fields = Fields("", _spelled(place.wanted), variables[::-1], query.hint.text)
 
-    def refined(self, candidates: Sequence[Candidate], budget: Budget) -> list[Candidate]:
+    def refined(self, candidates: Sequence[Match], budget: Budget) -> list[Match]:
         """The candidates with the network's scores, and further ones in which it has filled a marked local."""
         ranked = sorted(candidates, key=lambda candidate: -score(candidate.signals))
         best, rest = ranked[:_MOST_RANKED], ranked[_MOST_RANKED:]
@@ -53,14 +53,14 @@ class Filler:
         fields = self._fields._replace(returns="void")
         for name, likelihood in self._model.write(fields, 2, budget, prefix=f"{_spelled(program.result)} ", stop="="):
             words = keywords_of(name)
-            is_new = name not in self._site.taken | RESERVED | _VAGUE_NAMES and re.fullmatch(r"[a-z][A-Za-z]+", name)
-            if is_new and words and self._request.words.issuperset(words) and likelihood >= _LEAST_NAME_LIKELIHOOD:
+            is_new = name not in self._place.taken | RESERVED | _VAGUE_NAMES and re.fullmatch(r"[a-z][A-Za-z]+", name)
+            if is_new and words and self._query.words.issuperset(words) and likelihood >= _LEAST_NAME_LIKELIHOOD:
                 return name
         return None
 
-    def _compared(self, candidates: Sequence[Candidate]) -> Iterator[Candidate]:
+    def _compared(self, candidates: Sequence[Match]) -> Iterator[Match]:
         """Likelihoods are sums over characters, so only programs that make the same calls can be compared."""
-        groups: dict[tuple[str, ...], list[Candidate]] = defaultdict(list)
+        groups: dict[tuple[str, ...], list[Match]] = defaultdict(list)
         for candidate in candidates:
             groups[tuple(call.name for call in calls_in(candidate.concrete))].append(candidate)
         rivals = [candidate for group in groups.values() if len(group) > 1 for candidate in group]
@@ -72,7 +72,7 @@ class Filler:
                 surprise = min(top - likelihoods.get(id(candidate), 0.0), _MOST_SURPRISE)
                 yield candidate._replace(signals=candidate.signals._replace(code_surprise=surprise))
 
-    def _filled(self, candidate: Candidate, budget: Budget) -> Iterator[Candidate]:
+    def _filled(self, candidate: Match, budget: Budget) -> Iterator[Match]:
         concrete, signals = candidate.concrete, candidate.signals
         marked, body = concrete.program.body[0], concrete.program.body[1:]
         if not isinstance(marked, Let) or not marked.note or uses(body, marked.var) != 1:
@@ -86,16 +86,12 @@ class Filler:
                 program = Program((), put(body, {marked.var: value}), concrete.program.result)
                 saved = PLACEHOLDER - _WRITTEN_VALUE + likelihood / 4
                 filled = signals._replace(missing=0, cost=signals.cost - saved)
-                yield Candidate(concrete._replace(program=program), candidate.source, filled)
+                yield Match(concrete._replace(program=program), filled)
 
     def _value(self, text: str, type_: Type) -> Text:
-        """With the classes that it names, so that they get their imports."""
         if text.startswith('"'):
             return literal(text, type_)
-        index = self._site.resolver.index
-        pieces = re.split(r"(?<![\w.\"])([A-Z][a-z]\w*)(?=\.|::)", text.replace("->", " -> ").replace(",", ", "))
-        named = {piece: min(index.named(piece), key=len, default="") for piece in pieces[1::2]}
-        return Text(tuple(Type(named[piece]) if named.get(piece) else piece for piece in pieces if piece), type_)
+        return Text((text.replace("->", " -> ").replace(",", ", "),), type_)
 
 
 def _simple(name: str) -> str:
@@ -108,4 +104,4 @@ def _spelled(type_: Type) -> str:
 
 def _code(body: Block) -> str:
     inputs = {node.name for node in inside(body) if isinstance(node, Var) and node.is_input}
-    return "\n".join(render(body, _simple, inputs, "", width=10**6))
+    return "\n".join(render(body, inputs, _simple, unit=""))

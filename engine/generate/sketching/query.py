@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 from limner.engine.english.stems import keywords_of
 from limner.engine.english.wording import Wording
 from limner.engine.generate.hint.parse import Hint, HintError
-from limner.engine.generate.sources.api_names import ApiNames
+from limner.engine.generate.sketching.api_names import ApiNames
 from limner.engine.java.types import CONSTRUCTOR, Type
 from limner.engine.sketch.labels import Labels
 from limner.engine.snippet.place import Place
@@ -21,7 +21,7 @@ _MOST_JOINTS = 2
 _JOINT = re.compile(r"[,;]? (?:and then|then|and) |[,;] ", re.IGNORECASE)
 
 
-class Request(NamedTuple):
+class Query(NamedTuple):
     hint: Hint
     prose: str
     labels: Labels
@@ -31,7 +31,7 @@ class Request(NamedTuple):
         return frozenset(self.labels.keywords)
 
 
-def request_for(hint: Hint, site: Place, wording: Wording, names: ApiNames, usual: Labels) -> Request:
+def query_for(hint: Hint, place: Place, wording: Wording, names: ApiNames, usual: Labels) -> Query:
     """Raises `HintError` for a label that names nothing. `usual` labels are preferred as corrections."""
     types = [name.rpartition(".")[2] for name in hint.types]
     calls = []
@@ -40,9 +40,9 @@ def request_for(hint: Hint, site: Place, wording: Wording, names: ApiNames, usua
         types += [part for part in qualifier[-1:] if part[0].isupper()]
         if name != CONSTRUCTOR:
             calls.append(name)
-    index = site.resolver.index
+    index = place.resolver.index
     if calls:
-        near = [site.resolver.this_type(site.scope), *(variable.type for variable in site.variables)]
+        near = [place.resolver.this_type(place.scope), *(variable.type for variable in place.variables)]
         near += [Type(name) for simple in types for name in index.named(simple)]
         own = {method.name for type_ in near for method in index.methods_of(type_)}
         methods = {*usual.calls, *own, *names.methods()}
@@ -50,21 +50,21 @@ def request_for(hint: Hint, site: Place, wording: Wording, names: ApiNames, usua
         types += [name for name in calls if name not in methods and index.named(name)]
         calls = [_known("call", name, usual.calls, methods) for name in calls if name not in types]
     types = [name if index.named(name) else _known("type", name, usual.types, index.simple_names()) for name in types]
-    in_scope = {word for variable in site.variables for word in keywords_of(f"{variable.name} {variable.type}")}
+    in_scope = {word for variable in place.variables for word in keywords_of(f"{variable.name} {variable.type}")}
     prose = wording.corrected(hint.prose, lambda word: word in in_scope or names.has_word(word))
     keywords = tuple(dict.fromkeys(keywords_of(prose)))
-    return Request(hint, prose, Labels(tuple(dict.fromkeys(calls)), tuple(dict.fromkeys(types)), keywords))
+    return Query(hint, prose, Labels(tuple(dict.fromkeys(calls)), tuple(dict.fromkeys(types)), keywords))
 
 
-def clauses(request: Request) -> Iterator[tuple[Request, Request]]:
+def clauses(query: Query) -> Iterator[tuple[Query, Query]]:
     """The ways to read an English hint as one step and then another."""
 
-    def part(prose: str) -> Request:
-        return Request(request.hint, prose.strip(), Labels(keywords=tuple(dict.fromkeys(keywords_of(prose)))))
+    def part(prose: str) -> Query:
+        return Query(query.hint, prose.strip(), Labels(keywords=tuple(dict.fromkeys(keywords_of(prose)))))
 
-    joints = [] if request.hint.has_labels else list(_JOINT.finditer(request.prose))
+    joints = [] if query.hint.has_labels else list(_JOINT.finditer(query.prose))
     for joint in joints[-_MOST_JOINTS:]:
-        first, second = part(request.prose[: joint.start()]), part(request.prose[joint.end() :])
+        first, second = part(query.prose[: joint.start()]), part(query.prose[joint.end() :])
         if first.words and second.words:
             yield first, second
 

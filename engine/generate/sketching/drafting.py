@@ -1,0 +1,64 @@
+"""From a program to the text of a snippet, which hands its result to the place's goal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+
+from limner.engine.english.stems import keywords_of
+from limner.engine.java.types import VOID
+from limner.engine.sketch.concretise.endings import unfinished_return, without_returns
+from limner.engine.sketch.emit.render import render
+from limner.engine.sketch.emit.unwrapping import without_detours
+from limner.engine.sketch.program import Block, Invoke, Program, Reference, Var, inside
+from limner.engine.snippet.goal import receiver
+from limner.engine.snippet.place import Place
+
+# A hint that starts with one of these asks for a changed version of its subject, unless it asks for a copy.
+_CHANGING = frozenset(
+    keywords_of(
+        """sort order reverse shuffle trim strip pad truncate shorten replace remove drop delete keep filter dedupe
+        deduplicate convert lowercase uppercase lower upper capitalize capitalise normalize normalise escape unescape
+        encode decode round clamp cap limit increment decrement add append prepend collapse clean sanitize mask negate
+        make turn"""
+    )
+)
+_COPYING = frozenset(keywords_of("copy new another separate"))
+
+
+def text_of_program(place: Place, program: Program, prose: str, name: str | None = None) -> str | None:
+    """`name` is for a result that goes into a new local. None if the program returns early and the place cannot."""
+    program = without_detours(program)
+    body = _ended(place, program, subject_of(program, prose), name)
+    if not body:
+        return None
+    code = "\n".join(render(body, place.taken))
+    return code if place.result_keyword == "return" else re.sub(r"(?m)^(\s*)return ", r"\1yield ", code)
+
+
+def subject_of(program: Program, prose: str) -> str | None:
+    """The variable of which the program's result is a changed version."""
+    words = keywords_of(prose)
+    if not words or words[0] not in _CHANGING or not _COPYING.isdisjoint(words):
+        return None
+    inputs = (node for node in inside(program.body) if isinstance(node, Var) and node.is_input)
+    return next((var.name for var in inputs if var.type.name == program.result.name), None)
+
+
+def _ended(place: Place, program: Program, subject: str | None, name: str | None) -> Block | None:
+    goal, result = place.goal, program.result
+    if result != VOID and (result == place.wanted or place.returns_anything):
+        return program.body
+    if goal.kind == "declare":
+        return without_returns(program, goal.name)
+    target = receiver(place, result, name or "", subject) if result != VOID else None
+    body = without_returns(program, name, Var(target, result, is_input=True) if target else None)
+    return (*body, *unfinished_return(place.wanted)) if body is not None and place.must_return else body
+
+
+def substance_of(program: Program) -> Hashable:
+    """The calls, and the inputs and constants in their order; not the locals, the layout or a charset."""
+    nodes = list(inside(without_detours(program).body))
+    calls = frozenset(node.name for node in nodes if isinstance(node, (Invoke, Reference)))
+    texts = [node.name if isinstance(node, Var) and node.is_input else node for node in nodes]
+    return calls, tuple(text for text in texts if isinstance(text, str) and text != ".UTF_8")

@@ -1,0 +1,137 @@
+"""Any Java text becomes an edit that is safe and compiles, or is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from limner.engine.budget import Budget
+from limner.engine.errors import LimnerError
+from limner.engine.java.imports import import_edits
+from limner.engine.java.javac.compiler import CompileOptions, Compiler
+from limner.engine.java.repair import mend_other_lines
+from limner.engine.java.resolve.import_choice import assume_missing_imports
+from limner.engine.java.syntax import JavaFile
+from limner.engine.java.text import Edit
+from limner.engine.snippet import exceptions, goal, placing
+from limner.engine.snippet.braceless import braceless_at, with_braces
+from limner.engine.snippet.class_names import ClassNames
+from limner.engine.snippet.place import Place
+from limner.engine.snippet.safety import is_safe
+from limner.engine.snippet.statements import Statements
+from limner.engine.snippet.style import styled
+from limner.engine.workspace import Workspace
+
+MOST_SUGGESTIONS = 3
+_LONGEST_TITLE = 110
+_OLDEST_RELEASE = 8
+# javac names one uncaught exception for each call, so a call that throws several takes several rounds.
+_MOST_ROUNDS = 5
+_NOT_CHECKED = "not checked: "
+
+
+class UncheckedError(LimnerError):
+    """javac gave no verdict: time ran out, or it failed."""
+
+
+class Suggestion(NamedTuple):
+    """`code` is the snippet without its indent, and `given` the text that it was made from.
+
+    `edits` put it in place, with its `imports` and the exceptions that its method now `throws`.
+    """
+
+    title: str
+    code: str
+    edits: list[Edit]
+    given: str = ""
+    imports: tuple[str, ...] = ()
+    throws: tuple[str, ...] = ()
+
+
+class SnippetChecker:
+    """Takes statements with four spaces a level and opening braces at the ends of lines.
+
+    They name classes by canonical or by simple names, and need not care for checked exceptions.
+    """
+
+    def __init__(self, workspace: Workspace, compiler: Compiler) -> None:
+        self._workspace = workspace
+        self._compiler = compiler
+
+    def place(self, file: JavaFile, start: int, end: int) -> Place | None:
+        """For code that replaces a comment, or all between a body's braces. None outside a body."""
+        braceless = braceless_at(file, start, end) if file.text.startswith("//", start) else None
+        if braceless:
+            file, start, end = with_braces(file, start, end, braceless), start + 1, end - 1
+        resolver = self._workspace.resolver(mend_other_lines(file, start))
+        jdk = self._workspace.jdk
+        release = self._workspace.module_of(file.path).release or (jdk.version if jdk else _OLDEST_RELEASE)
+        place = Place(resolver, start, end, release, tuple(assume_missing_imports(resolver, start)), braceless)
+        return place if place.is_in_body else None
+
+    def checked(
+        self, place: Place, codes: Iterable[str], asked: str, budget: Budget, most: int = MOST_SUGGESTIONS
+    ) -> list[Suggestion]:
+        """The first `most` codes that pass `check`, without repeats. Raises `UncheckedError` only if none has."""
+        passed: dict[str, Suggestion] = {}
+        try:
+            for code in codes:
+                if found := self.check(place, code, asked, budget):
+                    passed.setdefault("".join(found.code.split()), found)
+                if len(passed) == most:
+                    break
+        except UncheckedError:
+            if not passed:
+                raise
+        return list(passed.values())
+
+    def check(self, place: Place, code: str, asked: str, budget: Budget) -> Suggestion | None:
+        """None for code that is unsafe, misses the place's goal or does not compile. `asked` is the user's text."""
+        statements = Statements(code := code.strip())
+        if not statements.nodes or not is_safe(place, code, statements, asked) or not goal.is_met(place, statements):
+            return None
+        thrown: list[str] = []
+        declares = False
+        for _ in range(_MOST_ROUNDS):
+            made, analysed = _written(place, code, thrown, declares)
+            errors = self._errors(place, analysed, budget)
+            if not errors:
+                return made
+            more = exceptions.widest(place.resolver.index, [*thrown, *exceptions.unreported(errors)])
+            if more != thrown:
+                declares, thrown = declares if thrown else exceptions.may_declare(place), more
+            elif declares:
+                declares = False
+            else:
+                break
+        return None
+
+    def _errors(self, place: Place, edits: Sequence[Edit], budget: Budget) -> tuple[str, ...]:
+        options = CompileOptions(*self._workspace.module_of(place.file.path))
+        errors = self._compiler.check(place.file, [edits], options, budget)[0].errors
+        if errors and errors[0].startswith(_NOT_CHECKED):
+            raise UncheckedError(
+                f"Limner had code to offer, but could not check it: {errors[0].removeprefix(_NOT_CHECKED)}."
+            )
+        return errors
+
+
+def _written(place: Place, code: str, thrown: Sequence[str], declares: bool) -> tuple[Suggestion, list[Edit]]:
+    """The suggestion, and the same edits for `place.file`."""
+    names = ClassNames(place)
+    title = title_of(names.shortened(code))
+    text = names.shortened(exceptions.wrapped(place, code, thrown) if thrown and not declares else code)
+    lines = styled(text, place.style, placing.indent_of(place))
+    throws = tuple(map(names.spelled, thrown if declares else ()))
+    imports = import_edits(place.file, names.imports)
+    beside = [*imports, *([exceptions.throws_edit(place, throws)] if throws else [])]
+    added = tuple(sorted({name for name in names.imports if any(f" {name};" in edit.text for edit in imports)}))
+    made = Suggestion(title, "\n".join(lines), [*beside, *placing.own_edits(place, lines)], code, added, throws)
+    return made, [*beside, placing.analysed_edit(place, lines)]
+
+
+def title_of(code: str) -> str:
+    """The code on one line. A long one keeps both ends, since snippets for one request tend to start alike."""
+    line = " ".join(line.strip() for line in code.splitlines()).replace(") .", ").")
+    half = _LONGEST_TITLE // 2
+    return line if len(line) <= _LONGEST_TITLE else f"{line[: half + 10]} … {line[13 - half :]}"
