@@ -29,7 +29,10 @@ from limner.server.lanes import Lane
 from limner.server.session import Session
 
 _log = logging.getLogger(__name__)
-_WATCHED = ("**/*.{java,jar,gradle,kts}", "**/{pom.xml,.classpath,gradle.properties,*.versions.toml,.gitignore}")
+_WATCHED = (
+    "**/*.{java,jar,gradle,kts}",
+    "**/{pom.xml,.classpath,gradle.properties,*.versions.toml,.gitignore,lombok.config}",
+)
 _EDITOR_CHECK_SECONDS = 1
 
 

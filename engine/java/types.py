@@ -31,6 +31,8 @@ RECORD: Final = 0x20000
 INCOMPLETE: Final = 0x40000  # the class may have members that are not listed
 
 CONSTRUCTOR: Final = "new"
+# Starts the name of a stub for Lombok's `@Delegate`. It returns the type to delegate to, and takes those excluded.
+DELEGATE_MARKER: Final = "$delegate"
 
 
 class Type(NamedTuple):

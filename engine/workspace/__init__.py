@@ -1,6 +1,5 @@
 """Source roots, classpaths, and the index of the user's code."""
 
-from limner.engine.workspace.layout import Module
 from limner.engine.workspace.workspace import Workspace
 
-__all__ = ["Module", "Workspace"]
+__all__ = ["Workspace"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from pathlib import Path
 
 from limner.engine.budget import Budget
@@ -12,7 +12,6 @@ from limner.engine.java.classes.jdk import Jdk
 from limner.engine.workspace import stubs
 from limner.engine.workspace.layout import Layout, expand_classpath
 from limner.engine.workspace.outlines import DiskOutlines
-from limner.engine.workspace.roots import root_of
 from limner.engine.workspace.scan import Listing, Stamp, scan, stamp
 
 Progress = Callable[[str, float | None], None]
@@ -87,20 +86,15 @@ class Disk:
         self._is_restored = True
         for folder in (*self._folders, *self._borrowed):
             self.outlines.restore(folder)
-        for root, path in list(self._with_stubs()):
+        for root, path in list(self.outlines.with_stubs()):
             if not os.path.exists(stubs.path_for(root, path)):
                 self.outlines.expire(str(path))
 
     def _tidy_stubs(self) -> None:
         stubbed = defaultdict(set)
-        for root, path in self._with_stubs():
+        for root, path in self.outlines.with_stubs():
             stubbed[root].add(path)
         for root, paths in stubbed.items():
             if paths != self.stubbed.get(root):
                 stubs.prune(root, paths)
         self.stubbed = dict(stubbed)
-
-    def _with_stubs(self) -> Iterator[tuple[Path, Path]]:
-        for name, entry in self.outlines.entries.items():
-            if entry.has_stubs and entry.outline:
-                yield root_of(Path(name), entry.outline.package), Path(name)

@@ -15,6 +15,7 @@ from limner.engine.errors import LimnerError
 from limner.engine.java import declarations
 from limner.engine.java.declarations import OUTLINE_FORMAT, Outline, outline
 from limner.engine.java.lombok import with_members
+from limner.engine.java.lombok.config import Configs
 from limner.engine.java.secrets import masked
 from limner.engine.java.syntax import JavaFile
 from limner.engine.limits import MAX_FILE_BYTES
@@ -23,13 +24,14 @@ from limner.engine.workspace.encoding import read_source
 from limner.engine.workspace.roots import root_of
 from limner.engine.workspace.scan import Stamp
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Outlined(Struct, frozen=True, array_like=True, gc=False):
     name: bytes  # the path, which need not be valid Unicode
     stamp: Stamp
     encoding: str | None
+    lombok: dict[str, str]  # the configuration in force
     outline: Outline | None
     has_stubs: bool = False
     problem: str = ""
@@ -42,6 +44,7 @@ class DiskOutlines:
         self.entries: dict[str, Outlined] = {}
         self.unsaved = 0
         self._encoding_of = encoding_of
+        self._lombok = Configs()
 
     def restore(self, folder: Path) -> None:
         for entry in read_entry("outlines", folder, _version(), list[Outlined]) or ():
@@ -64,7 +67,14 @@ class DiskOutlines:
             self.entries[name] = replace(self.entries[name], stamp=(-1, -1))
 
     def stale(self, listed: Mapping[str, Stamp]) -> list[str]:
+        self._lombok = Configs()
         return [name for name, stamp in listed.items() if not self._is_current(name, stamp)]
+
+    def with_stubs(self) -> Iterator[tuple[Path, Path]]:
+        """The root and the path of each file to which Lombok adds something."""
+        for name, entry in self.entries.items():
+            if entry.has_stubs and entry.outline:
+                yield root_of(Path(name), entry.outline.package), Path(name)
 
     def read(self, names: Iterable[str], listed: Mapping[str, Stamp]) -> Iterator[str]:
         for name in names:
@@ -73,21 +83,23 @@ class DiskOutlines:
             yield name
 
     def _is_current(self, name: str, stamp: Stamp) -> bool:
-        entry = self.entries.get(name)
-        return bool(entry and entry.stamp == stamp and entry.encoding == self._encoding_of(os.path.dirname(name)))
+        entry, folder = self.entries.get(name), os.path.dirname(name)
+        now = stamp, self._encoding_of(folder), self._lombok.at(folder)
+        return entry is not None and (entry.stamp, entry.encoding, entry.lombok) == now
 
     def _outlined(self, name: str, stamp: Stamp) -> Outlined:
         path, encoding = Path(name), self._encoding_of(os.path.dirname(name))
+        lombok = dict(self._lombok.at(os.path.dirname(name)))
         try:
             decoded = read_source(path, encoding)
         except LimnerError as error:
-            return Outlined(os.fsencode(name), stamp, encoding, None, problem=f"{error}, so it is not indexed")
+            return Outlined(os.fsencode(name), stamp, encoding, lombok, None, problem=f"{error}, so it is not indexed")
         file = JavaFile(decoded.text, path)
-        expanded = with_members(file)
+        expanded = with_members(file, lombok)
         found = outline(expanded)
         if expanded is not file:
             stubs.write(root_of(path, found.package), path, decoded.encode(masked(expanded.text)))
-        return Outlined(os.fsencode(name), stamp, encoding, found, has_stubs=expanded is not file)
+        return Outlined(os.fsencode(name), stamp, encoding, lombok, found, has_stubs=expanded is not file)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -37,6 +38,7 @@ class Sources:
         self._outlines: dict[Path, dict[Path, Outline]] = {}  # by root, then by file
         self._packaged: dict[Path, int] = {}  # how many of a root's files declare a package
         self._declaring: dict[str, list[Path]] = {}
+        self._strays: dict[Path, list[str]] = {}  # a file -> its top-level classes that javac would not look for there
         self._modules: dict[Path, Module] = {}
         self._views: OrderedDict[Path, _View] = OrderedDict()
 
@@ -92,6 +94,16 @@ class Sources:
     def declaring(self, class_name: str) -> list[Path]:
         return self._declaring.get(class_name, [])
 
+    def strays(self, module: Module) -> tuple[tuple[str, Path], ...]:
+        """The top-level classes that the module sees in a file of another name or folder, each with that file."""
+        ranks = {root: rank for rank, root in enumerate(module.source_roots)}
+
+        def nearest(name: str) -> Path:
+            return min(self._declaring[name], key=lambda path: (ranks.get(self._roots[path], len(ranks)), path))
+
+        seen = ((name, path) for path, names in self._strays.items() if self._roots[path] in ranks for name in names)
+        return tuple(sorted((name, path) for name, path in seen if nearest(name) == path))
+
     def _view(self, root: Path) -> _View:
         module = self.module(root)
         if root not in self._views or self._views[root].module != module:
@@ -119,9 +131,13 @@ class Sources:
         self._packaged[root] = self._packaged.get(root, 0) + bool(outline.package)
         for name in {declared.name for declared in outline.classes}:
             self._declaring.setdefault(name, []).append(path)
+        expected = str(path)[len(str(root)) :].lstrip(os.sep).removesuffix(".java").replace(os.sep, ".")
+        if strays := [each.name for each in outline.classes if each.outer is None and each.name != expected]:
+            self._strays[path] = strays
 
     def _remove(self, path: Path, root: Path, outline: Outline) -> None:
         del self._roots[path], self._outlines[root][path]
+        self._strays.pop(path, None)
         self._packaged[root] -= bool(outline.package)
         if not self._outlines[root]:
             del self._outlines[root], self._packaged[root]

@@ -20,12 +20,15 @@ def path_for(root: Path, source: Path) -> Path:
 
 def write(root: Path, source: Path, content: bytes) -> None:
     """Without a usable cache, javac lacks these members and rejects code that calls them."""
-    copy = path_for(root, source)
     try:
-        write_atomically(copy, content)
+        write_atomically(path_for(root, source), content)
     except OSError:
-        with suppress(OSError):
-            copy.unlink()
+        discard(root, source)
+
+
+def discard(root: Path, source: Path) -> None:
+    with suppress(OSError):
+        path_for(root, source).unlink()
 
 
 def prune(root: Path, keep: Container[Path]) -> None:

@@ -13,6 +13,7 @@ from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.classes.jdk import Jdk
 from limner.engine.java.classes.method_tables import MethodTable
 from limner.engine.java.declarations import Outline, outline
+from limner.engine.java.javac.compiler import CompileOptions
 from limner.engine.java.lombok import with_members
 from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import JavaFile, child_of_type, parts, text_of
@@ -20,7 +21,6 @@ from limner.engine.limits import MAX_FILE_BYTES
 from limner.engine.workspace import stubs
 from limner.engine.workspace.disk import Disk, Progress
 from limner.engine.workspace.encoding import Decoded, read_source
-from limner.engine.workspace.layout import Module
 from limner.engine.workspace.libraries import Libraries
 from limner.engine.workspace.outlines import DiskOutlines
 from limner.engine.workspace.roots import root_of
@@ -137,15 +137,17 @@ class Workspace:
             self._take_edits()
             return min(self._sources.declaring(class_name), default=None)
 
-    def module_of(self, path: Path | None = None) -> Module:
+    def module_of(self, path: Path | None = None) -> CompileOptions:
         with self._lock:
             self._take_edits()
             module = self._sources.module(self._root(path))
-        roots = [root for root in module.source_roots if root != _NOWHERE]
-        copies = [stubs.folder_for(root) for root in roots if root in self._disk.stubbed]
+            strays = self._sources.strays(module)
+            stubbed = {*self._disk.stubbed, *(root for root, _ in self._neighbours.with_stubs())}
+        roots = tuple(root for root in module.source_roots if root != _NOWHERE)
+        copies = tuple((root, stubs.folder_for(root)) for root in roots if root in stubbed)
         # One damaged jar would make javac fail every check.
         classpath = tuple(jar for jar in module.classpath if self._libraries.open(jar))
-        return module._replace(source_roots=(*copies, *roots), classpath=classpath)
+        return CompileOptions(roots, classpath, module.release, module.encoding, copies, strays)
 
     def problems(self) -> list[str]:
         """What lowers coverage, one line each."""
@@ -196,7 +198,9 @@ class Workspace:
             self._saved[path] = found
         else:
             self._saved.pop(path, None)
-        if path not in self._buffers:
+        if path in self._buffers:
+            self._edited.add(path)  # what changed may be Lombok's configuration, which applies to the buffer too
+        else:
             self._sources.put(path, found)
 
     def _take_edits(self, but: Path | None = None) -> None:
@@ -239,7 +243,10 @@ class Workspace:
                 self._put_saved(Path(name), None)
             stale = (name for name in self._neighbours.stale(listed) if not budget.spent())
             for name in self._neighbours.read(stale, listed):
-                self._put_saved(Path(name), self._neighbours.entries[name].outline)
+                entry, path = self._neighbours.entries[name], Path(name)
+                self._put_saved(path, entry.outline)
+                if entry.outline and not entry.has_stubs:
+                    stubs.discard(root_of(path, entry.outline.package), path)
 
     def _holds(self, path: Path) -> bool:
         return any(map(path.is_relative_to, self.folders))

@@ -8,14 +8,21 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
 from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.declarations import ClassOutline, Outline, qualify
+from limner.engine.java.generics import bound, erase
 from limner.engine.java.types import (
     CLASS,
     CONSTRUCTOR,
+    DELEGATE_MARKER,
+    DEPRECATED,
     ENUM,
+    INCOMPLETE,
     INTERFACE,
+    OBJECT,
     PRIVATE,
     PROTECTED,
     PUBLIC,
+    STATIC,
+    VARARGS,
     VARIABLE,
     ClassInfo,
     ClassProvider,
@@ -80,7 +87,10 @@ class SourceClasses:
     def find(self, name: str) -> ClassInfo | None:
         with self._lock:
             if name not in self._infos and name in self._classes:
-                self._infos[name] = self._resolve_class(*self._classes[name][-1])
+                # Stored before it is filled in, which ends a cycle of classes that delegate to each other.
+                self._infos[name] = info = self._resolve_class(*self._classes[name][-1])
+                if any(method.startswith(DELEGATE_MARKER) for method in info.methods):
+                    self._infos[name] = _with_delegated(info, TypeIndex([self], self._libraries))
             return self._infos.get(name)
 
     def resolve(self, written: Type, lookup: Lookup) -> Type:
@@ -193,6 +203,25 @@ class SourceClasses:
 
     def _resolve_parameters(self, written: tuple[TypeParameter, ...], lookup: Lookup) -> tuple[TypeParameter, ...]:
         return tuple(TypeParameter(p.name, tuple(self.resolve(limit, lookup) for limit in p.bounds)) for p in written)
+
+
+def _with_delegated(info: ClassInfo, index: TypeIndex) -> ClassInfo:
+    """With each marker of Lombok's `@Delegate` replaced by the public methods of its type."""
+
+    def key(method: Method) -> Hashable:
+        return method.name, tuple(erase(bound(param)) for param in method.params)
+
+    methods = {name: group for name, group in info.methods.items() if not name.startswith(DELEGATE_MARKER)}
+    flags = info.flags
+    for marker in (group[0] for name, group in info.methods.items() if name not in methods):
+        taken = {key(method) for group in methods.values() for method in group}
+        taken.update(key(method) for excluded in (OBJECT, *marker.params) for method in index.methods_of(excluded))
+        flags |= 0 if index.is_fully_known(marker.returns) else INCOMPLETE
+        for method in index.methods_of(marker.returns):
+            if method.flags & (PUBLIC | STATIC) == PUBLIC and key(method) not in taken:
+                own = method._replace(owner=info.name, flags=method.flags & (PUBLIC | VARARGS | DEPRECATED))
+                methods[method.name] = (*methods.get(method.name, ()), own)
+    return info._replace(methods=methods, flags=flags)
 
 
 def _in_module(class_name: str, module: str) -> bool:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import threading
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +18,8 @@ from limner.engine.java.classes.jdk import Jdk
 from limner.engine.java.javac.focus import focused_text
 from limner.engine.java.javac.process import HelperLostError, HelperProcess, OutOfTimeError
 from limner.engine.java.javac.releases import newest_feature
-from limner.engine.java.lombok import member_edits
+from limner.engine.java.lombok import member_edits, with_members
+from limner.engine.java.lombok.config import Configs
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit, apply_edits
 
@@ -31,6 +34,8 @@ class CompileOptions(NamedTuple):
     classpath: Sequence[Path] = ()
     release: int | None = None
     encoding: str | None = None
+    stub_roots: Sequence[tuple[Path, Path]] = ()  # a source root, and the folder of its copies with Lombok's members
+    strays: Sequence[tuple[str, Path]] = ()  # top-level classes that are not where their names say, with their files
 
 
 class Verdict(NamedTuple):
@@ -180,10 +185,26 @@ class Compiler:
             flags += ["--release", str(max(options.release, _OLDEST_RELEASE))]
         if (options.release or jdk.version) > _OLDEST_RELEASE and (modules := _required_modules(path, options)):
             flags += ["--limit-modules", ",".join(modules)]
-        paths = ([str(entry.absolute()) for entry in entries] for entries in (options.source_roots, options.classpath))
-        lists = ["\0".join(items) for items in (flags, *paths)]
-        buffers = [field for other, text in self._buffers().items() if other != path for field in (str(other), text)]
-        return ["open", key, str(path), options.encoding or "UTF-8", *lists, *buffers]
+        lists = _joined(flags), _joined(options.source_roots), _joined(options.classpath)
+        pairs = (_joined(chain.from_iterable(each)) for each in (options.stub_roots, options.strays))
+        configs = Configs()
+        buffers = [
+            field
+            for other, text in self._buffers().items()
+            if other != path
+            for field in (str(other), _with_members(text, tuple(configs.at(str(other.parent)).items())))
+        ]
+        return ["open", key, str(path), options.encoding or "UTF-8", *lists, *pairs, *buffers]
+
+
+def _joined(items: Iterable[str | Path]) -> str:
+    return "\0".join(str(item.absolute()) if isinstance(item, Path) else item for item in items)
+
+
+@lru_cache(maxsize=64)
+def _with_members(text: str, config: tuple[tuple[str, str], ...]) -> str:
+    """Cached, as every check sends every open buffer."""
+    return with_members(JavaFile(text), dict(config)).text
 
 
 def _with_lombok_members(

@@ -39,10 +39,10 @@ def builder_members(target: Target) -> list[Edit]:
 def _builder(target: Target, node: Node, options: Options) -> list[Edit]:
     is_method = node.type == "method_declaration"
     has_parameters = is_method or node.type == "constructor_declaration"
-    variables = target.parameters_of(node) if has_parameters else assignable_fields(target)
+    variables = target.parameters_of(node) if has_parameters else _unprefixed_fields(target)
     built = text_of(node.child_by_field_name("type")) if is_method else target.type
     generics = type_parameters_of(node) if is_method else target.type_parameters
-    name = options.get("builderClassName") or capitalised(_raw(built).rpartition(".")[2]) + "Builder"
+    name = options.get("builderClassName") or _class_name(target, capitalised(_raw(built).rpartition(".")[2]))
     builder, declared = name + angled(list(generics)), angled(list(generics.values()))
     static = "" if is_method and "static" not in modifiers_of(node) else "static"
     return _assemble(
@@ -57,22 +57,30 @@ def _builder(target: Target, node: Node, options: Options) -> list[Edit]:
 
 
 def _super_builder(target: Target, options: Options) -> list[Edit]:
-    name, generics = f"{target.name}Builder", target.type_parameters
+    name, generics = _class_name(target, target.name), target.type_parameters
     chained = name + angled([*generics, "C", "B"])
     header = f"public static abstract class {name}"
     header += angled([*generics.values(), f"C extends {target.type}", f"B extends {chained}"])
     body = STUB
     if superclass := parts(target.node.child_by_field_name("superclass")):
         parent = text_of(superclass[-1])
-        header += f" extends {_raw(parent)}.{_raw(parent).rpartition('.')[2]}Builder"
+        header += f" extends {_raw(parent)}.{_class_name(target, _raw(parent).rpartition('.')[2])}"
         header += angled([*_arguments(parent), "C", "B"])
         body = "{ super(builder); throw null; }"
     result = name + angled([*generics, "?", "?"])
-    methods = [*_setters(assignable_fields(target), "B", options), (options.get("buildMethodName", "build"), "", "C")]
+    methods = [*_setters(_unprefixed_fields(target), "B", options), (options.get("buildMethodName", "build"), "", "C")]
     is_abstract = "abstract" in modifiers_of(target.node)
     factory = None if is_abstract else f"static {angled(list(generics.values()))}"
     constructor = target.insertion([f"protected {target.name}({result} builder) {body}"])
     return constructor + _assemble(target, options, name, header, methods, factory, result)
+
+
+def _class_name(target: Target, built: str) -> str:
+    return target.config.get("builder.classname", "*Builder").replace("*", built)
+
+
+def _unprefixed_fields(target: Target) -> list[Variable]:
+    return [field._replace(name=target.unprefixed(field) or field.name) for field in assignable_fields(target)]
 
 
 def _assemble(

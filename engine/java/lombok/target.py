@@ -2,22 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from limner.engine.java.lombok.config import SEPARATOR, Config
 from limner.engine.java.syntax import TYPE_DECLARATIONS, JavaFile, child_of_type, name_of, parts, text_of, walk
 from limner.engine.java.text import Edit
 
-Options = dict[str, str]  # an annotation's elements; text without its quotes, a constant without its class
+# An annotation's elements: text without its quotes, a constant without its class, a class without `.class`.
+Options = dict[str, str]
 Annotations = dict[str, Options]
 
 STUB = "{ throw null; }"  # compiles whatever the result type, and whatever final fields a constructor has
 _ACCESS = {"PUBLIC": "public", "PROTECTED": "protected", "PRIVATE": "private", "PACKAGE": "", "MODULE": ""}
+_WORD = re.compile(r"[\w$.]*")
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _EXPERIMENTAL = frozenset(
-    {"Accessors", "FieldDefaults", "NonFinal", "StandardException", "SuperBuilder", "UtilityClass"}
+    {
+        "Accessors",
+        "FieldDefaults",
+        "FieldNameConstants",
+        "NonFinal",
+        "StandardException",
+        "SuperBuilder",
+        "UtilityClass",
+    }
 )
 
 
@@ -55,10 +67,12 @@ class Imports:
 
 
 class Target:
-    def __init__(self, file: JavaFile, node: Node, body: Node, imports: Imports) -> None:
+    def __init__(self, file: JavaFile, node: Node, body: Node, imports: Imports, config: Config) -> None:
+        """`config` has the `@Accessors` of the enclosing classes merged in, and gets this one's."""
         self.file, self.node, self.body, self.imports = file, node, body, imports
         self.name = name_of(node)
         self.annotations = self.annotations_of(node)
+        self.config = with_accessors(config, self.annotations)
         self.is_enum = node.type == "enum_declaration"
         self.is_record = node.type == "record_declaration"
         self.members = parts(child_of_type(body, "enum_body_declarations") if self.is_enum else body)
@@ -80,7 +94,7 @@ class Target:
         for member in self.members:
             body = member.child_by_field_name("body")
             if body and member.type in TYPE_DECLARATIONS and name_of(member) == name:
-                return Target(self.file, member, body, self.imports)
+                return Target(self.file, member, body, self.imports, self.config)
         return None
 
     def insertion(self, members: list[str]) -> list[Edit]:
@@ -111,14 +125,38 @@ class Target:
                     found.append(Variable(text_of(pieces[1]), f"{text_of(pieces[0])}[]", {}, is_final=True))
         return found
 
+    def unprefixed(self, field: Variable) -> str | None:
+        """`title` for `mTitle`. None for a field that has none of the prefixes, and so gets no accessors."""
+        for prefix in with_accessors(self.config, field.annotations).get("accessors.prefix", "").split(SEPARATOR):
+            rest = field.name.removeprefix(prefix)
+            if not prefix:
+                return rest
+            if rest not in ("", field.name) and not (prefix[-1].isalpha() and rest[0].islower()):
+                return rest[0].lower() + rest[1:]
+        return None
+
+    def implied_modifiers(self, field: Node) -> list[str]:
+        """Those that `@Value`, `@FieldDefaults` or the configuration give to a field's declaration."""
+        annotations, written = self.annotations_of(field), modifiers_of(field)
+        if "static" in written or "UtilityClass" in self.annotations or self.is_record:
+            return []
+        defaults = self.annotations.get("FieldDefaults", {})
+        is_private = "Value" in self.annotations or self.config.get("fielddefaults.defaultprivate") == "true"
+        is_final = "Value" in self.annotations or self.config.get("fielddefaults.defaultfinal") == "true"
+        implied = []
+        if written.isdisjoint(_ACCESS.values()) and "PackagePrivate" not in annotations:
+            implied.append(_ACCESS.get(defaults.get("level", "PRIVATE" if is_private else ""), ""))
+        if defaults.get("makeFinal", str(is_final).lower()) == "true" and "NonFinal" not in annotations:
+            implied.append("final")
+        return [modifier for modifier in implied if modifier and modifier not in written]
+
     def _declared_fields(self) -> Iterator[Variable]:
-        all_final = "Value" in self.annotations or self.annotations.get("FieldDefaults", {}).get("makeFinal") == "true"
         for member in self.members:
             if member.type != "field_declaration":
                 continue
             annotations, modifiers = self.annotations_of(member), modifiers_of(member)
             is_static = "static" in modifiers or "UtilityClass" in self.annotations
-            is_final = "final" in modifiers or (all_final and not is_static and "NonFinal" not in annotations)
+            is_final = "final" in modifiers or "final" in self.implied_modifiers(member)
             for declarator in member.children_by_field_name("declarator"):
                 name = name_of(declarator)
                 is_initialised = bool(declarator.child_by_field_name("value")) and "Default" not in annotations
@@ -126,11 +164,19 @@ class Target:
                     yield Variable(name, _type_of(member, declarator), annotations, is_static, is_final, is_initialised)
 
 
-def targets(file: JavaFile) -> Iterator[Target]:
+def targets(file: JavaFile, config: Config) -> Iterator[Target]:
     imports = Imports(file)
+    around: list[Target] = []
     for node in walk(file.root, skip=("block", "constructor_body", "field_declaration")):
         if node.type in TYPE_DECLARATIONS and (body := node.child_by_field_name("body")):
-            yield Target(file, node, body, imports)
+            while around and around[-1].node.end_byte <= node.start_byte:
+                around.pop()
+            around.append(Target(file, node, body, imports, around[-1].config if around else config))
+            yield around[-1]
+
+
+def with_accessors(config: Config, annotations: Annotations) -> Config:
+    return {**config, **{f"accessors.{key.lower()}": value for key, value in annotations.get("Accessors", {}).items()}}
 
 
 def access(options: Options, key: str = "value") -> str | None:
@@ -170,7 +216,15 @@ def _options(annotation: Node) -> Options:
     options = {}
     for node in parts(annotation.child_by_field_name("arguments")):
         is_pair = node.type == "element_value_pair"
-        value = text_of(node.child_by_field_name("value") if is_pair else node).strip('"').rpartition(".")[2]
-        if not value or value.isidentifier():
-            options[text_of(node.child_by_field_name("key")) if is_pair else "value"] = value
+        value = node.child_by_field_name("value") if is_pair else node
+        items = parts(value) if value and value.type == "element_value_array_initializer" else [value]
+        words = [_word(item) for item in items if item]
+        if all(map(_WORD.fullmatch, words)):
+            options[text_of(node.child_by_field_name("key")) if is_pair else "value"] = SEPARATOR.join(words)
     return options
+
+
+def _word(value: Node) -> str:
+    if value.type == "class_literal":
+        return text_of(value).rpartition(".")[0]
+    return text_of(value).strip('"').rpartition(".")[2]

@@ -12,7 +12,7 @@ from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.classes.source_classes import Lookup, SourceClasses
 from limner.engine.java.declarations import class_outlines, outline, with_dimensions, written_type
 from limner.engine.java.generics import substitute, upper
-from limner.engine.java.lombok import with_members
+from limner.engine.java.lombok import INFERRED_TYPES, with_members
 from limner.engine.java.resolve import expressions
 from limner.engine.java.resolve.calls import CALLS, FUNCTIONS, Calls
 from limner.engine.java.resolve.overloads import common_type
@@ -94,7 +94,8 @@ class Resolver:
         return self.resolve(written_type(node), self.scopes.of(node)) if node else UNKNOWN
 
     def resolve(self, written: Type, scope: Scope) -> Type:
-        return UNKNOWN if written.name == "var" else self._own.resolve(written, self._lookup(self._ready(scope)))
+        found = UNKNOWN if written.name == "var" else self._own.resolve(written, self._lookup(self._ready(scope)))
+        return UNKNOWN if found.name in INFERRED_TYPES else found
 
     def class_named(self, simple_name: str, scope: Scope) -> Type | None:
         """The class or type variable that a simple name means here."""

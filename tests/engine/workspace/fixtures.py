@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from limner.engine.budget import Budget
+from limner.engine.java.syntax import JavaFile
+from limner.engine.java.text import Edit, apply_edits
 from limner.engine.workspace import Workspace
-from tests.support import write_files
+from tests.support import at_cursor, write_files
 
 
 def debian_jar(name, package):
@@ -94,3 +97,16 @@ class Repositories:
 
 def jar_names(module):
     return [jar.stem for jar in module.classpath]
+
+
+def opinions(workspace, compiler, path, marked, *expressions):
+    """For each expression put at `$0`: its type by the resolver, and whether javac accepts it."""
+    file, at = at_cursor(marked, path)
+    edits = [[Edit(at, at, f"Object it = {expression};")] for expression in expressions]
+    verdicts = compiler.check(file, edits, workspace.module_of(path), Budget(120))
+    types = []
+    for [edit] in edits:
+        edited = JavaFile(apply_edits(file.text, [edit]), path)
+        value = edited.node_at(at + len("Object ")).parent.child_by_field_name("value")
+        types.append(str(workspace.resolver(edited).type_of(value)).replace("java.lang.", ""))
+    return [(type_, verdict.ok) for type_, verdict in zip(types, verdicts)]

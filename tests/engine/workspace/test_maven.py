@@ -191,7 +191,7 @@ def test_the_release(tmp_path, jdk, extra, release):
 def test_a_release_or_an_encoding_that_cannot_be_had_is_reported(tmp_path, jdk):
     extra = compiler_plugin("<release>99</release><encoding>Klingon</encoding>")
     workspace = loaded(tmp_path, {"pom.xml": pom("g:app:1", extra=extra)}, jdk)
-    assert workspace.module_of(tmp_path / MAIN)[2:] == (jdk.version, "UTF-8")
+    assert workspace.module_of(tmp_path / MAIN)[2:4] == (jdk.version, "UTF-8")
     assert ["Java 99" in workspace.problems()[0], "Klingon" in workspace.problems()[1]] == [True, True]
 
 

@@ -10,6 +10,8 @@ import java.util.Map;
  * What the edited file is compiled against.
  *
  * @param identity equal between projects that differ only in their buffers
+ * @param stubRoots for a source root, the folder whose files stand in for those of the same name
+ * @param strays the file of each top-level class that is not where its name says
  * @param buffers the editor's text of other open files, which stands in for what is on disk
  */
 record Project(
@@ -19,9 +21,11 @@ record Project(
         List<String> options,
         List<Path> sourceRoots,
         List<Path> classpath,
+        Map<String, Path> stubRoots,
+        Map<String, Path> strays,
         Map<Path, String> buffers) {
 
-    private static final int FIRST_BUFFER = 6;
+    private static final int FIRST_BUFFER = 8;
 
     static Project of(List<String> fields) {
         var buffers = new HashMap<Path, String>();
@@ -35,7 +39,17 @@ record Project(
                 items(fields.get(3)),
                 items(fields.get(4)).stream().map(Path::of).toList(),
                 items(fields.get(5)).stream().map(Path::of).toList(),
+                pairs(fields.get(6)),
+                pairs(fields.get(7)),
                 buffers);
+    }
+
+    private static Map<String, Path> pairs(String joined) {
+        var pairs = new HashMap<String, Path>();
+        for (var items = items(joined).iterator(); items.hasNext(); ) {
+            pairs.put(items.next(), Path.of(items.next()));
+        }
+        return pairs;
     }
 
     private static List<String> items(String joined) {

@@ -1,4 +1,5 @@
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -23,6 +24,7 @@ final class ProjectFiles extends ForwardingJavaFileManager<StandardJavaFileManag
     private static final String STUB = "#stub";
 
     private final Project project;
+    private final List<Path> classFolders;
     private final Map<Path, Set<Path>> listings = new HashMap<>();
     private final Map<Path, String> stamps = new HashMap<>();
 
@@ -31,6 +33,7 @@ final class ProjectFiles extends ForwardingJavaFileManager<StandardJavaFileManag
         this.project = project;
         project.classpath().forEach(entry -> stamps.put(entry, stamp(entry, Map.of())));
         var readable = project.classpath().stream().filter(ProjectFiles::isReadable).toList();
+        classFolders = readable.stream().filter(Files::isDirectory).toList();
         standard.setLocationFromPaths(StandardLocation.CLASS_PATH, readable);
         standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
         // Without a processor path, javac starts plug-ins that it finds on the class path, even under -proc:none.
@@ -64,8 +67,14 @@ final class ProjectFiles extends ForwardingJavaFileManager<StandardJavaFileManag
             return Stubs.withoutBodies(buffers.get(path));
         }
         try {
+            if (Files.isDirectory(path)) {
+                try (var entries = Files.list(path)) {
+                    var classes = entries.filter(entry -> entry.toString().endsWith(".class") && Files.isRegularFile(entry));
+                    return classes.map(entry -> entry.getFileName() + stamp(entry, buffers)).sorted().toList().toString();
+                }
+            }
             return Files.getLastModifiedTime(path) + " " + Files.size(path);
-        } catch (IOException gone) {
+        } catch (IOException | UncheckedIOException gone) {
             return "";
         }
     }
@@ -85,21 +94,35 @@ final class ProjectFiles extends ForwardingJavaFileManager<StandardJavaFileManag
     @Override
     public Iterable<JavaFileObject> list(Location location, String packageName, Set<Kind> kinds, boolean recurse)
             throws IOException {
+        if (location == StandardLocation.CLASS_PATH) {
+            for (Path folder : classFolders) {
+                stamps.computeIfAbsent(packageFolder(folder, packageName), key -> stamp(key, Map.of()));
+            }
+        }
         if (location != StandardLocation.SOURCE_PATH) {
             return super.list(location, packageName, kinds, recurse);
         }
         var found = new ArrayList<JavaFileObject>();
+        String prefix = packageName.isEmpty() ? "" : packageName + ".";
+        project.strays().forEach((name, path) -> {
+            if (name.startsWith(prefix) && name.indexOf('.', prefix.length()) < 0 && !path.equals(project.file())) {
+                found.add(new Dependency(path, name));
+            }
+        });
         for (Path root : project.sourceRoots()) {
-            try {
-                Path folder = root.resolve(packageName.replace('.', '/'));
-                for (Path path : listings.computeIfAbsent(folder, key -> sourcesIn(key, project.buffers()))) {
-                    found.add(new Dependency(path, packageName));
-                }
-            } catch (InvalidPathException notAFolderName) {
-                break;
+            for (Path path : listings.computeIfAbsent(packageFolder(root, packageName), key -> sourcesIn(key, project.buffers()))) {
+                found.add(new Dependency(path, prefix + path.getFileName().toString().replaceFirst("\\.java$", "")));
             }
         }
         return found;
+    }
+
+    private static Path packageFolder(Path root, String packageName) {
+        try {
+            return root.resolve(packageName.replace('.', '/'));
+        } catch (InvalidPathException notAFolderName) {
+            return root.resolve("no such package");
+        }
     }
 
     @Override
@@ -111,11 +134,10 @@ final class ProjectFiles extends ForwardingJavaFileManager<StandardJavaFileManag
         private final Path path;
         private final String binaryName;
 
-        Dependency(Path path, String packageName) {
+        Dependency(Path path, String binaryName) {
             super(path.toUri(), Kind.SOURCE);
             this.path = path;
-            String name = path.getFileName().toString().replaceFirst("\\.java$", "");
-            binaryName = packageName.isEmpty() ? name : packageName + "." + name;
+            this.binaryName = binaryName;
         }
 
         @Override
@@ -132,7 +154,20 @@ final class ProjectFiles extends ForwardingJavaFileManager<StandardJavaFileManag
             if (!Files.isRegularFile(path) || Files.size(path) > MOST_BYTES) {
                 return "";
             }
-            return Stubs.withoutBodies(new String(Files.readAllBytes(path), project.encoding()));
+            return Stubs.withoutBodies(new String(Files.readAllBytes(standIn()), project.encoding()));
+        }
+
+        private Path standIn() {
+            for (var stubs : project.stubRoots().entrySet()) {
+                Path root = Path.of(stubs.getKey());
+                if (path.startsWith(root)) {
+                    Path copy = stubs.getValue().resolve(root.relativize(path));
+                    if (!stamps.computeIfAbsent(copy, key -> stamp(key, Map.of())).isEmpty()) {
+                        return copy;
+                    }
+                }
+            }
+            return path;
         }
     }
 }

@@ -39,10 +39,12 @@ final class Session implements TaskListener, AutoCloseable {
     private final Project project;
     private final ProjectFiles files;
     private final Context context = new Context();
+    private final Lombok lombok = new Lombok(context);
     private final JavaCompiler compiler;
     private final List<ClassSymbol> entered = new ArrayList<>();
     private List<Fault> faults;
     private JavaFileObject current;
+    private int entering;
     private int versions;
     private long chars;
     private boolean reusable = true;
@@ -92,7 +94,10 @@ final class Session implements TaskListener, AutoCloseable {
         JCCompilationUnit unit = compiler.parse(current);
         unit.modle = Modules.instance(context).getDefaultModule();
         Enter enter = Enter.instance(context);
+        lombok.prepare(unit);
+        entering = 1;
         enter.main(com.sun.tools.javac.util.List.of(unit));
+        finishEntering();
         compiler.todo.clear();
 
         Attr attr = Attr.instance(context);
@@ -163,10 +168,26 @@ final class Session implements TaskListener, AutoCloseable {
         }
     }
 
+    /** Files are entered inside one another, and their members only at the end of the outermost. */
+    private void finishEntering() {
+        if (entering == 1) {
+            lombok.delegate();
+        }
+        entering--;
+    }
+
+    @Override
+    public void started(TaskEvent event) {
+        entering += event.getKind() == TaskEvent.Kind.ENTER ? 1 : 0;
+    }
+
     @Override
     public void finished(TaskEvent event) {
         if (event.getKind() == TaskEvent.Kind.PARSE && ProjectFiles.isDependency(event.getSourceFile())) {
             Stubs.prune((JCCompilationUnit) event.getCompilationUnit());
+            lombok.prepare((JCCompilationUnit) event.getCompilationUnit());
+        } else if (event.getKind() == TaskEvent.Kind.ENTER) {
+            finishEntering();
         }
     }
 

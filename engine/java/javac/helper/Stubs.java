@@ -121,7 +121,7 @@ final class Stubs {
     /** Private constructors stay, since javac would otherwise supply a public one. */
     private static boolean isVisible(JCTree member) {
         if (member instanceof JCMethodDecl method) {
-            return (method.mods.flags & Flags.PRIVATE) == 0 || TreeInfo.isConstructor(method);
+            return (method.mods.flags & Flags.PRIVATE) == 0 || TreeInfo.isConstructor(method) || Lombok.isMarker(method);
         }
         return !(member instanceof JCVariableDecl field) || (field.mods.flags & Flags.PRIVATE) == 0 || mayBeConstant(field);
     }
