@@ -16,7 +16,10 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
-/** Compiles Task.java and Check.java in each folder given, runs the check, and leaves a file named verdict there. */
+/**
+ * Compiles Task.java and Check.java in each folder given, runs the check, and leaves a file named verdict there.
+ * Model.java, in the folder above, has the project's classes.
+ */
 class Harness {
     static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
     // Shared, so that the JDK's classes are listed once.
@@ -28,6 +31,10 @@ class Harness {
             Path verdict = folder.resolve("verdict");
             Files.writeString(verdict, "fails: ends the JVM");
             try {
+                if (!Files.exists(folder.resolveSibling("compiled"))) {
+                    compile(folder.getParent(), "Model.java", "broken");
+                    Files.createFile(folder.resolveSibling("compiled"));
+                }
                 compile(folder, "Task.java", "broken");
                 compile(folder, "Check.java", "fails");
                 Files.writeString(verdict, check(folder) ? "passes" : "fails: wrong result");
@@ -44,7 +51,7 @@ class Harness {
     }
 
     static void compile(Path folder, String name, String verdict) throws Exception {
-        FILES.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(folder));
+        FILES.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(folder, folder.getParent()));
         FILES.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(folder));
         var diagnostics = new DiagnosticCollector<JavaFileObject>();
         var sources = FILES.getJavaFileObjects(folder.resolve(name));
@@ -58,7 +65,8 @@ class Harness {
 
     static boolean check(Path folder) throws Exception {
         Path dir = Files.createDirectory(folder.resolve("dir"));
-        try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+        URL[] classes = {folder.toUri().toURL(), folder.getParent().toUri().toURL()};
+        try (var loader = new URLClassLoader(classes)) {
             var method = loader.loadClass("demo.Check").getMethod("check", Path.class);
             var result = new FutureTask<>(() -> (Boolean) method.invoke(null, dir));
             new Thread(result).start();
