@@ -6,7 +6,17 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from limner.engine.java.secrets import masked
-from limner.engine.java.syntax import TYPE_DECLARATIONS, JavaFile, child_of_type, name_of, parts, text_of, walk
+from limner.engine.java.syntax import (
+    TYPE_DECLARATIONS,
+    JavaFile,
+    child_of_type,
+    import_kind,
+    name_of,
+    parts,
+    text_of,
+    type_node,
+    walk,
+)
 from limner.engine.java.types import (
     ABSTRACT,
     ANNOTATION,
@@ -195,7 +205,7 @@ def parameters(declaration: Node) -> list[tuple[str, Type, Node]]:
     """The name, written type and node of each parameter of a method, constructor, record or typed lambda."""
     found = []
     for node in parts(declaration.child_by_field_name("parameters")):
-        type_ = written_type(node.child_by_field_name("type"))
+        type_ = written_type(type_node(node))
         if node.type == "formal_parameter":
             found.append((name_of(node), with_dimensions(type_, node), node))
         elif node.type == "spread_parameter" and (declarator := child_of_type(node, "variable_declarator")):
@@ -209,8 +219,8 @@ def _dotted(node: Node) -> str:
 
 
 def _import(node: Node) -> Import:
-    kinds = {child.type for child in node.children}
-    return Import(_dotted(node), "static" in kinds, "asterisk" in kinds, "module" in kinds)
+    kind = import_kind(node)
+    return Import(_dotted(node), kind == "static", child_of_type(node, "asterisk") is not None, kind == "module")
 
 
 def _class_outline(node: Node, inside: list[Node], name: str, outer: ClassOutline | None) -> ClassOutline:

@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from limner.engine.java.syntax import COMMENTS, TYPE_DECLARATIONS, JavaFile, child_of_type, name_of, parts, text_of
+from limner.engine.java.syntax import (
+    COMMENTS,
+    TYPE_DECLARATIONS,
+    JavaFile,
+    child_of_type,
+    import_kind,
+    name_of,
+    parts,
+    text_of,
+)
 from limner.engine.java.text import Edit
 
 # The public packages that `import module` brings in, as prefixes. A package that is in none is taken as not covered.
@@ -90,8 +99,7 @@ def _in_file_order(placed: tuple[tuple[int, bool], str]) -> tuple[int, bool, str
 
 
 def _read_import(file: JavaFile, node: Node) -> _Import:
-    kind = next((child.type for child in node.children if child.type in ("static", "module")), "")
-    return _Import(kind, ".".join(map(_dotted_name, parts(node))), file.start(node), file.end(node))
+    return _Import(import_kind(node), ".".join(map(_dotted_name, parts(node))), file.start(node), file.end(node))
 
 
 def _dotted_name(node: Node) -> str:

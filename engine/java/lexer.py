@@ -69,6 +69,11 @@ def without_comments(text: str) -> str:
     return _NOT_CODE.sub(lambda match: " " if is_comment(match[0]) else match[0], text)
 
 
+def code_only(text: str) -> str:
+    """Comments become spaces and literals a run of quotes. No offset or line moves."""
+    return _NOT_CODE.sub(lambda match: re.sub(r"\S", " " if is_comment(match[0]) else '"', match[0]), text)
+
+
 def brackets(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[tuple[int, str]]:
     """The offset and the character of each bracket that is code."""
     return ((match.start(), match[1]) for match in _BRACKET.finditer(text, start, end) if match[1])

@@ -6,12 +6,13 @@ import threading
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-import tree_sitter_java_orchard
+import tree_sitter_java
 from tree_sitter import Language, Node, Parser, Tree
 
+from limner.engine.java.stand_ins import MISREAD, with_stand_ins
 from limner.engine.java.text import Source
 
-LANGUAGE = Language(tree_sitter_java_orchard.language())
+LANGUAGE = Language(tree_sitter_java.language())
 COMMENTS = frozenset({"line_comment", "block_comment"})
 TYPE_DECLARATIONS = frozenset(
     {
@@ -41,8 +42,7 @@ class JavaFile:
         """Parsed on first use, since most keystrokes need only the text."""
         with self._parsing:
             if self._tree is None:
-                # A parser is cheap to make and not safe to share between threads.
-                self._tree = Parser(LANGUAGE).parse(_with_comments_closed(self.source.data))
+                self._tree = _parse(_with_comments_closed(self.source.data))
             return self._tree
 
     @property
@@ -61,6 +61,15 @@ class JavaFile:
         return self.root.descendant_for_byte_range(byte, byte + 1) or self.root
 
 
+def _parse(data: bytes) -> Tree:
+    parser = Parser(LANGUAGE)  # cheap to make, and not safe to share between threads
+    tree = parser.parse(data)
+    if (tree.root_node.has_error or MISREAD.search(data)) and (older := with_stand_ins(data)) != data:
+        tree = parser.parse(buffer := bytearray(older))
+        buffer[:] = data  # Nodes read their text from this buffer, so nobody sees a stand-in.
+    return tree
+
+
 def _with_comments_closed(data: bytes) -> bytes:
     """The parser reads on to the end from each `/*` that is never closed, which takes quadratic time."""
     is_costly = data.count(b"/*", data.rfind(b"*/") + 1) * len(data) > _MOST_REREAD_BYTES
@@ -76,8 +85,28 @@ def name_of(declaration: Node) -> str:
 
 
 def parts(node: Node | None) -> list[Node]:
-    """The named children, without comments."""
-    return [child for child in node.named_children if child.type not in COMMENTS] if node else []
+    """The named children, without comments. Of `modifiers`, the keywords too."""
+    if node is None:
+        return []
+    children = node.children if node.type == "modifiers" else node.named_children
+    return [child for child in children if child.type not in COMMENTS]
+
+
+def type_node(declaration: Node) -> Node | None:
+    """The type as written. The grammar gives a varargs parameter no field for it."""
+    if declaration.type == "spread_parameter":
+        return next((part for part in parts(declaration) if part.type != "modifiers"), None)
+    return declaration.child_by_field_name("type")
+
+
+def import_kind(declaration: Node) -> str:
+    """`static`, `module` or nothing."""
+    return text_of(child_of_type(declaration, "static"))
+
+
+def is_late_constructor_call(node: Node) -> bool:
+    """Whether this is a `super(…)` or `this(…)` after other statements, which the tree holds as a method's call."""
+    return node.type == "method_invocation" and name_of(node) in ("super", "this")
 
 
 def child_of_type(node: Node, *kinds: str) -> Node | None:

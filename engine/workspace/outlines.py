@@ -106,5 +106,6 @@ class DiskOutlines:
 def _version() -> str:
     """Outlines are derived by code, so an upgrade of that code renews them."""
     java = Path(declarations.__file__).parent
-    code = [java / "declarations.py", java / "secrets.py", java / "types.py", *sorted(java.glob("lombok/*.py"))]
+    names = "declarations", "secrets", "stand_ins", "syntax", "types"
+    code = [*(java / f"{name}.py" for name in names), *sorted(java.glob("lombok/*.py"))]
     return "-".join(map(str, (_FORMAT, OUTLINE_FORMAT, MAX_FILE_BYTES, *map(stamp_of, filter(Path.exists, code)))))

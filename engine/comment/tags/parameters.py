@@ -14,7 +14,7 @@ from limner.engine.comment.summary.evidence import Support, is_whole
 from limner.engine.comment.summary.sentences import comment_text, join, key_of, summary_of, tokens_of, words_of
 from limner.engine.comment.tags.results import NULLABLE
 from limner.engine.english.identifiers import FUNCTION_WORDS, VERBS, word_set
-from limner.engine.java.syntax import CALLABLES, child_of_type, doc_comment, name_of, parts, text_of
+from limner.engine.java.syntax import CALLABLES, child_of_type, doc_comment, name_of, parts, text_of, type_node
 
 _TYPE_ROLES = {"E": "elements", "K": "keys", "V": "values", "R": "result"}
 _CONTAINERS = re.compile(r"(?:List|Set|Collection|Iterable|Iterator|Stream|Queue|Deque)<")
@@ -59,7 +59,7 @@ def parameter_texts(node: Node, own: Declaration, refusals: Sequence[str]) -> It
 
 
 def _annotations(parameter: Node) -> set[str]:
-    return {*modifiers_of(parameter), *re.findall(r"^[\w.]+\.(@\w+)", text_of(parameter.child_by_field_name("type")))}
+    return {*modifiers_of(parameter), *re.findall(r"^[\w.]+\.(@\w+)", text_of(type_node(parameter)))}
 
 
 def _texts_of_overloads(node: Node, own: Declaration) -> Iterator[tuple[Parameter, str]]:

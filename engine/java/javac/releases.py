@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from limner.engine.java.declarations import is_compact
-from limner.engine.java.syntax import JavaFile, child_of_type, parts, text_of, walk
+from limner.engine.java.syntax import JavaFile, child_of_type, import_kind, is_late_constructor_call, text_of, walk
 
 
 class Feature(NamedTuple):
@@ -26,11 +26,9 @@ def _features(file: JavaFile) -> Iterator[Feature]:
         yield Feature(25, "methods outside a class")
     for node in walk(file.root):
         kind = node.type
-        if kind == "import_declaration" and child_of_type(node, "module"):
+        if kind == "import_declaration" and import_kind(node) == "module":
             yield Feature(25, "a module import")
-        elif kind == "constructor_body" and any(
-            part.type == "explicit_constructor_invocation" for part in parts(node)[1:]
-        ):
+        elif is_late_constructor_call(node):
             yield Feature(25, "statements before super() or this()")
         elif kind in ("identifier", "underscore_pattern") and node.end_byte - node.start_byte == 1:
             if text_of(node) == "_":

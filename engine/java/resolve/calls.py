@@ -17,7 +17,7 @@ from limner.engine.java.resolve.invocation import Reference, implemented, referr
 from limner.engine.java.resolve.overloads import Argument, Bindings, Choice, Function, choose, infer, infer_from_bounds
 from limner.engine.java.resolve.questions import Questions
 from limner.engine.java.resolve.scope import lambda_names
-from limner.engine.java.syntax import child_of_type, name_of, parts, text_of, walk
+from limner.engine.java.syntax import child_of_type, is_late_constructor_call, name_of, parts, text_of, walk
 from limner.engine.java.types import CONSTRUCTOR, UNKNOWN, VOID, Method, Type
 
 CALLS = frozenset({"method_invocation", "object_creation_expression", "explicit_constructor_invocation"})
@@ -125,6 +125,10 @@ class Calls:
             created = resolver.type_named(named) if named else resolver.type_of(node.child_by_field_name("constructor"))
             return created, self._index.methods_of(created, CONSTRUCTOR)
         name, target = name_of(node), node.child_by_field_name("object")
+        if is_late_constructor_call(node):
+            this = resolver.this_type(resolver.scopes.of(node))
+            created = this if name == "this" else resolver.superclass(this)
+            return created, self._index.methods_of(created, CONSTRUCTOR)
         if target is None:
             return resolver.methods_in_scope(name, resolver.scopes.of(node))
         receiver = resolver.qualifier(target)[0]

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from limner.engine.java.declarations import outline
+from limner.engine.java.declarations import Import, outline
 from limner.engine.java.repair import mend_other_lines, repair_at
+from limner.engine.java.stand_ins import with_stand_ins
 from limner.engine.java.syntax import JavaFile, doc_comment, name_of, text_of, walk
+from limner.engine.java.types import STATIC, VARARGS
 from tests.support import at_cursor
 
 OLD_STYLE = Path(__file__).with_name("old_style.java.txt").read_text(encoding="utf-8")
@@ -23,11 +25,45 @@ OLD_STYLE = Path(__file__).with_name("old_style.java.txt").read_text(encoding="u
         "class A { int f(Object o) { return switch (o) { case a.P(int x, _) when x > 0 -> x; default -> 0; }; } }",
         "import module java.base; void main() { IO.println(List.of().toArray(String[]::new)); }",
         "class A extends B { A(int x) { if (x < 0) x = 0; super(x); } }",
-        "class A { void f(String @Marked ... all) {} }",
+        "class A { A() { { } /* é */ <T>this(1); } A(B b) { check(); b.super(); } }",
+        'class A { void f(String @Marked ... all) {} void g(int @A(1) [] @a.B(c = "(")\n@C... all) {} }',
+        "class A { boolean b = o instanceof é.P(Q.R(final int x), @A var y) && a.b(c.d(x)); }",
+        "class A { void f() { switch (o) { case A _, a.B(_),\n M<K, V> _ when a.b() -> {} case final C c -> {} } } }",
+        "@ interface A { int MODE = 0_777; }",
     ],
 )
-def test_new_java_parses_without_errors(code):
-    assert not JavaFile(code).root.has_error
+def test_new_java_parses_without_errors_and_keeps_its_text(code):
+    file = JavaFile(code)
+    assert not file.root.has_error
+    assert file.root.end_point.row == code.count("\n")
+    assert all(text_of(node) == code[file.start(node) : file.end(node)] for node in walk(file.root))
+
+
+def test_new_java_has_the_right_outline():
+    found = outline(JavaFile("import module a.b; import static c.D.e; class A { static void f(int @M ... all) {} }"))
+    assert found.imports == (Import("a.b", module=True), Import("c.D.e", static=True))
+    [method] = found.classes[0].methods
+    assert (str(method.params[0]), method.param_names, method.flags) == ("int[]", ("all",), STATIC | VARARGS)
+
+
+def test_a_record_pattern_without_components_is_no_call():
+    file = JavaFile("class A { void f() { switch (o) { case Shape.Empty() when a.b() -> {} } } }")
+    kinds = ("record_pattern", "method_invocation")
+    assert [text_of(node) for node in walk(file.root) if node.type in kinds] == ["Shape.Empty()", "a.b()"]
+
+
+def test_old_java_needs_no_stand_in():
+    data = (OLD_STYLE + '/* ; super( */ "import module a; case a.b(" case A.B, C.D: f(a.b());').encode()
+    assert with_stand_ins(data) == data
+
+
+PIECES = 'case instanceof a.P é _ ( ) , < > ; super @A ... final import module 0_7 @ interface /* */ "'.split()  # noqa: SIM905
+
+
+@given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " ", " ", "\n"])), max_size=30))
+def test_stand_ins_move_no_byte_and_no_line(pieces):
+    data = "".join(map("".join, pieces)).encode()
+    assert [len(line) for line in with_stand_ins(data).split(b"\n")] == [len(line) for line in data.split(b"\n")]
 
 
 def test_old_java_parses_as_javalang_reads_it():

@@ -154,3 +154,14 @@ def test_damaged_code_resolves_or_is_unknown(jdk_index, cut, length, noise):
     methods = [resolver.method_of(node) for node in walk(file.root) if node.type in CALLS]
     assert all(method.signature.endswith(")") for method in methods if method)
     assert all(variable.name for variable in resolver.variables(resolver.scope_at(cut)))
+
+
+def test_syntax_that_the_grammar_lacks_resolves(jdk_index):
+    body = "A(Object o) { if (o instanceof A.Point(var x, var label)) label.length(); super(1); }"
+    file = JavaFile(f"import module java.base; class A extends ArrayList<String> {{ {MEMBERS} {body} }}")
+    resolver = Resolver(file, jdk_index)
+    called = [resolver.method_of(node) for node in walk(file.root) if node.type in CALLS][-2:]
+    assert [(method.owner, [*map(str, method.params)]) for method in called] == [
+        ("java.lang.String", []),
+        ("java.util.ArrayList", ["int"]),
+    ]
