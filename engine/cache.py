@@ -5,7 +5,9 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
+import uuid
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -39,6 +41,29 @@ def write_entry(kind: str, subject: Path, version: str, value: object) -> None:
         write_atomically(entry_path(kind, subject), _checksum(version, body) + body)
     except (OSError, UnicodeEncodeError) as error:
         log.info("Not caching %s: %s", subject, error)
+
+
+def write_generation(kind: str, subject: Path, suffix: str, content: bytes) -> Path:
+    """For a file that will be mapped into memory. Windows cannot replace such a file, so each gets a new name."""
+    path = entry_path(kind, subject, f".{uuid.uuid4().hex[:12]}{suffix}")
+    write_atomically(path, content)
+    return path
+
+
+def drop_other_generations(current: Path) -> None:
+    """One that is still mapped on Windows stays until the next call."""
+    for path in current.parent.glob(f"{current.name.partition('.')[0]}*{current.suffix}"):
+        if path != current:
+            with suppress(OSError):
+                path.unlink()
+
+
+def file_checksum(path: Path) -> int:
+    total = 0
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            total = zlib.crc32(block, total)
+    return total
 
 
 def stamp_of(path: Path) -> str:

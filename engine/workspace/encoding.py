@@ -1,10 +1,10 @@
-"""Reading source files in whatever encoding they have, and writing them back in the same one."""
+"""Reading source files in the encoding that their mark or their build names, and writing them back in the same one."""
 
 from __future__ import annotations
 
 import codecs
-import locale
 import os
+import re
 import stat
 from pathlib import Path
 from typing import NamedTuple
@@ -14,15 +14,30 @@ from limner.engine.limits import MAX_FILE_BYTES, MEGABYTE
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _ESCAPE = "limner-java-escape"
+UNDECODED = re.compile("[\udc80-\udcff]")
 _JAVA_NAMES = {"windows-31j": "cp932", "windows-874": "cp874", "ms874": "cp874", "windows-949": "cp949"}
 
 
 class Decoded(NamedTuple):
-    """`text` keeps its line ends and lacks the byte order mark, as in an editor's buffer."""
+    """`text` keeps its line ends and lacks the byte order mark, as in an editor's buffer.
+
+    Each byte that `codec` cannot read is a lone surrogate in it. `is_exact` says whether `encode` gives the file back:
+    a few encodings have two spellings for one character.
+    """
 
     text: str
     codec: str = "utf-8"
     mark: bytes = b""
+    is_exact: bool = True
+
+    @property
+    def problem(self) -> str:
+        """What to tell the user after the file's name, if some bytes did not decode."""
+        found = None if self.text.isascii() else UNDECODED.search(self.text)
+        if found is None:
+            return ""
+        line = len(self.text[: found.end()].encode(errors="replace").splitlines())
+        return f"is not valid {self.codec} at line {line}: name its encoding in the build file, or convert it"
 
     def encode(self, text: str) -> bytes:
         """`text` in this file's encoding. A character that the encoding lacks becomes a Java `\\u` escape."""
@@ -30,21 +45,27 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, declared: str | None = None) -> Decoded:
-    """Never fails, and `encode` gives the same bytes back. A mark beats `declared`, which beats a guess."""
-    attempts = [(codec, mark) for mark, codec in _MARKS.items() if data.startswith(mark)]
-    guesses = [codec_for(declared), "utf-8", codec_for(locale.getencoding()), "cp1252"]
-    for codec, mark in [*attempts, *((codec, b"") for codec in guesses if codec)]:
-        try:
-            text = data[len(mark) :].decode(codec)
-            if codec == "utf-8" or mark + text.encode(codec) == data:
-                return Decoded(text, codec, mark)
-        except UnicodeError:
-            continue
-    return Decoded(data.decode("latin-1"), "latin-1")
+    """A mark beats `declared`, which beats UTF-8. Raises `UnicodeError` only where no byte can stand for itself."""
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    codec = _MARKS.get(mark) or codec_for(declared) or "utf-8"
+    decoded = Decoded(data[len(mark) :].decode(codec, "surrogateescape"), codec, mark)
+    return decoded if codec == "utf-8" else decoded._replace(is_exact=decoded.encode(decoded.text) == data)
+
+
+def printable(text: str) -> str:
+    """With U+FFFD for each byte that did not decode."""
+    return UNDECODED.sub("\ufffd", text)
 
 
 def read_source(path: Path, declared: str | None = None) -> Decoded:
-    return decode(read_bounded(path, MAX_FILE_BYTES), declared)
+    return decode_file(path, read_bounded(path, MAX_FILE_BYTES), declared)
+
+
+def decode_file(path: Path, data: bytes, declared: str | None) -> Decoded:
+    try:
+        return decode(data, declared)
+    except UnicodeError as error:
+        raise LimnerError(f"{path} cannot be decoded ({error})") from error
 
 
 def read_bounded(path: Path, limit: int) -> bytes:
@@ -70,10 +91,14 @@ def codec_for(java_name: str | None) -> str | None:
     return codec
 
 
-def _java_escape(error: UnicodeError) -> tuple[str, int]:
+def _java_escape(error: UnicodeError) -> tuple[str | bytes, int]:
+    """`surrogateescape` for a byte that did not decode, and a `\\u` escape for any other character."""
     assert isinstance(error, UnicodeEncodeError)
-    units = error.object[error.start : error.end].encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
-    return "".join(f"\\u{unit}" for unit in units), error.end
+    character = error.object[error.start]
+    if UNDECODED.match(character):
+        return character.encode(errors="surrogateescape"), error.start + 1
+    units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+    return "".join(f"\\u{unit}" for unit in units), error.start + 1
 
 
 codecs.register_error(_ESCAPE, _java_escape)

@@ -99,7 +99,8 @@ class DiskOutlines:
         found = outline(expanded)
         if expanded is not file:
             stubs.write(root_of(path, found.package), path, decoded.encode(masked(expanded.text)))
-        return Outlined(os.fsencode(name), stamp, encoding, lombok, found, has_stubs=expanded is not file)
+        problem = decoded.problem and f"{path} {decoded.problem}"
+        return Outlined(os.fsencode(name), stamp, encoding, lombok, found, expanded is not file, problem)
 
 
 @cache

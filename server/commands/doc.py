@@ -92,8 +92,13 @@ def _document(engine: Engine, path: Path, args: argparse.Namespace) -> int:
     saved = engine.workspace.read_saved(path)
     file = JavaFile(saved.text, path)
     if file.root.has_error:
-        raise LimnerError(f"{path} has a syntax error")
+        raise LimnerError(f"{path} {saved.problem or 'has a syntax error'}")
+    if not saved.is_exact:
+        raise LimnerError(f"{path} has bytes that would change if it were written again as {saved.codec}")
     edits = engine.commenter.insert_all(file, Budget(), private=not args.skip_private)
+    if saved.problem:  # Its real encoding is unknown, and ASCII is the same in any that could have parsed.
+        warn(f"{path} {saved.problem}")
+        edits = [edit for edit in edits if edit.text.isascii()]
     if not edits:
         return 0
     text = apply_edits(saved.text, edits)
@@ -114,6 +119,8 @@ def _document(engine: Engine, path: Path, args: argparse.Namespace) -> int:
 
 def _print_diff(path: Path, saved: Decoded, text: str) -> None:
     """Into a pipe it goes in the file's own bytes, so that `patch -p0` applies it."""
+    from limner.engine.workspace.encoding import printable
+
     name = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
     shown = sys.stdout.isatty() or saved.codec.startswith("utf-16")
     versions = [saved.text, text] if shown else [saved.encode(each).decode("latin-1") for each in (saved.text, text)]
@@ -123,7 +130,7 @@ def _print_diff(path: Path, saved: Decoded, text: str) -> None:
     lines = unified_diff(before, after, label, label)
     diff = "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
     if shown:
-        print_code(diff, "diff")
+        print_code(printable(diff), "diff")
     else:
         sys.stdout.buffer.write(diff.encode("latin-1"))
         sys.stdout.buffer.flush()

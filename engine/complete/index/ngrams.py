@@ -12,7 +12,7 @@ import numpy as np
 
 from limner.engine.java.lexer import identity
 
-FORMAT = 2
+FORMAT = 3
 #: How many lexemes before a place are compared with those before the cursor. Every file is padded by as many.
 WINDOW = 24
 PADDING = 0
@@ -105,12 +105,11 @@ def pack(arrays: Iterable[np.ndarray]) -> bytes:
     return stream.getvalue()
 
 
-def unpack(path: Path, skip: int = 0) -> list[np.ndarray]:
-    """Views of a mapped file, past its first `skip` bytes: only the pages that look-ups touch take memory."""
+def unpack(path: Path) -> list[np.ndarray]:
+    """Views of a mapped file: only the pages that look-ups touch take memory."""
     arrays = []
     with path.open("rb") as stream:
         mapped = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-        stream.seek(skip)
         while stream.tell() < len(mapped):
             np.lib.format.read_magic(stream)
             (size,), _, kind = np.lib.format.read_array_header_1_0(stream)

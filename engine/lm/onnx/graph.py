@@ -21,8 +21,9 @@ import msgspec
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from limner.engine.cache import file_checksum
 from limner.engine.lm.onnx.checkpoint import Checkpoint, LlamaConfig, read_config
-from limner.engine.lm.onnx.model import FORMAT, LONGEST_CONTEXT, Manifest, checksum
+from limner.engine.lm.onnx.model import FORMAT, LONGEST_CONTEXT, Manifest
 from limner.engine.lm.tokens import Tokens
 
 BLOCK = 64
@@ -49,7 +50,7 @@ def build_graph(source: Path, target: Path, advance: Callable[[float], None] = l
             advance((layer + 1) / (config.num_hidden_layers + 1))
         graph.head(hidden)
     (target / "model.onnx").write_bytes(graph.serialised())
-    checksums = {path.name: checksum(path) for path in target.iterdir() if path.name != "manifest.json"}
+    checksums = {path.name: file_checksum(path) for path in target.iterdir() if path.name != "manifest.json"}
     (target / "manifest.json").write_bytes(msgspec.json.encode(Manifest(FORMAT, config, checksums)))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from pathlib import Path
 
 import msgspec
@@ -10,6 +9,7 @@ import numpy as np
 import onnxruntime
 
 from limner.engine.budget import Budget
+from limner.engine.cache import file_checksum
 from limner.engine.lm.errors import DamagedError
 from limner.engine.lm.onnx.checkpoint import LlamaConfig
 from limner.engine.lm.onnx.embeddings import Embeddings
@@ -30,14 +30,6 @@ class Manifest(msgspec.Struct):
     checksums: dict[str, int]
 
 
-def checksum(path: Path) -> int:
-    total = 0
-    with path.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            total = zlib.crc32(block, total)
-    return total
-
-
 def read_manifest(folder: Path) -> Manifest:
     """Raises `DamagedError` unless every file is as it was built."""
     try:
@@ -45,7 +37,7 @@ def read_manifest(folder: Path) -> Manifest:
         if manifest.format != FORMAT:
             raise ValueError(f"its format is {manifest.format}, not {FORMAT}")
         for name, expected in manifest.checksums.items():
-            if checksum(folder / name) != expected:
+            if file_checksum(folder / name) != expected:
                 raise ValueError(f"{name} has changed")
     except (OSError, ValueError, msgspec.DecodeError) as error:
         raise DamagedError(f"The language model in {folder} is damaged ({error}).") from error

@@ -13,6 +13,7 @@ from pathlib import Path
 from limner.engine.cache import read_entry, stamp_of, write_entry
 from limner.engine.errors import LimnerError
 from limner.engine.java.classes.jdk import Jdk
+from limner.engine.java.lexer import without_comments
 from limner.engine.storage import cache_path
 from limner.engine.training.corpus.archives import unpack_java
 from limner.engine.training.corpus.debian import Downloads, checksum
@@ -125,11 +126,13 @@ def java_files(root: Path) -> list[str]:
 
 
 def read_source(path: Path) -> str:
-    """Raises `LimnerError` for a file that is unreadable, too large or not text."""
-    text = encoding.read_source(path).text
-    if "\0" in text:
+    """Raises `LimnerError` for a file that is unreadable, too large or not text, or whose code does not decode."""
+    decoded = encoding.read_source(path)
+    if "\0" in decoded.text:
         raise LimnerError(f"{path} is not text")
-    return text
+    if decoded.problem and encoding.UNDECODED.search(without_comments(decoded.text)):
+        raise LimnerError(f"{path} is not valid {decoded.codec}")
+    return encoding.printable(decoded.text)
 
 
 def _unpack_once(

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 
 from limner.engine.errors import LimnerError
 from limner.engine.limits import MAX_BUILD_FILE_BYTES
-from limner.engine.workspace.encoding import decode, read_bounded
+from limner.engine.workspace.encoding import decode_file, printable, read_bounded
 
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,80}encoding=[\"']([\w.-]+)")
 _ENTITY = re.compile(r"&(\w{1,32});")
@@ -24,7 +24,7 @@ _EXPANSIONS = 10
 def read_text(path: Path) -> str:
     data = read_bounded(path, MAX_BUILD_FILE_BYTES)
     declared = _DECLARED_ENCODING.match(data)
-    return decode(data, declared[1].decode() if declared else None).text
+    return printable(decode_file(path, data, declared[1].decode() if declared else None).text)
 
 
 def read_xml(path: Path) -> Element:

@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 
 from limner.engine.budget import Budget
@@ -50,10 +48,10 @@ def test_it_follows_buffers_and_the_disk(root):
 
 def test_editing_a_body_leaves_the_main_index_alone(root):
     workspace, library = loaded(root)
-    main = library._main
+    main = library._large
     workspace.update(root / "Tenant.java", tenant("Gets the saved quota", "return limit;"))
     assert "limit" in library.like(WANTED, None)[0].body
-    assert library._main is main
+    assert library._large is main
 
 
 def test_a_restart_reads_only_changed_files(root, monkeypatch):
@@ -76,10 +74,8 @@ def test_a_branch_switch_is_taken_in_behind_the_request(root):
     write_files(root, {f"T{number}.java": tenant(f"Gets quota {number}") for number in range(250)})
     workspace.refresh()
     found(library)
-    for thread in threading.enumerate():
-        if thread.name == "doc comments":
-            thread.join()
-    assert len(library) == len(library._main) == 251
+    library._rebuilder.join()
+    assert len(library) == len(library._large) == 251
 
 
 def test_a_neighbour_in_another_file_shapes_the_summary(open_project):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -75,6 +77,11 @@ def opened(root):
     return workspace, index
 
 
+def generations(root):
+    entry = entry_path("completion", root)
+    return list(entry.parent.glob(f"{entry.stem}*.ngrams"))
+
+
 def visible(index):
     views = index.views(None)
     files = ((ngrams, ngrams.file(at)) for ngrams, closeness in views for at in np.flatnonzero(closeness >= 0))
@@ -118,10 +125,39 @@ def test_a_branch_switch_is_taken_in_behind_the_requests(tmp_path):
 )
 def test_a_damaged_cache_is_rebuilt(tmp_path, damage):
     write_files(tmp_path, FILES)
-    expected, stored = visible(opened(tmp_path)[1]), entry_path("completion", tmp_path, ".ngrams")
+    expected, stored = visible(opened(tmp_path)[1]), generations(tmp_path)[0]
     stored.write_bytes(damage(stored.read_bytes()))
     workspace, index = opened(tmp_path)
     assert visible(index) == expected and workspace.reads == 30
+
+
+def test_a_rebuild_is_cached_where_a_mapped_file_can_be_neither_replaced_nor_removed(tmp_path, monkeypatch):
+    write_files(tmp_path, FILES)
+    opened(tmp_path)
+    [mapped] = generations(tmp_path)
+
+    def as_on_windows(method):
+        def refusing(*paths, **options):
+            if mapped in paths:
+                raise PermissionError(13, "The file is in use")
+            return method(*paths, **options)
+
+        return refusing
+
+    write_files(tmp_path, {name: text.replace("old", "switched") for name, text in FILES.items()})
+    with monkeypatch.context() as windows:
+        for name in ("replace", "unlink"):
+            windows.setattr(Path, name, as_on_windows(getattr(Path, name)))
+        opened(tmp_path)
+    assert len(generations(tmp_path)) == 2
+    workspace, index = opened(tmp_path)
+    assert "switched7" in visible(index) and workspace.reads == 0
+    assert len(generations(tmp_path)) == 1 and not mapped.exists()
+
+
+def test_a_literal_that_does_not_decode_is_never_offered(tmp_path):
+    (tmp_path / "A.java").write_bytes(b'class A { String a = "caf\xe9", b = "tea"; }')
+    assert {name for name in visible(opened(tmp_path)[1]) if name.startswith(('"c', '"t'))} == {'"tea"'}
 
 
 def test_an_unwritable_cache_is_bypassed(tmp_path, monkeypatch):
@@ -133,7 +169,7 @@ def test_an_unwritable_cache_is_bypassed(tmp_path, monkeypatch):
 def test_no_secret_reaches_the_cache(tmp_path):
     write_files(tmp_path, {"A.java": 'class A { String password = "swordfish"; String food = "herring"; }'})
     opened(tmp_path)
-    stored = entry_path("completion", tmp_path, ".ngrams").read_bytes()
+    stored = generations(tmp_path)[0].read_bytes()
     assert b"herring" in stored and b"swordfish" not in stored
 
 

@@ -83,6 +83,7 @@ def test_records_of_an_earlier_corpus_in_the_same_folder_are_not_read(tmp_path, 
 def test_bad_files_are_counted_and_cost_only_themselves(tmp_path):
     files = {
         "Latin.java": "class Café { int a; }".encode("cp1252"),
+        "Signed.java": "class Signed { int f; } // André".encode("cp1252"),
         "Wide.java": "class Wide { int b; }".encode("utf-16"),
         "Binary.java": b"\xca\xfe\0\0",
         "Trouble.java": "class Trouble { int trouble; }",
@@ -94,10 +95,10 @@ def test_bad_files_are_counted_and_cost_only_themselves(tmp_path):
     source = write_files(tmp_path / "shop", files)
     (source / "Dangling.java").symlink_to("nowhere")
     outcomes = mine([source], tmp_path / "out")
-    assert sorted(record["class"] for record in everything(tmp_path / "out")) == ["Café", "Kept", "Wide"]
+    assert sorted(record["class"] for record in everything(tmp_path / "out")) == ["Kept", "Signed", "Wide"]
     assert sum(outcome.skipped for outcome in outcomes) == 1
     assert "Trouble.java: RecursionError('too deep')" in "".join(outcome.failure for outcome in outcomes)
-    assert open_projects([source])["shop"].unreadable == 1
+    assert open_projects([source])["shop"].unreadable == 2
 
 
 def test_archives_and_folders_of_one_name_stay_apart_and_share_no_file(tmp_path):
