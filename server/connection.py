@@ -1,59 +1,72 @@
-"""JSON-RPC over a pair of streams, on pygls, with the guarantee that every request gets exactly one answer."""
+"""JSON-RPC over a pair of streams, with the guarantee that every request gets exactly one answer.
+
+pygls dispatches, cancels, answers and sends. This adds what it lacks, as tests/server/test_connection.py shows: it
+leaves a malformed message unanswered, reads only one spelling of the header, and knows no life cycle.
+"""
 
 from __future__ import annotations
 
+import asyncio
 import json
 import logging
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from typing import Any, BinaryIO
 
 from cattrs import transform_error
 from lsprotocol import types
 from pygls import exceptions
-from pygls.protocol import JsonRPCProtocol, default_converter
+from pygls.io_ import StdoutWriter
+from pygls.protocol import (
+    JsonRPCNotification,
+    JsonRPCProtocol,
+    JsonRPCRequestMessage,
+    JsonRPCResponseMessage,
+    default_converter,
+)
 from pygls.server import JsonRPCServer
 
 from limner.engine import limits
 from limner.engine.errors import LimnerError
 
+Handler = Callable[[Any], Any]
 _log = logging.getLogger(__name__)
+_VERSION = JsonRPCProtocol.VERSION
 # Read as plain JSON, so that one capability from a later version of LSP cannot make the whole request invalid.
 _UNTYPED = (types.INITIALIZE, types.INITIALIZED, types.SHUTDOWN, types.EXIT)
 # On null, Neovim keeps the old ghost text on screen.
 _NOTHING: dict[str, object] = {types.TEXT_DOCUMENT_INLINE_COMPLETION: []}
+# It logs each late cancellation as a fault, which editors show. `pygls.server` still logs each real one.
+logging.getLogger("pygls.protocol.json_rpc").setLevel(logging.CRITICAL)
 
 
-class Connection(JsonRPCProtocol):
-    """Handlers run on the reading thread, so they must be quick. A slow one returns a `Future` of its answer."""
+class Connection:
+    """Handlers run on the event loop, so they must be quick. A slow one returns a `Future` of its answer."""
 
-    def __init__(self, server: JsonRPCServer, converter: Any) -> None:
-        super().__init__(server, converter)
-        self.handlers: dict[str, Callable[[Any], Any]] = {}
-        self._initialized = False
-        self._unanswered: dict[int | str, Future[Any]] = {}
+    def __init__(self, output: BinaryIO) -> None:
+        self._converter = default_converter()
+        self._server = JsonRPCServer(JsonRPCProtocol, lambda: self._converter)
+        self._writer = StdoutWriter(output)
+        self._server.protocol.set_writer(self._writer)
+        self.notify, self.send_request = self._server.protocol.notify, self._server.protocol.send_request
+        self._is_initialized = self.is_shut_down = False
+        self._unanswered: set[Future[Any]] = set()
 
-    @classmethod
-    def writing_to(cls, output: BinaryIO) -> Connection:
-        connection = JsonRPCServer(cls, default_converter).protocol
-        assert isinstance(connection, cls)
-        connection.set_writer(_Writer(output))
-        return connection
-
-    @property
-    def is_shut_down(self) -> bool:
-        return self._shutdown
+    def handle(self, handlers: Mapping[str, Handler]) -> None:
+        for method, handler in handlers.items():
+            is_request = types.METHOD_TO_TYPES[method][1] is not None
+            self._server.feature(method)((self._answering if is_request else self._listening)(method, handler))
 
     def serve(self, incoming: BinaryIO) -> None:
         """Until the stream ends."""
-        for body in _bodies(incoming):
-            try:
-                message = json.loads(body.decode(errors="replace"))
-            except (ValueError, RecursionError):
-                self._refuse(None, exceptions.JsonRpcParseError())
-            else:
-                self._receive(message)
+
+        async def read() -> None:
+            bodies, loop = _bodies(incoming), asyncio.get_running_loop()
+            # One at a time, so that a request starts before the edit that follows it is applied.
+            while (body := await loop.run_in_executor(self._server.thread_pool, next, bodies, None)) is not None:
+                self._receive(body)
+
+        asyncio.run(read())
 
     def structure(self, value: Any, kind: Any) -> Any:
         if kind is bool and not isinstance(value, bool):  # cattrs would take "false" for true.
@@ -64,99 +77,84 @@ class Connection(JsonRPCProtocol):
             faults = transform_error(error, format_exception=lambda fault, _: f"{type(fault).__name__} ({fault})")
             raise exceptions.JsonRpcInvalidParams(f"Invalid parameters: {'; '.join(faults)}") from error
 
-    def _receive(self, message: Any) -> None:
+    def _receive(self, body: bytes) -> None:
+        """Parameters stay plain JSON until their handler runs, where pygls answers for what is wrong with them."""
+        try:
+            message = json.loads(body.decode(errors="replace"))
+        except (ValueError, RecursionError):
+            return self._refuse(None, exceptions.JsonRpcParseError())
         message = message if isinstance(message, dict) else {}
-        number, method = message.get("id"), message.get("method")
-        if isinstance(number, bool) or not isinstance(number, int | str):
-            number = None
-        if "method" not in message and ("result" in message or "error" in message):
-            failure = types.ResponseError(code=0, message=str(message["error"])) if message.get("error") else None
-            self._handle_response(number or "", message.get("result"), failure)
+        number, method, params = _id_in(message), message.get("method"), message.get("params")
+        dispatch: Callable[[Any], None] = self._server.protocol.handle_message
+        if "method" not in message and message.get("error"):
+            dispatch(types.ResponseErrorMessage(id=number, error=types.ResponseError(0, str(message["error"]))))
+        elif "method" not in message and ("result" in message or "error" in message):
+            dispatch(JsonRPCResponseMessage(number or "", _VERSION, message.get("result")))
         elif not isinstance(method, str) or ("id" in message and number is None):
             self._refuse(number, exceptions.JsonRpcInvalidRequest())
-        elif number is None:
-            self._take_notification(method, message.get("params"))
-        else:
-            self._take_request(number, method, message.get("params"))
+        elif number is not None:
+            dispatch(JsonRPCRequestMessage(number, method, _VERSION, params))
+        elif method != types.CANCEL_REQUEST:
+            dispatch(JsonRPCNotification(method, _VERSION, params))
+        elif (cancelled := _id_in(params)) is not None:
+            dispatch(JsonRPCNotification(method, _VERSION, types.CancelParams(cancelled)))
 
-    def _take_notification(self, method: str, params: Any) -> None:
-        try:
-            if method == types.CANCEL_REQUEST:
-                if waiting := self._unanswered.get(params["id"]):
-                    waiting.cancel()
-            elif method in self.handlers and (method == types.EXIT or (self._initialized and not self._shutdown)):
-                self._call(method, params)
-        except Exception:
-            _log.exception("Cannot handle %s", method)
-
-    def _take_request(self, number: int | str, method: str, params: Any) -> None:
-        answer: Future[Any] = Future()
-        try:
-            if self._shutdown or (self._initialized and method == types.INITIALIZE):
-                raise exceptions.JsonRpcInvalidRequest(f"Too late for {method}")
-            if not self._initialized and method != types.INITIALIZE:
-                raise exceptions.JsonRpcServerNotInitialized
-            if method not in self.handlers or types.METHOD_TO_TYPES[method][1] is None:
+    def _listening(self, method: str, handler: Handler) -> Handler:
+        def listen(params: Any) -> None:
+            if self._server.protocol.msg_id is not None:
                 raise exceptions.JsonRpcMethodNotFound.of(method)
-            if method == types.SHUTDOWN:
-                self._shutdown = True
-                for waiting in list(self._unanswered.values()):
-                    waiting.cancel()
-            result = self._call(method, params)
-            self._initialized = True
-        except Exception as error:
-            answer.set_exception(error)
-        else:
-            if isinstance(result, Future):
-                answer = self._unanswered[number] = result
-            else:
-                answer.set_result(result)
-        answer.add_done_callback(lambda done: self._answer(number, method, done))
+            try:
+                if method == types.EXIT or (self._is_initialized and not self.is_shut_down):
+                    handler(self._typed(method, params))
+            except Exception:
+                _log.exception("Cannot handle %s", method)
 
-    def _call(self, method: str, params: Any) -> Any:
+        return listen
+
+    def _answering(self, method: str, handler: Handler) -> Handler:
+        async def answer(params: Any) -> Any:
+            try:
+                self._admit(method)
+                result = handler(self._typed(method, params))
+                self._is_initialized = True
+                if isinstance(result, Future):
+                    self._unanswered.add(result)
+                    result.add_done_callback(self._unanswered.discard)
+                    result = await asyncio.wrap_future(result)
+            except exceptions.JsonRpcException:
+                raise
+            except LimnerError as error:
+                raise exceptions.JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from error
+            except Exception as error:
+                _log.exception("Cannot answer %s", method)
+                raise exceptions.JsonRpcInternalError(f"{type(error).__name__}: {error}") from error
+            return _NOTHING.get(method) if result is None else result
+
+        return answer
+
+    def _admit(self, method: str) -> None:
+        if self.is_shut_down or (self._is_initialized and method == types.INITIALIZE):
+            raise exceptions.JsonRpcInvalidRequest(f"Too late for {method}")
+        if not self._is_initialized and method != types.INITIALIZE:
+            raise exceptions.JsonRpcServerNotInitialized
+        if method == types.SHUTDOWN:
+            self.is_shut_down = True
+            for waiting in self._unanswered.copy():
+                waiting.cancel()
+
+    def _typed(self, method: str, params: Any) -> Any:
         kind = types.METHOD_TO_TYPES[method][2]
-        return self.handlers[method](params if method in _UNTYPED or not kind else self.structure(params, kind))
-
-    def _answer(self, number: int | str, method: str, answer: Future[Any]) -> None:
-        self._unanswered.pop(number, None)
-        error = exceptions.JsonRpcRequestCancelled() if answer.cancelled() else answer.exception()
-        if error is None:
-            result = _NOTHING.get(method) if answer.result() is None else answer.result()
-            self._send_data({"jsonrpc": self.VERSION, "id": number, "result": result})
-        elif isinstance(error, exceptions.JsonRpcException):
-            self._refuse(number, error)
-        elif isinstance(error, LimnerError):
-            self._refuse(number, exceptions.JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed))
-        else:
-            _log.error("Cannot answer %s", method, exc_info=error)
-            self._refuse(number, exceptions.JsonRpcInternalError(f"{type(error).__name__}: {error}"))
+        return params if method in _UNTYPED or not kind else self.structure(params, kind)
 
     def _refuse(self, number: int | str | None, error: exceptions.JsonRpcException) -> None:
-        self._send_data(
-            {"jsonrpc": self.VERSION, "id": number, "error": {"code": error.code, "message": error.message}}
-        )
-
-    def get_message_type(self, method: str) -> type[Any] | None:
-        return types.METHOD_TO_TYPES.get(method, (None,))[0]
+        """For a message that is not a request, which pygls has no way to answer."""
+        body = json.dumps({"jsonrpc": _VERSION, "id": number, "error": {"code": error.code, "message": error.message}})
+        self._writer.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
 
 
-class _Writer:
-    """One whole message at a time. A closed pipe is no fault: the reader sees the editor go."""
-
-    def __init__(self, output: BinaryIO) -> None:
-        self._output = output
-        self._lock = threading.Lock()
-
-    def write(self, data: bytes) -> None:
-        with self._lock:
-            try:
-                self._output.write(data)
-                self._output.flush()
-            except OSError as error:
-                _log.info("Cannot write to the editor: %s", error)
-
-    def close(self) -> None:
-        self._output.close()
+def _id_in(fields: Any) -> int | str | None:
+    number = fields.get("id") if isinstance(fields, dict) else None
+    return number if isinstance(number, int | str) and not isinstance(number, bool) else None
 
 
 def _bodies(stream: BinaryIO) -> Iterator[bytes]:

@@ -22,7 +22,7 @@ from limner.engine.settings import names_a_setting
 from limner.server import version
 from limner.server.actions import ACTION_KINDS, Actions, TypedHint
 from limner.server.completions import ADD_IMPORTS, Completions, PendingImports
-from limner.server.connection import Connection
+from limner.server.connection import Connection, Handler
 from limner.server.documents import Document, path_of
 from limner.server.editor import Editor
 from limner.server.lanes import Lane
@@ -38,7 +38,7 @@ _EDITOR_CHECK_SECONDS = 1
 
 class LanguageServer:
     def __init__(self, output: BinaryIO) -> None:
-        self._connection = Connection.writing_to(output)
+        self._connection = Connection(output)
         self._editor = Editor(self._connection)
         self._session = session = Session(self._editor)
         self._completions = completions = Completions(session)
@@ -51,7 +51,7 @@ class LanguageServer:
             "limner.candidates": (actions.candidates, TypedHint),
             ADD_IMPORTS: (completions.add_imports, PendingImports),
         }
-        self._connection.handlers = {
+        handlers: dict[str, Handler] = {
             types.INITIALIZE: self._initialize,
             types.INITIALIZED: self._initialized,
             types.SHUTDOWN: lambda _: session.close(),
@@ -71,6 +71,7 @@ class LanguageServer:
             types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: self._did_change_folders,
             types.WINDOW_WORK_DONE_PROGRESS_CANCEL: self._editor.cancel_progress,
         }
+        self._connection.handle(handlers)
 
     def serve(self, incoming: BinaryIO) -> NoReturn:
         try:

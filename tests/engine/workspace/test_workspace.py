@@ -125,7 +125,7 @@ def test_files_without_a_package_see_only_their_own_folder(tmp_path):
 def test_a_messy_folder_is_indexed_and_left_untouched(tmp_path):
     root = tmp_path / "my projé 100% [a]"
     files = {
-        "src/Latin.java": "class Latin { int größe; }".encode("latin-1"),
+        "src/Latin.java": "class Latin { /** Größe. */ int size; }".encode("latin-1"),
         "src/Marked.java": "class Marked {}".encode("utf-8-sig"),
         "src/Empty.java": "",
         "src/Binary.java": bytes(range(256)) * 9,
@@ -146,9 +146,11 @@ def test_a_messy_folder_is_indexed_and_left_untouched(tmp_path):
     for workspace in (loaded(root), loaded(root)):
         assert stems(workspace) == ["Binary", "Deep", "Empty", "Inside", "Latin", "Linked", "Marked", "Odd\udcff"]
         assert workspace.source_of("Marked") == root / "src/Marked.java"
-        assert "größe" in workspace.types(root / "src/New.java").find("Latin").fields
+        assert "size" in workspace.types(root / "src/New.java").find("Latin").fields
         causes = ["more than 64 folders deep", "Huge.java is larger than 2 MB", "Pipe.java is not a file"]
-        assert all(cause in problem for cause, problem in zip(causes, workspace.problems(), strict=True))
+        causes += ["Binary.java is not valid utf-8", "Latin.java is not valid utf-8"]
+        assert [sum(cause in problem for problem in workspace.problems()) for cause in causes] == [1] * 5
+        assert len(workspace.problems()) == 5
     assert list(os.walk(root)) == before
 
 
