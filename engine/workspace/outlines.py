@@ -24,7 +24,7 @@ from limner.engine.workspace.encoding import read_source
 from limner.engine.workspace.roots import root_of
 from limner.engine.workspace.scan import Stamp
 
-_FORMAT = 2
+_FORMAT = 3
 
 
 class Outlined(Struct, frozen=True, array_like=True, gc=False):
