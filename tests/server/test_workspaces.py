@@ -72,7 +72,9 @@ def test_two_servers_share_a_cache_and_the_next_outlives_its_damage(tmp_path):
     with Client(root, environment=environment) as client:
         client.initialize(NO_HINTS).ready().until(lambda: knows(client, "polish"))
         assert client.command("limner.status")["problems"] == []
-    assert all(path.stat().st_size == len(content) for path, content in sound.items())
+    for path, content in sound.items():
+        [mended] = path.parent.glob(f"*{path.suffix}") if path.suffix == ".ngrams" else [path]  # under a new name
+        assert mended.stat().st_size == len(content)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on file size")
