@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from limner.engine.comment.summary.lexicon import PAD
 from limner.engine.models.attention import AdditiveAttention
 from limner.engine.models.captioner import Captioner, CaptionerConfig
+from limner.engine.models.precision import Lstm
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +35,8 @@ class Encoder(nn.Module):
         super().__init__()
         both = config.encoder == "bidirectional"
         size = config.hidden // 2 if both else config.hidden
-        self.forwards = nn.LSTM(config.embedding, size, batch_first=True)
-        self.backwards = nn.LSTM(config.embedding, size, batch_first=True) if both else None
+        self.forwards = Lstm(config.embedding, size, batch_first=True)
+        self.backwards = Lstm(config.embedding, size, batch_first=True) if both else None
         for name, parameter in self.named_parameters():
             if "bias_hh" in name:
                 nn.init.constant_(parameter[size : 2 * size], 1.0)  # the forget gate starts open

@@ -21,6 +21,7 @@ from limner.engine.decoding.lpn.compression import BYTES
 from limner.engine.decoding.lpn.lattice import Lattice
 from limner.engine.decoding.lpn.lexicon import LETTERS, MARKS, Target
 from limner.engine.models.attention import MASKED, AdditiveAttention
+from limner.engine.models.precision import Lstm, without_autocast
 
 _POINTER_LIMIT = 15.0  # keeps exp() finite in the softmax that runs within each field
 
@@ -70,8 +71,8 @@ class CharactersToWord(nn.Module):
     def __init__(self, config: LpnConfig) -> None:
         super().__init__()
         self.letter = nn.Embedding(BYTES, config.letter_size // 2)
-        self.forwards = nn.LSTM(config.letter_size // 2, config.letter_size, batch_first=True)
-        self.backwards = nn.LSTM(config.letter_size // 2, config.letter_size, batch_first=True)
+        self.forwards = Lstm(config.letter_size // 2, config.letter_size, batch_first=True)
+        self.backwards = Lstm(config.letter_size // 2, config.letter_size, batch_first=True)
         self.combine = nn.Linear(2 * config.letter_size, config.size)
 
     def forward(self, letters: Tensor) -> Tensor:
@@ -90,15 +91,15 @@ class Encoder(nn.Module):
         self.word = _embedding(config.words + 1, size, 0.3)
         self.field = _embedding(config.fields + 1, size, 0.3)
         self.mark = _embedding(MARKS, size, 0.3)
-        self.forwards = nn.LSTM(size, size // 2, batch_first=True)
-        self.backwards = nn.LSTM(size, size // 2, batch_first=True)
+        self.forwards = Lstm(size, size // 2, batch_first=True)
+        self.backwards = Lstm(size, size // 2, batch_first=True)
         self.project = nn.Linear(size, size)
         self.dropout = config.dropout
 
     def forward(self, letters: Tensor, spelled: Tensor, source: Tensor) -> Tensor:
         words, fields, marks = source[..., 0], source[..., 1], source[..., 2]
         if self.training and self.dropout:
-            words = words * (torch.rand(words.shape) > self.dropout / 2)
+            words = words * (torch.rand(words.shape, device=words.device) > self.dropout / 2)
         vectors = functional.embedding(spelled, self.c2w(letters)) + self.word(words)
         vectors = _drop(vectors + self.field(fields) + self.mark(marks), self.dropout, self.training)  # [B, S, size]
         # Packed sequences leave the fused LSTM kernel. Reversing each row by hand keeps the padding last instead.
@@ -117,7 +118,7 @@ class LatentPredictorNetwork(nn.Module):
         self.encoder = Encoder(config)
         self.summary = nn.Linear(size, size)
         self.symbol = _embedding(config.symbols, size, size**-0.5)
-        self.decoder = nn.LSTM(size, config.decoder_size, batch_first=True)
+        self.decoder = Lstm(size, config.decoder_size, batch_first=True)
         self.attention = AdditiveAttention(config.decoder_size, size, config.attention_size)
         self.mix = nn.Linear(config.decoder_size + size, size)
         self.symbol_bias = nn.Parameter(torch.zeros(config.symbols))
@@ -129,7 +130,7 @@ class LatentPredictorNetwork(nn.Module):
     def encode(self, letters: Tensor, spelled: Tensor, source: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """The memory [B, S, size], its attention keys, its summary [B, 1, size] and each word's field [B, S, F]."""
         memory = self.encoder(letters, spelled, source)
-        fields = (source[..., 1:2] == torch.arange(1, self.config.fields + 1)).float()
+        fields = (source[..., 1:2] == torch.arange(1, self.config.fields + 1, device=source.device)).float()
         # A long field counts for no more than a singular one.
         shares = (fields / fields.sum(1, keepdim=True).clamp(min=1)).sum(-1) / self.config.fields
         return memory, self.attention.keys(memory), self.summary(shares[:, None] @ memory), fields
@@ -178,7 +179,7 @@ class LatentPredictorNetwork(nn.Module):
         scores = (query[..., 2:] @ memory.transpose(1, 2)).float() * self.config.size**-0.5  # [B, T, S]
         follows = functional.pad(echo[..., :-1], (1, 0))
         scores = scores + query[..., :1] * follows + query[..., 1:2] * written
-        with torch.autocast("cpu", enabled=False), torch.autocast("cuda", enabled=False):
+        with without_autocast():
             scores = _POINTER_LIMIT * torch.tanh(scores / _POINTER_LIMIT)
             totals = (scores.exp() @ fields + absent[..., 1:]).log()  # [B, T, F]
             return choice[..., :1], scores + (choice[..., 1:] - totals) @ fields.transpose(1, 2)

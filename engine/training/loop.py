@@ -1,4 +1,4 @@
-"""The one training loop."""
+"""The loop that trains every task. Completion's two small scorers have their own, in `completion/network.py`."""
 
 from __future__ import annotations
 
