@@ -12,9 +12,7 @@ install: .venv/.installed
 dev: .venv/.dev
 
 .venv/.installed: pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
-	touch $@
+	$(PYTHON) install.py
 
 .venv/.dev: .venv/.installed
 	$(BIN)/pip install --quiet $(TORCH_FLAGS) '$(TORCH)'
