@@ -19,7 +19,7 @@ class Hub:
         self.source, self.folder, self.fault, self.asked = source, folder, None, []
         folder.mkdir()
 
-    def __call__(self, name, allow_patterns, tqdm_class, force_download):
+    def __call__(self, name, revision, allow_patterns, tqdm_class, force_download):
         self.asked += allow_patterns
         if self.fault:
             raise self.fault
