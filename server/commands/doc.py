@@ -72,13 +72,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _files(engine: Engine, paths: list[Path]) -> list[Path]:
-    """A folder stands for the user's own files in it, without generated and ignored ones."""
+    """A folder stands for the user's own files in it, without generated and ignored ones, or links to elsewhere."""
     own = engine.workspace.files()
     files: dict[Path, None] = {}
     for path in paths:
         found = [file for file in own if file.is_relative_to(path)] if path.is_dir() else [path]
+        found = [file for file in found if file.resolve().is_relative_to(path)]
         if not found:
-            raise LimnerError(f"{path} holds no Java files, other than generated or ignored ones")
+            raise LimnerError(f"{path} holds no Java files, other than generated, ignored or linked ones")
         files |= dict.fromkeys(file.resolve() for file in found)
     return list(files)
 
@@ -87,7 +88,7 @@ def _document(engine: Engine, path: Path, args: argparse.Namespace) -> int:
     from limner.engine.budget import Budget
     from limner.engine.java.syntax import JavaFile
     from limner.engine.java.text import apply_edits
-    from limner.engine.storage import write_atomically
+    from limner.engine.storage import rewrite_in_place
 
     saved = engine.workspace.read_saved(path)
     file = JavaFile(saved.text, path)
@@ -105,13 +106,12 @@ def _document(engine: Engine, path: Path, args: argparse.Namespace) -> int:
     if not args.write:
         _print_diff(path, saved, text)
         return len(edits)
-    # Replacing a file needs no permission on the file itself, so that has to be asked.
     if not os.access(path, os.W_OK):
         raise LimnerError(f"{path} is read-only")
     if engine.workspace.read_saved(path) != saved:
         raise LimnerError(f"{path} changed while its comments were being written")
     try:
-        write_atomically(path, saved.encode(text))
+        rewrite_in_place(path, saved.encode(text))
     except OSError as error:
         raise LimnerError(f"{path} cannot be written: {error.strerror}") from error
     return len(edits)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import pytest
@@ -31,6 +32,17 @@ def test_writing_keeps_the_encoding_line_ends_and_mode(project):
     assert cafe.stat().st_mode & 0o777 == 0o640
     assert main(["doc", "src", "--write"]) == 0
     assert contents(project) == [written, tea]
+
+
+def test_links_keep_their_meaning_and_lead_nowhere_else(project):
+    outside = {"other/Milk.java": "class Milk {}", "Sugar.java": "class Sugar {}"}
+    write_files(project, outside)
+    (project / "src/linked").symlink_to(project / "other")
+    (project / "src/Sugar.java").symlink_to(project / "Sugar.java")
+    os.link(project / "src/Tea.java", project / "twin.txt")
+    assert main(["doc", "src", "--write"]) == 0
+    assert {name: (project / name).read_text() for name in outside} == outside
+    assert b"/**" in (project / "twin.txt").read_bytes()
 
 
 def test_the_diff_changes_nothing_and_applies(project, capfdbinary):
