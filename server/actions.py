@@ -108,6 +108,10 @@ class Actions:
         return lane.submit(work, limits.ACTION_SECONDS, key=key, delay=delay, give_up=give_up)
 
     def resolve(self, action: types.CodeAction) -> Future[Any] | types.CodeAction:
+        if action.edit and self._is_outdated(action.edit):
+            # Neovim skips its own check for version 0, and would answer an error by applying the edit that it has.
+            self._session.editor.warn("The text has changed. Ask for the action again.")
+            return attrs.evolve(action, edit=None)
         if action.edit or action.kind != JAVADOC:
             return action
         place = self._session.editor.connection.structure(action.data, _Place)
@@ -161,6 +165,10 @@ class Actions:
 
     def forget(self, uri: str) -> None:
         self._drop(*((uri, purpose) for purpose in ("invoked", "automatic", "warm")))
+
+    def _is_outdated(self, edit: types.WorkspaceEdit) -> bool:
+        named = [change.text_document for change in edit.document_changes or () if hasattr(change, "text_document")]
+        return any(getattr(self._session.documents.get(it.uri), "version", None) != it.version for it in named)
 
     def _drop(self, *keys: object) -> None:
         for lane in (self._searches, self._quick):

@@ -50,12 +50,12 @@ class Neovim:
         while not (found := holds()):
             assert time.monotonic() < deadline, self._describe()
             time.sleep(0.05)
-            if again and self._is_idle() and not holds():
+            if again and self.is_idle() and not holds():
                 again()
                 time.sleep(0.5)
         return found
 
-    def _is_idle(self):
+    def is_idle(self):
         return self.lua("return vim.iter(vim.lsp.get_clients()):all(function(c) return not next(c.requests) end)")
 
     def _describe(self):

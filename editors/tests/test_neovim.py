@@ -112,6 +112,23 @@ def test_the_javadoc_command_writes_a_comment(editor, project):
     assert editor.text().replace(comment, "") == (project / STOCK).read_text()
 
 
+@pytest.mark.parametrize("was_edited", [False, True])
+def test_an_action_for_older_text_does_not_apply(editor, project, was_edited):
+    """Neovim numbers a buffer's first version 0, and checks no edit for that version."""
+    editor.api.command("bwipeout!")
+    editor.open(project / STOCK)
+    editor.wait_until_loaded()
+    if was_edited:
+        editor.api.current.buffer.append("// first", 0)
+    editor.go_to("getCount")
+    editor.until(editor.choices, again=lambda: editor.keys("gra"))
+    editor.api.current.buffer.append("// meanwhile", 0)
+    changed = editor.text()
+    editor.choose(0)
+    editor.until(editor.is_idle)
+    assert editor.text() == changed
+
+
 def test_health_and_status_describe_the_server(editor, project):
     editor.api.command("Limner")
     assert f"in {project}" in editor.messages() and ":Limner download" in editor.messages()

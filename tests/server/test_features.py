@@ -110,6 +110,8 @@ def test_hover_and_javadoc(client):
         assert "@param n " in documented
         assert buffer.actions("javadoc", AUTOMATIC) == [documented]
         [lazy] = buffer.ask_actions(AUTOMATIC).result(60)
+        eager = client.request("codeAction/resolve", lazy)
+        assert client.request("codeAction/resolve", eager) == eager
         assert "edit" not in lazy
         buffer.replace(0, len(buffer.text), documented)
         buffer.cursor = documented.index("twice(")
@@ -117,6 +119,7 @@ def test_hover_and_javadoc(client):
         with pytest.raises(RequestError) as raised:
             client.request("codeAction/resolve", lazy)
         assert raised.value.code == -32801
+        assert "edit" in eager and "edit" not in client.request("codeAction/resolve", eager)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,11 @@ local project = require("limner.project")
 return {
   cmd = { project.executable(), "serve" },
   filetypes = { "java" },
-  capabilities = { experimental = { limnerStatus = true } },
+  capabilities = {
+    experimental = { limnerStatus = true },
+    -- Edits then carry the buffer's version, and are refused once the text has changed. Neovim does not ask by itself.
+    workspace = { workspaceEdit = { documentChanges = true } },
+  },
   handlers = { ["limner/status"] = require("limner.status").receive },
 
   root_dir = function(buffer, start)

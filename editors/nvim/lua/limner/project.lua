@@ -8,7 +8,7 @@ local function holds(folder, name)
   return vim.uv.fs_stat(vim.fs.joinpath(folder, name)) ~= nil
 end
 
---- `limner` on the PATH, or else where `make` in this plug-in's checkout, pipx or uv has put it.
+--- `limner` on the PATH, or else where install.py in this plug-in's checkout, pipx or uv has put it.
 ---@return string
 function M.executable()
   local checkout = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h:h")

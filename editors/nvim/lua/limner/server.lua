@@ -15,7 +15,7 @@ end
 function M.missing_executable()
   local cmd = vim.lsp.config.limner.cmd
   if type(cmd) == "table" and vim.fn.executable(cmd[1]) == 0 then
-    return ("Cannot run `%s`. Run `make` in Limner's checkout, or set `cmd` (:help limner-install)."):format(cmd[1])
+    return ("Cannot run `%s`. Run install.py in Limner's checkout, or set `cmd` (:help limner-install)."):format(cmd[1])
   end
 end
 
