@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import platform
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,6 @@ from rich.text import Text
 
 from limner.engine import limits
 from limner.engine.budget import Budget
-from limner.engine.english import encoder
 from limner.engine.errors import LimnerError
 from limner.engine.facade import Engine
 from limner.engine.java.javac.compiler import CompileOptions
@@ -59,6 +59,15 @@ def examine(engine: Engine) -> list[Finding]:
     ]
 
 
+def check_installation() -> list[Finding]:
+    """The faults that leave nothing else worth examining."""
+    try:
+        importlib.import_module("limner.engine.decoding.graph")
+    except LimnerError as error:
+        return [Finding("Installation", Level.FAULT, str(error))]
+    return []
+
+
 def check_jdk(engine: Engine) -> Finding:
     if not engine.jdk:
         return Finding("JDK", Level.FAULT, engine.fault("jdk") or "")
@@ -90,6 +99,8 @@ def check_language_model(engine: Engine) -> Finding:
 
 
 def check_encoder(engine: Engine) -> Finding:
+    from limner.engine.english import encoder  # which needs ONNX Runtime
+
     if encoder.is_encoder_installed():
         return Finding("Hint encoder", Level.OK, encoder.MODEL)
     level = Level.WARNING if engine.settings.model else Level.OK

@@ -6,7 +6,19 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
+
+from limner.engine.errors import LimnerError
+
+try:
+    import onnxruntime
+except ImportError as error:
+    _REMEDY = (
+        "It needs Microsoft's Visual C++ runtime: install it from https://aka.ms/vs/17/release/vc_redist.x64.exe "
+        "(vc_redist.arm64.exe on Arm), and restart the editor."
+        if "DLL load failed" in str(error)
+        else "Install Limner again."
+    )
+    raise LimnerError(f"ONNX Runtime does not load ({str(error).strip()}). {_REMEDY}") from error
 
 
 def session_options(threads: int) -> onnxruntime.SessionOptions:

@@ -24,10 +24,12 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from limner.server.health import Level, examine, print_findings
+    from limner.server.health import Level, check_installation, examine, print_findings
 
-    with open_engine(args.path or build_root(Path.cwd()), args, "complete", "generate", "comment") as engine:
-        findings = examine(engine)
+    findings = check_installation()
+    if not findings:
+        with open_engine(args.path or build_root(Path.cwd()), args, "complete", "generate", "comment") as engine:
+            findings = examine(engine)
     if args.json:
         print(json.dumps([finding._asdict() for finding in findings], indent=2))
         return int(any(finding.level == Level.FAULT for finding in findings))

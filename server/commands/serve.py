@@ -22,6 +22,10 @@ def run(args: argparse.Namespace) -> None:
     # The protocol gets a copy of stdout. Whatever else prints, even native code, then reaches stderr.
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # Likewise stdin. On Windows, a library that looks at it while it loads would wait for the editor's next message.
+    incoming = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("limner").setLevel(logging.DEBUG if args.verbose else logging.INFO)
     # Editors start servers in the project, where a folder could pass for a model's name, and Windows could not move it.
@@ -33,8 +37,11 @@ def run(args: argparse.Namespace) -> None:
     # A request waits this long each time that it needs the interpreter back from the indexer.
     sys.setswitchinterval(0.001)
 
+    # numpy is known to hang in that way (numpy#24290), so it also loads before the first read.
+    import numpy  # noqa: F401
+
     from limner.server import memory
     from limner.server.language_server import LanguageServer
 
     memory.limit_hoarding()
-    LanguageServer(output).serve(sys.stdin.buffer)
+    LanguageServer(output).serve(incoming)

@@ -27,6 +27,8 @@ def run(args: argparse.Namespace) -> int:
     from limner.engine.facade import Engine
     from limner.server import health
 
+    if faults := health.check_installation():
+        return health.print_findings(faults)
     engine = Engine([], settings_from(args))
     failures = {}
     with closing(engine), progress_bar() as report:

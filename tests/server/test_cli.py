@@ -95,3 +95,25 @@ def test_setup_reports_each_failure_with_its_remedy(capsys, tmp_path):
     jdk, model, _ = capsys.readouterr().out.splitlines()
     assert jdk.startswith("fault") and "JAVA_HOME" in jdk
     assert model.startswith("fault") and "no name" in model
+
+
+def test_a_missing_visual_cpp_runtime_is_explained(tmp_path):
+    fault = "DLL load failed while importing onnxruntime_pybind11_state: The specified module could not be found."
+    write_files(tmp_path, {"onnxruntime.py": f"raise ImportError({fault!r})"})
+    path = os.pathsep.join([str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])])
+    done = subprocess.run([*LIMNER, "doctor", "--json"], env={**os.environ, "PYTHONPATH": path}, capture_output=True)
+    [finding] = json.loads(done.stdout)
+    assert (done.returncode, finding["level"]) == (1, "fault")
+    assert "Visual C++ runtime" in finding["detail"] and "vc_redist" in finding["detail"]
+
+
+def test_the_server_loads_numpy_before_it_reads_and_hides_its_input_from_libraries():
+    program = """
+import os, sys
+from limner.server import cli, language_server
+report = lambda self, incoming: sys.exit(repr(("numpy" in sys.modules, os.read(0, 9), incoming.read())))
+language_server.LanguageServer.serve = report
+cli.main(["serve"])
+"""
+    done = subprocess.run([LIMNER[0], "-c", program], input="hello", capture_output=True, text=True)
+    assert done.stderr.strip() == repr((True, b"", b"hello"))

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-import onnxruntime
 
 from limner.engine.budget import Budget
 from limner.engine.cache import file_checksum
+from limner.engine.decoding.graph import onnxruntime  # That module explains a failure to load it.
 from limner.engine.lm.errors import DamagedError
 from limner.engine.lm.onnx.checkpoint import LlamaConfig
 from limner.engine.lm.onnx.embeddings import Embeddings
