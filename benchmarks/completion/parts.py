@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.complete.cursor import Site
+from limner.engine.complete.cursor import LineContext
 from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
 from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.lm.download import install_model
@@ -58,10 +58,10 @@ class Outcome(NamedTuple):
     steps: int
 
 
-def outcome(case: Case, site: Site, parts: Parts, model: RememberingModel | None) -> Outcome:
+def outcome(case: Case, context: LineContext, parts: Parts, model: RememberingModel | None) -> Outcome:
     """A keystroke, and a request if that shows nothing."""
     ranker, mixer = shipped_scorer("ranker"), shipped_scorer("mixer")
-    guesser = LineGuesser(site, ranker, parts)
+    guesser = LineGuesser(context, ranker, parts)
     guess = guesser.without_model(case.typed, Budget(), invoked=True)
     is_shown, steps = guess is not None and guess.probability >= ranker.threshold, 0
     if model and not (guess and guess.probability >= CERTAIN):
@@ -99,11 +99,11 @@ def main() -> None:
     for first in range(0, max(map(len, samples)), 10):
         for project, cases in zip(projects, samples):
             for case in cases[first : first + 10]:
-                site = project.site(case)
+                context = project.context(case)
                 for name, parts in WITH_MODEL.items() if model else ():
-                    rows[name].append(outcome(case, site, parts, model))
+                    rows[name].append(outcome(case, context, parts, model))
                 for name, parts in WITHOUT_MODEL.items():
-                    rows[name].append(outcome(case, site, parts, None))
+                    rows[name].append(outcome(case, context, parts, None))
                 if model:
                     model.remembered.clear()
         print_table(rows)

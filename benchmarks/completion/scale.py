@@ -41,7 +41,7 @@ def main() -> None:
             first, again, forecasts = load_seconds(project), load_seconds(project), []
             size = sum(path.stat().st_size for path in Path(cache).rglob("*.ngrams")) >> 20
             for case in cases:
-                observer = LineGuesser(project.site(case), shipped_scorer("ranker"), Parts()).predictor.observer
+                observer = LineGuesser(project.context(case), shipped_scorer("ranker"), Parts()).predictor.observer
                 line = tuple(LEXEME.findall(case.typed))
                 observer.signals(line)
                 start = time.process_time()

@@ -110,7 +110,7 @@ def time_llama(
     tokens, exact = Tokens(install_model(DEFAULT_MODEL, lambda *_: None) / "tokenizer.json"), 0
     with llama_server(program) as complete:
         for case in (*warm, *cold):
-            prompter = Prompter(project.site(case), tokens, 640)
+            prompter = Prompter(project.context(case), tokens, 640)
             if case in warm:
                 complete(prompter.prompt("").tokens)
             # The healed token is left to the model, since a prompt that ends mid-token would derail it.

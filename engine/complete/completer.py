@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from limner.engine.budget import Budget
-from limner.engine.complete.cursor import Cursor, Site, Surroundings, cursor_at
+from limner.engine.complete.cursor import Cursor, LineContext, Surroundings, cursor_at
 from limner.engine.complete.edit.closers import fit_inside_literal, fit_to_rest
 from limner.engine.complete.index.project import ProjectIndex
 from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
@@ -111,14 +111,14 @@ class Completer:
     def prefill(self, file: JavaFile, offset: int, budget: Budget) -> None:
         """Do now what the next keystroke on this line would wait for."""
         cursor = self._cursor(file, offset)
-        if not _is_silent(file, cursor) and not (guesser := self._guesser_at(cursor.around)).site.is_in_comment:
+        if not _is_silent(file, cursor) and not (guesser := self._guesser_at(cursor.around)).context.is_in_comment:
             next(guesser.predictor.guesses(cursor.typed, budget, width=1), None)
             if model := self.slot.model:
                 self.slot.prefill(guesser.prompter(model).lasting, budget)
 
     def _guess(self, guesser: LineGuesser, typed: str, budget: Budget, invoked: bool) -> tuple[Guess | None, bool]:
         """The best guess, and whether it is likely enough to show unasked."""
-        if guesser.site.is_in_comment:
+        if guesser.context.is_in_comment:
             return None, False
         ranker, mixer = shipped_scorer("ranker"), shipped_scorer("mixer")
         alone = guesser.without_model(typed, budget, invoked)
@@ -139,7 +139,7 @@ class Completer:
 
     def _list(self, file: JavaFile, offset: int, cursor: Cursor) -> list[Completion]:
         budget, guesser = Budget(0.7 * _ITEM_SECONDS), self._guesser_at(cursor.around)
-        if guesser.site.is_in_comment:
+        if guesser.context.is_in_comment:
             return []
         guesses = islice(guesser.predictor.guesses(cursor.typed, budget, floor=_LEAST_ITEM_PROBABILITY), _MOST_ITEMS)
         texts = [(guess.text, guesser.imports_for(cursor.typed, guess.text)) for guess in guesses]
@@ -163,10 +163,10 @@ class Completer:
         with self._lock:
             if self._guesser and not self._index.has_news_for(around.path):
                 guesser, version, parts = self._guesser
-                if (guesser.site.around, version, parts) == (around, self._index.version, self.parts):
+                if (guesser.context.around, version, parts) == (around, self._index.version, self.parts):
                     return guesser
-            site = Site(around, self._workspace.resolver, self._index.views(around.path))
-            guesser = LineGuesser(site, shipped_scorer("ranker"), self.parts)
+            context = LineContext(around, self._workspace.resolver, self._index.views(around.path))
+            guesser = LineGuesser(context, shipped_scorer("ranker"), self.parts)
             self._guesser = (guesser, self._index.version, self.parts)
             return guesser
 

@@ -50,7 +50,7 @@ def cursor_at(text: str, offset: int, path: Path | None = None) -> Cursor:
     return Cursor(Surroundings(path, before + "\n", line[: len(line) - len(typed)], braces, after), typed, rest)
 
 
-class Site:
+class LineContext:
     """`lock` guards `names`, whose resolver serves one thread at a time."""
 
     def __init__(self, around: Surroundings, resolver_for: Callable[[JavaFile], Resolver], views: list[View]) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from limner.engine.budget import Budget
-from limner.engine.complete.cursor import Site
+from limner.engine.complete.cursor import LineContext
 from limner.engine.complete.mixer import Mixture
 from limner.engine.complete.prompt import Prompt, Prompter, notes_on
 from limner.engine.complete.ranker.predictor import Guess, Predictor, split_line
@@ -33,17 +33,17 @@ class Parts(NamedTuple):
 
 
 class LineGuesser:
-    def __init__(self, site: Site, ranker: Scorer, parts: Parts) -> None:
-        self.site, self._ranker, self._parts = site, ranker, parts
+    def __init__(self, context: LineContext, ranker: Scorer, parts: Parts) -> None:
+        self.context, self._ranker, self._parts = context, ranker, parts
         self._prompter: Prompter | None = None
 
     @cached_property
     def predictor(self) -> Predictor:
-        return Predictor(Observer(self.site, use_types=self._parts.types), self._ranker)
+        return Predictor(Observer(self.context, use_types=self._parts.types), self._ranker)
 
     def prompter(self, model: LanguageModel) -> Prompter:
         if self._prompter is None:
-            self._prompter = Prompter.for_model(self.site, model, plain=not self._parts.outline)
+            self._prompter = Prompter.for_model(self.context, model, plain=not self._parts.outline)
         return self._prompter
 
     def prompt(self, model: LanguageModel, typed: str, invoked: bool) -> Prompt:
@@ -76,5 +76,5 @@ class LineGuesser:
             for at, match in enumerate(lexemes)
             if match.end() > len(typed) and is_name(match[0]) and (at == 0 or lexemes[at - 1][0] not in (".", "class"))
         ]
-        with self.site.lock:
-            return [name for name in map(self.site.names.import_for, dict.fromkeys(named)) if name]
+        with self.context.lock:
+            return [name for name in map(self.context.names.import_for, dict.fromkeys(named)) if name]

@@ -25,7 +25,7 @@ _FLOOR = 1e-4
 # One more token in a step costs about a fifth of a step, so a draft pays while it is at least that likely.
 _WORTH_DRAFTING = 0.2
 _LONGEST_DRAFT = 12
-PER_TOKEN, PER_POSITION = 15, 9
+PER_TOKEN = 15
 
 
 class Step(NamedTuple):

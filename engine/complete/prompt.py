@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from tree_sitter import Node
 
-from limner.engine.complete.cursor import Site
+from limner.engine.complete.cursor import LineContext
 from limner.engine.complete.index.ngrams import PADDING, Ngrams
 from limner.engine.complete.ranker.signals import Line, Observer
 from limner.engine.java.lexer import LEXEME, LINE_ENDERS, WITHHELD, word_bits
@@ -45,25 +45,25 @@ class Prompt(NamedTuple):
 class Prompter:
     """`plain` gives only the code above the cursor, to measure what the rest adds."""
 
-    def __init__(self, site: Site, tokens: Tokens, room: int, *, plain: bool = False) -> None:
-        self._site, self._tokens, self._room = site, tokens, room
-        self._indent = site.around.indent.expandtabs(4)[:40]
-        code = _code_above(site)
+    def __init__(self, context: LineContext, tokens: Tokens, room: int, *, plain: bool = False) -> None:
+        self._tokens, self._room = tokens, room
+        self._indent = context.around.indent.expandtabs(4)[:40]
+        code = _code_above(context)
         reach = _WINDOW + _OUTLINE * plain
         start = max(0, len(code) - reach) // _STEP * _STEP
         window = code[code.find("\n", start - 1) + 1 if start else 0 :]
-        text = (("" if plain else _outline(site, window)) + window).rstrip("\n")
+        text = (("" if plain else _outline(context, window)) + window).rstrip("\n")
         self.lasting = tokens.encode(text)[-(room * 2 // 3) :]
         if tokens.fill_marks:
             # The line itself opens the middle, so typing leaves the prefix and the suffix as they are.
             prefix, suffix, middle = tokens.fill_marks
-            after = tokens.encode("\n" + _compact(site.around.after[: 4 * _SUFFIX])[:_SUFFIX])[: room // 8]
+            after = tokens.encode("\n" + _compact(context.around.after[: 4 * _SUFFIX])[:_SUFFIX])[: room // 8]
             self.lasting = [prefix, *self.lasting, suffix, *after, middle]
         self.lasting = tokens.opening + self.lasting
 
     @classmethod
-    def for_model(cls, site: Site, model: LanguageModel, *, plain: bool = False) -> Prompter:
-        return cls(site, model.tokens, model.capacity - min(_ANSWER_ROOM, model.capacity // 4), plain=plain)
+    def for_model(cls, context: LineContext, model: LanguageModel, *, plain: bool = False) -> Prompter:
+        return cls(context, model.tokens, model.capacity - min(_ANSWER_ROOM, model.capacity // 4), plain=plain)
 
     def prompt(self, typed: str, notes: list[str] | None = None) -> Prompt:
         text = "".join(f"\n{self._indent}{line}" for line in (*(f"// {note}" for note in notes or ()), typed))
@@ -87,7 +87,7 @@ def notes_on(observer: Observer, line: Line) -> list[str]:
     """The likeliest members of the receiver, and the lines elsewhere that are most like this one."""
     notes = _similar_lines(observer, line) if line else []
     at = observer.reading(line)
-    with observer.site.lock:
+    with observer.context.lock:
         if at.receiver is not None and (names := observer.ranked_choices(at)[:_MEMBERS]):
             members = observer.reader.choices(at)
             listed = (name + "()" * bool(members[name].methods) for name in names)
@@ -96,9 +96,9 @@ def notes_on(observer: Observer, line: Line) -> list[str]:
 
 
 def _similar_lines(observer: Observer, line: Line) -> list[str]:
-    site, (in_file, elsewhere) = observer.site, observer.matches(line)
+    context, (in_file, elsewhere) = observer.context, observer.matches(line)
     found: list[tuple[float, Ngrams, int]] = []
-    for ngrams, matches in zip([site.ngrams, *(view.ngrams for view in site.views)], [in_file, *elsewhere]):
+    for ngrams, matches in zip([context.ngrams, *(view.ngrams for view in context.views)], [in_file, *elsewhere]):
         likeness = np.where(matches.length >= min(2, len(line)), matches.likeness(), -1)
         best = np.argsort(-likeness, kind="stable")[: 2 * _SIMILAR_LINES].tolist()
         found += [(likeness[at], ngrams, int(matches.places[at])) for at in best if likeness[at] >= 0]
@@ -116,12 +116,14 @@ def _line_around(observer: Observer, ngrams: Ngrams, place: int) -> str:
         return None
 
     before, after = until_end(ngrams.lexemes[max(0, place - 20) : place][::-1]), until_end(ngrams.lexemes[place:][:24])
-    return observer.site.spacing.spell((), before[-2::-1] + after).strip()[:_LONGEST_LINE] if before and after else ""
+    return (
+        observer.context.spacing.spell((), before[-2::-1] + after).strip()[:_LONGEST_LINE] if before and after else ""
+    )
 
 
-def _code_above(site: Site) -> str:
+def _code_above(context: LineContext) -> str:
     """Of the doc comments, only the start of the method's own is worth its tokens."""
-    before, file, method = site.around.before, site.names.resolver.file, site.names.method
+    before, file, method = context.around.before, context.names.resolver.file, context.names.method
     doc = doc_comment(method) if method else ""
     if not method or not doc.startswith("/**"):
         return _compact(before)
@@ -138,10 +140,10 @@ def _compact(text: str) -> str:
     return _BLANK_OR_HEADER.sub("", text.expandtabs(4))
 
 
-def _outline(site: Site, window: str) -> str:
+def _outline(context: LineContext, window: str) -> str:
     """The class's heading, fields and signatures that the window lacks, those most like the method's own first."""
-    file, method = site.names.resolver.file, site.names.method
-    owner = next((link.inside.node for link in site.names.scope.chain() if link.inside), None)
+    file, method = context.names.resolver.file, context.names.method
+    owner = next((link.inside.node for link in context.names.scope.chain() if link.inside), None)
     if owner is None:
         return ""
     body = owner.child_by_field_name("body") or owner

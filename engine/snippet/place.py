@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from limner.engine.java.resolve.resolver import Resolver, Variable
 from limner.engine.java.resolve.scope import BLOCKS, Local, Scope
-from limner.engine.java.syntax import CALLABLES, JavaFile, name_of, parts, path_to, text_of, walk
+from limner.engine.java.syntax import JavaFile, name_of, parts, path_to, text_of, walk
 from limner.engine.java.types import VOID, Type
 from limner.engine.snippet import goal as goals
 from limner.engine.snippet.braceless import Braceless
@@ -114,11 +114,9 @@ class Place:
         """Of the method or lambda around the place, wherever in it that is."""
         return self.resolver.return_type(self.scope)
 
-    @cached_property
+    @property
     def method(self) -> Node | None:
-        """The method or constructor being written, also from inside its lambdas."""
-        holders = (link.callable for link in self.scope.chain() if link.class_name == self.scope.class_name)
-        return next((node for node in holders if node and node.type in CALLABLES), None)
+        return self.scope.method
 
     @property
     def method_name(self) -> str:

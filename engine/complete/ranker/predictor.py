@@ -108,7 +108,7 @@ class Predictor:
     def spell(self, typed: str, following: Line) -> str:
         """What to add to `typed`. The first of `following` is the lexeme that it ends in, if that is unfinished."""
         line, prefix = split_line(typed)
-        spacing = self.observer.site.spacing
+        spacing = self.observer.context.spacing
         if prefix:
             return following[0][len(prefix) :] + spacing.spell((*line, following[0]), following[1:])
         text = spacing.spell(line, following)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from limner.engine.complete.cursor import Site
+from limner.engine.complete.cursor import LineContext
 from limner.engine.complete.index.matches import PER_CONTEXT, PER_LEXEME, Context, Matches, compare, weigh
 from limner.engine.complete.index.ngrams import PADDING, WINDOW
 from limner.engine.java.generics import is_numeric
@@ -33,7 +33,7 @@ PER_CANDIDATE = 2 * PER_LEXEME + _USAGE + _MEANING + _ECHO
 PER_STEP = 2 * PER_CONTEXT + 39
 
 
-class Signals(NamedTuple):
+class StepSignals(NamedTuple):
     candidates: list[str]
     rows: np.ndarray  # [candidates, PER_CANDIDATE]
     overall: np.ndarray  # [PER_STEP]
@@ -41,22 +41,22 @@ class Signals(NamedTuple):
 
 
 class Observer:
-    """Gathers signals at one site."""
+    """Gathers signals for one line."""
 
-    def __init__(self, site: Site, *, use_types: bool = True) -> None:
-        self.site, self._use_types = site, use_types
-        with site.lock:
-            self.names = site.names
+    def __init__(self, context: LineContext, *, use_types: bool = True) -> None:
+        self.context, self._use_types = context, use_types
+        with context.lock:
+            self.names = context.names
             self.reader = Reader(self.names)
-            self._readings: dict[Line, Reading] = {(): reduce(self.reader.advance, site.statement, Reading())}
+            self._readings: dict[Line, Reading] = {(): reduce(self.reader.advance, context.statement, Reading())}
         self._usages: dict[str, tuple[float, ...]] = {}
         self._spellings: dict[int, str] = {}
-        self._in_file = Counter(site.before + site.after)
-        before, after = site.method_span
-        self._earlier, self._later = site.before[len(site.before) - before :], site.after[:after]
+        self._in_file = Counter(context.before + context.after)
+        before, after = context.method_span
+        self._earlier, self._later = context.before[len(context.before) - before :], context.after[:after]
         self._uses_earlier, self._uses_later = Counter(self._earlier), Counter(self._later)
-        self._since = {lexeme: len(site.before) - at for at, lexeme in enumerate(site.before)}
-        self._until = {lexeme: len(site.after) - at for at, lexeme in enumerate(reversed(site.after))}
+        self._since = {lexeme: len(context.before) - at for at, lexeme in enumerate(context.before)}
+        self._until = {lexeme: len(context.after) - at for at, lexeme in enumerate(reversed(context.after))}
 
     def reading(self, line: Line) -> Reading:
         known = len(line)
@@ -64,51 +64,49 @@ class Observer:
             known -= 1
         at = self._readings[line[:known]]
         for size in range(known + 1, len(line) + 1):
-            with self.site.lock:
+            with self.context.lock:
                 at = self._readings[line[:size]] = self.reader.advance(at, line[size - 1])
         return at
 
     def vetoes(self, line: Line, lexeme: str, *, is_partial: bool = False) -> bool:
         if lexeme == "}":
-            return self.site.is_balanced and line.count("{") <= line.count("}")
-        with self.site.lock:
+            return self.context.is_balanced and line.count("{") <= line.count("}")
+        with self.context.lock:
             return self._use_types and self.reader.vetoes(self.reading(line), lexeme, is_partial=is_partial)
 
     def matches(self, line: Line) -> tuple[Matches, list[Matches]]:
         """In the file, and in each part of the project."""
-        site = self.site
-        recent = [*site.before[-WINDOW:], *line][: -WINDOW - 1 : -1]
+        context = self.context
+        recent = [*context.before[-WINDOW:], *line][: -WINDOW - 1 : -1]
         numbers = [*map(identity, recent), *[PADDING] * (WINDOW - len(recent))]
         topics = list(dict.fromkeys(filter(is_name, [self.names.method_name, *recent])))
         weights = [0.6 / (0.4 + self._usage(name)[0] + self._usage(name)[1]) for name in topics]
-        context = Context(
-            np.array(numbers, np.uint32), np.array([*map(identity, topics)], np.uint32), np.array(weights)
-        )
-        places, elsewhere = site.ngrams.after(numbers), []
-        in_file = compare(site.ngrams, places, site.closeness_in_file(places), context)
-        for ngrams, closeness in site.views:
+        query = Context(np.array(numbers, np.uint32), np.array([*map(identity, topics)], np.uint32), np.array(weights))
+        places, elsewhere = context.ngrams.after(numbers), []
+        in_file = compare(context.ngrams, places, context.closeness_in_file(places), query)
+        for ngrams, closeness in context.views:
             places = ngrams.after(numbers)
             # The padding after the last file belongs to none.
             places = places[places < ngrams.starts[-1]]
-            elsewhere.append(compare(ngrams, places, closeness[ngrams.files_at(places)], context))
+            elsewhere.append(compare(ngrams, places, closeness[ngrams.files_at(places)], query))
         return in_file, elsewhere
 
     def spelling(self, number: int) -> str:
         if number not in self._spellings:
-            indexes = [self.site.ngrams, *(view.ngrams for view in self.site.views)]
+            indexes = [self.context.ngrams, *(view.ngrams for view in self.context.views)]
             self._spellings[number] = next(filter(None, (ngrams.spelling(number) for ngrams in indexes)), WITHHELD)
         return self._spellings[number]
 
-    def signals(self, line: Line, prefix: str = "") -> Signals:
+    def signals(self, line: Line, prefix: str = "") -> StepSignals:
         """The signals for what follows `line`, among the lexemes that start with `prefix`."""
-        with self.site.lock:
+        with self.context.lock:
             return self._signals(line, prefix)
 
-    def _signals(self, line: Line, prefix: str) -> Signals:
+    def _signals(self, line: Line, prefix: str) -> StepSignals:
         at = self.reading(line)
         in_file, elsewhere = self.matches(line)
         # Silence elsewhere speaks against a lexeme only if there is an elsewhere. A lone file is its own project.
-        evidence = [own := weigh([in_file]), own if self.site.is_alone else weigh(elsewhere)]
+        evidence = [own := weigh([in_file]), own if self.context.is_alone else weigh(elsewhere)]
         seen = [[self.spelling(number) for number in source.lexemes] for source in evidence]
         proposed = dict.fromkeys([*seen[0], *seen[1], *self._proposals(line, at, prefix)])
         proposed.pop(WITHHELD, None)
@@ -127,9 +125,9 @@ class Observer:
             described = [self._usage(lexeme) + self._meaning(at, lexeme) + echo.of(lexeme) for lexeme in listed]
             rows[: len(listed), 2 * PER_LEXEME :] = described
         overall = np.concatenate([evidence[0].overall, evidence[1].overall, self._situation(line, at)])
-        last = ("", "", "", *self.site.before[-3:], *line)[-3:]
+        last = ("", "", "", *self.context.before[-3:], *line)[-3:]
         recent = (*last, line[0] if line else "", at.frame.outer.last if at.frame else "")
-        return Signals([*listed, *UNLISTED], rows, overall.astype(np.float32), recent)
+        return StepSignals([*listed, *UNLISTED], rows, overall.astype(np.float32), recent)
 
     def ranked_choices(self, at: Reading, prefix: str = "") -> list[str]:
         """The variables and methods that could come next, by a rough guess that saves scoring them all."""
@@ -166,7 +164,7 @@ class Observer:
         def first(lexemes: list[str], count: int) -> list[str]:
             return [x for x in dict.fromkeys(lexemes) if is_name(x) or x[0] == '"' or x[0].isdigit()][:count]
 
-        earlier = first(self.site.before[:-200:-1], _MOST_NEARBY)
+        earlier = first(self.context.before[:-200:-1], _MOST_NEARBY)
         return [*earlier, *first(self._later[:100], _MOST_NEARBY // 2), *filter(None, [self.names.method_name])]
 
     def _usage(self, lexeme: str) -> tuple[float, ...]:
@@ -175,7 +173,7 @@ class Observer:
             earlier, later, bits = self._uses_earlier[lexeme], self._uses_later[lexeme], word_bits(lexeme)
             self._usages[lexeme] = (
                 math.log1p(self._in_file[lexeme]) / 3,
-                math.log1p(self.site.count_in_project(identity(lexeme))) / 5,
+                math.log1p(self.context.count_in_project(identity(lexeme))) / 5,
                 math.log1p(earlier),
                 math.log1p(later),
                 earlier == 1,
@@ -219,9 +217,9 @@ class Observer:
             frame, depth = frame.outer.frame, depth + 1
         syntax = [
             *(at.frame is not None and at.frame.kind == kind for kind in FRAMES),
-            *(depth == 0, depth == 1, depth > 2, math.log1p(len(line)) / 2, "=" in line, bool(self.site.statement)),
+            *(depth == 0, depth == 1, depth > 2, math.log1p(len(line)) / 2, "=" in line, bool(self.context.statement)),
             *(at.value is None, at.is_class, at.creating, bool(at.declared) and at.declared[-1][0] == at.last),
-            *(self.names.scope.callable is None, self.site.after[:1] == ["}"], self.site.after[:1] == ["{"]),
+            *(self.names.scope.callable is None, self.context.after[:1] == ["}"], self.context.after[:1] == ["{"]),
         ]
         return syntax + (self._typing(at) if self._use_types else [0] * (PER_STEP - 2 * PER_CONTEXT - len(syntax)))
 
@@ -229,7 +227,7 @@ class Observer:
         value = at.value or UNKNOWN
         methods = at.frame.call.methods if at.frame and at.frame.kind == CALL else ()
         count = len(at.frame.arguments) + (at.last != "(") if at.frame else 0
-        returns_next = self.site.after[:1] == ["}"] and self.names.returns != VOID
+        returns_next = self.context.after[:1] == ["}"] and self.names.returns != VOID
         return [
             *_FITS[self.names.fit(at.whole or value, at.expected)],
             *(value.is_known, value == VOID, value == BOOLEAN, value == STRING, is_numeric(value), value.dims > 0),

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.complete.cursor import Site, cursor_at
+from limner.engine.complete.cursor import LineContext, cursor_at
 from limner.engine.complete.prompt import Prompt, Prompter
 from limner.engine.java.lexer import LEXEME
 from limner.engine.java.syntax import JavaFile
@@ -37,7 +37,7 @@ class BodyWriter:
             if model is None:
                 return []
             around = cursor_at(f"{head}\n{file.text[offset:]}", len(head), file.path).around
-            prompter = Prompter.for_model(Site(around, self._workspace.resolver, []), model)
+            prompter = Prompter.for_model(LineContext(around, self._workspace.resolver, []), model)
             return write_bodies(model, prompter.prompt(""), indent, count, budget)
 
 

@@ -72,6 +72,12 @@ class Scope(NamedTuple):
             yield link
             link = link.parent
 
+    @property
+    def method(self) -> Node | None:
+        """The method or constructor that is being written here, also from inside its lambdas."""
+        holders = (link.callable for link in self.chain() if link.class_name == self.class_name)
+        return next((node for node in holders if node and node.type in CALLABLES), None)
+
     def declaring(self, variables: Iterable[Local]) -> Scope:
         scope = self
         for local in variables:

@@ -10,7 +10,7 @@ from limner.engine.java.lexer import CONTEXTUAL_KEYWORDS
 from limner.engine.java.resolve.import_choice import likeliest_class
 from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.resolve.scope import Local
-from limner.engine.java.syntax import CALLABLES, name_of
+from limner.engine.java.syntax import name_of
 from limner.engine.java.types import CONSTRUCTOR, STATIC, UNKNOWN, Method, Type
 
 _PACKAGE_ROOTS = frozenset({"java", "javax", "jakarta", "jdk", "sun", "com", "org", "net", "io"})
@@ -35,9 +35,7 @@ class Names:
         self.scope = resolver.scope_at(offset)
         self.this = resolver.this_type(self.scope)
         self.returns = resolver.return_type(self.scope)
-        callables = [link.callable for link in self.scope.chain() if link.callable]
-        #: The innermost method or constructor, looking through lambdas.
-        self.method = next((node for node in callables if node.type in CALLABLES), None)
+        self.method = self.scope.method
         self.method_name = name_of(self.method) if self.method else ""
         self._members: dict[tuple[Type, bool], dict[str, Symbol]] = {}
         self._symbols: dict[str, Symbol | None] = {}

@@ -51,8 +51,7 @@ class OnnxModel:
         config = read_manifest(folder).config
         self.tokens = Tokens(folder / "tokenizer.json")
         self.capacity = min(capacity, config.max_position_embeddings, LONGEST_CONTEXT)
-        #: How many times the graph has run, and on how many tokens in all.
-        self.runs = self.tokens_read = 0
+        self.runs = 0
         try:
             self._embeddings = Embeddings(folder / "embeddings.npy")
             self._session = onnxruntime.InferenceSession(
@@ -108,7 +107,6 @@ class OnnxModel:
         self._session.run_with_iobinding(self._binding)
         self._cache.tokens = self._cache.tokens + new
         self.runs += 1
-        self.tokens_read += len(new)
         return logits[0, : len(new) - first]
 
 

@@ -67,7 +67,7 @@ def fit_ranker(lines: int, work: Path, out: Path) -> None:
     ranker, outcomes = Scorer(path), []
     for project in map(corpus_project, HELD_OUT):
         for case in statement_cases(project.workspace, lines // 2, seed=2):
-            guesses = LineGuesser(project.site(case), ranker, Parts()).predictor.guesses(case.typed, Budget())
+            guesses = LineGuesser(project.context(case), ranker, Parts()).predictor.guesses(case.typed, Budget())
             best = [(guess.probability, case.is_completed_by(guess.text)) for guess in islice(guesses, 1)]
             outcomes += best or [(0.0, False)]
     network.save(path, threshold(outcomes, RANKER_PRECISION))

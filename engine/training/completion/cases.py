@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from limner.engine.budget import Budget
-from limner.engine.complete.cursor import Site, cursor_at
+from limner.engine.complete.cursor import LineContext, cursor_at
 from limner.engine.complete.index.project import ProjectIndex
 from limner.engine.errors import LimnerError
 from limner.engine.java.classes.jdk import find_jdk
@@ -49,9 +49,9 @@ class Project:
         self.workspace.load(Budget(), lambda message, share: None)
         self.index.load(Budget(), lambda message, share: None)
 
-    def site(self, case: Case) -> Site:
+    def context(self, case: Case) -> LineContext:
         around = cursor_at(case.before + case.after, len(case.before), case.path).around
-        return Site(around, self.workspace.resolver, self.index.views(case.path))
+        return LineContext(around, self.workspace.resolver, self.index.views(case.path))
 
 
 def corpus_project(name: str) -> Project:

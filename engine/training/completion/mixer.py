@@ -79,7 +79,7 @@ def mixer_lines(
 ) -> Iterator[list[Choice]]:
     """The decisions along each line, in each of the `ways`, which share the costly start of the prompt."""
     for case in neighbouring_cases(project, files):
-        guesser = LineGuesser(project.site(case), ranker, Parts())
+        guesser = LineGuesser(project.context(case), ranker, Parts())
         for way in ways:
             variant = case._replace(cut=0) if way is Way.EMPTY_LINE else case
             prompt = guesser.prompt(recorder.model, variant.typed, invoked=way is Way.REQUEST)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from limner.engine.complete.index.project import ProjectIndex
-from limner.engine.complete.ranker.signals import UNLISTED, Observer, Signals
+from limner.engine.complete.ranker.signals import UNLISTED, Observer, StepSignals
 from limner.engine.complete.ranker.weights import OTHER, Symbols
 from limner.engine.java.lexer import LEXEME, LINE_ENDERS, NEWLINE, is_name, shape
 from limner.engine.training.completion.cases import Case, Project, line_case, sample_files, statement_case, statements
@@ -33,12 +33,12 @@ def ranker_lines(project: Project, count: int, *, alone: bool = False) -> Iterat
     if alone:
         project.index = ProjectIndex(project.workspace)
     for case in islice(varied_cases(project, int(alone)), count):
-        observer, line = Observer(project.site(case)), tuple(LEXEME.findall(case.line))
+        observer, line = Observer(project.context(case)), tuple(LEXEME.findall(case.line))
         line += () if line[-1] in LINE_ENDERS else (NEWLINE,)
         yield [_choice(observer.signals(line[:at]), lexeme) for at, lexeme in enumerate(line)]
 
 
-def _choice(signals: Signals, lexeme: str) -> Choice:
+def _choice(signals: StepSignals, lexeme: str) -> Choice:
     right = next(x for x in (lexeme, shape(lexeme), OTHER) if x in signals.candidates)
     return Choice(*signals, signals.candidates.index(right))
 

@@ -15,7 +15,6 @@ from limner.engine.storage import cache_path, write_atomically
 
 Record = dict[str, Any]
 Split = Literal["train", "validation", "test"]
-SPLITS: Final[tuple[Split, ...]] = ("train", "validation", "test")
 FORMAT: Final = 1
 EXTRA: Final = "_extra"  # stands for the project of records that come from a miner's `extra()`
 _CONTENTS = "corpus.json"

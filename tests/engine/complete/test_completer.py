@@ -184,10 +184,10 @@ def test_a_pause_fills_the_cache_for_the_next_keystroke(project, tiny_model, alw
     session, members = project(HABIT, tiny_model), "".join(f"    int field{n};\n" for n in range(20))
     model = session.completer.slot.model
     session.completer.prefill(*session.open(typing("$0", members=members)), Budget())
-    read = model.tokens_read
-    assert read > 100
+    runs = model.runs
+    assert runs > 3
     session.completer.prefill(*session.open(typing("Sys$0", members=members)), Budget())
-    assert model.tokens_read == read
+    assert model.runs == runs
 
 
 def test_the_menu_and_a_deadline_do_not_wait_for_a_busy_model(project, tiny_model, always_ask_the_model, monkeypatch):

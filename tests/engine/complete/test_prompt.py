@@ -24,7 +24,7 @@ def tokens(tiny_model):
 
 def test_the_outline_brings_back_what_the_window_lost(project, tokens):
     observer, _ = project().observer(typing(FILLER + "$0", members=MEMBERS, header="import java.util.List;\n"))
-    text = tokens.decode(Prompter(observer.site, tokens, 4000).lasting)
+    text = tokens.decode(Prompter(observer.context, tokens, 4000).lasting)
     assert text.startswith(
         "class Task {\n    int limit;\n    int nameLength(String of);\n    void run(String name) {\n"
     )
@@ -34,14 +34,14 @@ def test_the_outline_brings_back_what_the_window_lost(project, tokens):
 def test_only_the_methods_own_doc_comment_is_kept(project, tokens):
     doc = "    /**\n     * Greets\n     * a guest.\n     * @param name who\n     */\n"
     observer, _ = project().observer(typing("$0", members=MEMBERS + doc))
-    text = tokens.decode(Prompter(observer.site, tokens, 4000).lasting)
+    text = tokens.decode(Prompter(observer.context, tokens, 4000).lasting)
     assert text.endswith("\n    /** Greets a guest. */\n    void run(String name) {") and "long comment" not in text
 
 
 def test_the_start_of_the_window_moves_seldom(project, tokens):
     session, lines = project(), FILLER.splitlines(keepends=True)
-    sites = [session.observer(typing("".join(lines[:count]) + "$0"))[0].site for count in range(80, 110)]
-    assert len({tuple(Prompter(site, tokens, 4000).lasting[:80]) for site in sites}) <= 3
+    sites = [session.observer(typing("".join(lines[:count]) + "$0"))[0].context for count in range(80, 110)]
+    assert len({tuple(Prompter(context, tokens, 4000).lasting[:80]) for context in sites}) <= 3
 
 
 def test_notes_name_the_members_and_the_likest_lines(project):
@@ -58,7 +58,7 @@ def test_notes_name_the_members_and_the_likest_lines(project):
 
 def test_only_a_request_waits_for_the_notes(project, tokens):
     observer, typed = project({"Habit.java": repeated("name.strip();")}).observer(typing("name.$0"))
-    guesser = LineGuesser(observer.site, shipped_scorer("ranker"), Parts())
+    guesser = LineGuesser(observer.context, shipped_scorer("ranker"), Parts())
     asked, unasked = (guesser.prompt(Scripted(tokens), typed, invoked).tokens for invoked in (True, False))
     assert "// name.strip();" in tokens.decode(asked) and "//" not in tokens.decode(unasked)
 
@@ -67,7 +67,7 @@ def test_filling_in_the_middle_leaves_the_typed_line_last(project, tmp_path):
     write_tokenizer(tmp_path, FILL_MARKS)
     tokens = Tokens(tmp_path / "tokenizer.json")
     observer, typed = project().observer(typing("int first;\nint x = $0\nint last;"))
-    prompt = Prompter(observer.site, tokens, 600).prompt(typed).tokens
+    prompt = Prompter(observer.context, tokens, 600).prompt(typed).tokens
     prefix, suffix, middle = map(prompt.index, tokens.fill_marks)
     assert tokens.decode(prompt[prefix:suffix]).endswith("int first;")
     assert tokens.decode(prompt[suffix:middle]).startswith("\nint last;")
@@ -76,7 +76,7 @@ def test_filling_in_the_middle_leaves_the_typed_line_last(project, tmp_path):
 
 @pytest.mark.parametrize(("typed", "healed"), [("String getNa", b"Na"), ("x = ", b" "), ("f(x)", b")"), ("f(7", b"")])
 def test_a_cut_token_is_taken_back(project, tokens, typed, healed):
-    prompt = Prompter(project().observer(typing("$0"))[0].site, tokens, 600).prompt(typed)
+    prompt = Prompter(project().observer(typing("$0"))[0].context, tokens, 600).prompt(typed)
     assert prompt.healed.endswith(healed) and bool(prompt.healed) == bool(healed)
     assert (tokens.decode(prompt.tokens) + prompt.healed.decode()).endswith(" " + typed)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from limner.engine.budget import Budget
 from limner.engine.complete.completer import Completer
-from limner.engine.complete.cursor import Site, cursor_at
+from limner.engine.complete.cursor import LineContext, cursor_at
 from limner.engine.complete.index.project import ProjectIndex
 from limner.engine.complete.ranker.signals import Observer
 from limner.engine.java.syntax import JavaFile
@@ -51,4 +51,4 @@ class Session:
         file, offset = self.open(marked)
         cursor, index = cursor_at(file.text, offset, file.path), ProjectIndex(self.workspace)
         index.load(Budget(), quiet)
-        return Observer(Site(cursor.around, self.workspace.resolver, index.views(file.path))), cursor.typed
+        return Observer(LineContext(cursor.around, self.workspace.resolver, index.views(file.path))), cursor.typed

@@ -107,10 +107,12 @@ def test_the_cache_never_changes_an_answer(folder, model, sequences):
 
 def test_a_keystroke_and_a_return_to_a_file_read_only_what_is_new(folder):
     model = OnnxModel(folder, threads=1)
-    first, second = list(range(1, 101)), list(range(101, 201))
+    first, second, unknown = list(range(1, 101)), list(range(101, 201)), []
     for tokens in (first, second, [*first, 7], [*first, 7, 8], [*second, 9]):
+        unknown.append(len(tokens) - model.known(tokens))
         model.logits(tokens, 1, Budget())
-    assert model.tokens_read == 203
+    assert unknown == [100, 100, 1, 1, 1]
+    assert model.runs == 4 + 4 + 1 + 1 + 1
 
 
 def test_a_deadline_gives_up_and_a_cancel_raises(model):

@@ -11,7 +11,7 @@ from limner.engine.training.corpus.manifest import Entry
 from limner.engine.training.corpus.mining import mine_corpus
 from limner.engine.training.corpus.origins import Origin
 from limner.engine.training.corpus.project import NoTypesError, Project, source_files
-from limner.engine.training.corpus.records import SPLITS, read_contents, read_records, records_path, write_records
+from limner.engine.training.corpus.records import read_contents, read_records, records_path, write_records
 from limner.server.cli import main
 from tests.engine.training.corpus import class_miner, counting_miner
 from tests.support import write_files
@@ -26,7 +26,7 @@ def mine(sources, out, miners=(class_miner,), **options):
 
 
 def everything(out, miner="class_miner"):
-    return [record for split in SPLITS for record in read_records(out, miner, split)]
+    return [record for split in ("train", "validation", "test") for record in read_records(out, miner, split)]
 
 
 @pytest.fixture
