@@ -1,6 +1,6 @@
 """List the held-out tasks that a training or tuning set also has, by wording or by solution.
 
-    python benchmarks/overlap.py [--drop]
+    python -m benchmarks.overlap [--drop]
 
 Wordings are compared without case, punctuation and articles. Solutions are compared without layout, comments, package
 names and the names of variables.

@@ -105,9 +105,9 @@ def llama_server(program: str) -> Iterator[Callable[..., dict]]:
 
 def time_llama(
     program: str, project: Project, warm: list[Case], cold: list[Case], times: dict[str, list[float]]
-) -> int:
-    """Returns how many of the `warm` cases were exact, which shows that the weights were converted well."""
-    tokens, exact = Tokens(install_model(DEFAULT_MODEL, lambda *_: None) / "tokenizer.json"), 0
+) -> dict[Case, tuple[float, bool]]:
+    """Each case's time, and whether it was exact, which shows that the weights were converted well."""
+    tokens, outcomes = Tokens(install_model(DEFAULT_MODEL, lambda *_: None) / "tokenizer.json"), {}
     with llama_server(program) as complete:
         for case in (*warm, *cold):
             prompter = Prompter(project.context(case), tokens, 640)
@@ -115,10 +115,10 @@ def time_llama(
                 complete(prompter.prompt("").tokens)
             # The healed token is left to the model, since a prompt that ends mid-token would derail it.
             prompt = prompter.prompt(case.typed)
-            row = "llama.cpp, the same cases" if case in warm else "llama.cpp, first in a new file"
+            row = "llama.cpp, every keystroke" if case in warm else "llama.cpp, first in a new file"
             text = timed(partial(complete, prompt.tokens), times[row])["content"]
-            exact += case in warm and case.is_completed_by(text.removeprefix(prompt.healed.decode()) + ";")
-    return exact
+            outcomes[case] = times[row][-1], case.is_completed_by(text.removeprefix(prompt.healed.decode()) + ";")
+    return outcomes
 
 
 def main() -> None:
@@ -135,11 +135,13 @@ def main() -> None:
     warm, cold = cases[args.cold :], cases[: args.cold]
     times: dict[str, list[float]] = defaultdict(list)
     shown = time_limner(project.workspace.folders[0], warm, cold, times)
-    exact = time_llama(args.llama_server, project, list(shown), cold, times)
+    llama = time_llama(args.llama_server, project, warm, cold, times)
+    times["llama.cpp, where Limner shows"] = [llama[case][0] for case in shown]
+    exact = sum(llama[case][1] for case in shown)
     print("| Milliseconds | Requests | Median | p95 |\n|---|---|---|---|")
     for name, values in times.items():
         print(f"| {name} | {len(values)} | {np.median(values):.0f} | {np.percentile(values, 95):.0f} |")
-    ratio = np.median(times["Limner, shown"]) / np.median(times["llama.cpp, the same cases"])
+    ratio = np.median(times["Limner, every keystroke"]) / np.median(times["llama.cpp, every keystroke"])
     print(f"cases={len(warm)} shown={len(shown)} limner_exact={sum(shown.values())} llama_exact={exact}", end=" ")
     print(f"limner_over_llama={ratio:.2f}")
 
