@@ -1,133 +1,160 @@
-"""Fit the ranking's weights, so that code which passes a task's check comes first.
+"""Fit the chance that code from the cookbook, API search or the GED is right.
 
     python -m benchmarks.hints.fit benchmarks/hints/tuning*.toml
 
-It prints the two sets of weights for `engine/generate/ranking.py`, each with its cross-validated figures.
+First the score: among a task's matches and silence, which scores 0, those that pass should be likeliest, and silence
+where none does. Then a logistic regression turns the score into a chance. It prints the weights for
+`engine/generate/sketching/ranking.py`, with cross-validated figures. Without the sentence encoder the signals differ
+too, so `--no-encoder` is a run of its own.
 """
 
 from __future__ import annotations
 
 import argparse
-import hashlib
 import json
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp
+from scipy.special import expit, logsumexp
+from sklearn.linear_model import LogisticRegression
 
-from benchmarks.hints.run import Task, judge, read_tasks
+from benchmarks.hints.judging import judge_once
+from benchmarks.hints.run import hinted_files
+from benchmarks.hints.tasks import Task, read_tasks
 from limner.engine.budget import Budget
-from limner.engine.generate.hint.parse import HintError
-from limner.engine.generate.sketching.drafting import draft
-from limner.engine.generate.sketching.ranking import Signals, score
+from limner.engine.generate.cookbook.index import recipes_of
+from limner.engine.generate.generator import LEAST_CHANCE
+from limner.engine.generate.hint.parse import parse_hint
+from limner.engine.generate.sketching.candidates import Matcher
+from limner.engine.generate.sketching.ranking import MatchSignals
+from limner.engine.generate.sources import api, cookbook, ged
 from limner.engine.java.classes.jdk import find_jdk
-from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import apply_edits
-from limner.engine.snippet.place import hint_at, place_at
-from limner.engine.storage import cache_path, write_atomically
-from limner.server.commands.common import add_engine_options, open_engine
+from limner.server.commands.common import add_engine_options
 
-_MOST_JUDGED = 6
+_MOST_JUDGED = {cookbook: 4, api: 2, ged: 2}
 _FOLDS = 5
-_PULL = 0.15
-# What the weights are pulled towards. The tasks name no API of the user's own, so that weight stays as it is here.
-_PRIOR = Signals(5, 1.5, 1.5, -2, 0.7, -0.4, 0.5, 8, -1.5, -1, 0, 0, 0, -2, -2, 0, -0.5, -0.08, -0.05)
-_SCALE = Signals(2, 1, 1, 1.5, 1, 0.5, 1, 3, 1, 0.4, 0.4, 1, 1, 1, 1, 0.001, 0.4, 0.05, 0.05, 0.001)
+_PULL = 0.5
+# What the weights are pulled towards, and how far each may stray. Tasks have few fields to guess among, and few calls
+# of the user's own, so those weights stay near what judgement gives them.
+_PRIOR = MatchSignals(
+    bias=-8, covered=4, literally=1, known_left=-1, unknown_left=-0.5, qualifiers_left=-1, members=-2, flipped=-1,
+    opposed=-2, clauses_left=-1, agreement=1.5, unsaid=-1, pairs=1, nearness=7, spelled=1, cost=-1.5, ignored=-1,
+    named_unused=-1, guessed=-1, lost=-3, bare=-1, own_api=1, unasked_calls=-0.5, sketch_surprise=-0.05,
+    code_surprise=-0.05, unasked=-1, narrower=-1.5,
+)  # fmt: skip
+_SCALE = MatchSignals(*[1.0] * len(_PRIOR))._replace(
+    bias=5, covered=2, nearness=3, cost=0.5, ignored=0.5, guessed=0.3, sketch_surprise=0.05, code_surprise=0.05
+)
 
 
 class Attempt(NamedTuple):
-    code: str
     source: str
-    signals: Signals
+    code: str
+    signals: Sequence[float]
+    verdict: str = ""
 
 
-def attempts(tasks: Sequence[Task], args: argparse.Namespace) -> Iterator[list[Attempt]]:
-    """For each task, the candidates that today's weights rank highest, checked by nothing yet."""
-    with tempfile.TemporaryDirectory() as scratch, open_engine(Path(scratch), args, "generate") as engine:
-        for task in tasks:
-            file = JavaFile(text := task.with_hint(), Path(scratch, "demo", "Task.java").resolve())
-            comment = hint_at(file, text.index("/// "), invoked=True)
-            assert comment is not None
-            site = place_at(engine.workspace.resolver(file), comment.start, comment.end)
-            try:
-                candidates = engine.generator.candidates(site, engine.generator.request(site, comment.text), Budget())
-            except HintError:
-                candidates = []
-            found: dict[object, Attempt] = {}
-            for candidate in sorted(candidates, key=lambda each: -score(each.signals)):
-                if len(found) < _MOST_JUDGED and (made := draft(site, candidate.concrete.program, 0)):
-                    found.setdefault(
-                        made.substance, Attempt(made.code, apply_edits(text, made.edits), candidate.signals)
-                    )
-            yield list(found.values())
+class Group(NamedTuple):
+    """One task's attempts: their signals, which of them pass, and their sources."""
+
+    signals: np.ndarray
+    passes: np.ndarray
+    sources: np.ndarray
 
 
-def verdicts(pairs: Sequence[tuple[Task, str]]) -> list[str]:
-    """Running code is the slow part, so verdicts are kept in the cache."""
-    path = cache_path("benchmarks", "hint-verdicts-v1.json")
-    known = json.loads(path.read_bytes()) if path.exists() else {}
-    keys = [hashlib.sha256(f"{task.check}{source}".encode()).hexdigest()[:20] for task, source in pairs]
-    new = {key: pair for key, pair in zip(keys, pairs) if key not in known}
-    known.update(zip(new, judge(list(new.values()), find_jdk())))
-    write_atomically(path, json.dumps(known).encode())
-    return [known[key] for key in keys]
+def attempts(tasks: Sequence[Task], args: argparse.Namespace) -> Iterator[list[tuple[Attempt, str]]]:
+    """For each task, what today's weights rank highest and javac accepts, with the file that it makes."""
+    for generator, file, offset in hinted_files(tasks, args):
+        request, found = generator.request_at(file, offset), []
+        assert request is not None
+        generator.resources.shared(recipes_of).use(None if args.no_encoder else generator.resources.encoder)
+        matcher = Matcher(request)
+        for source, most in _MOST_JUDGED.items():
+            for code, match, _ in matcher.drafts(source.matches(matcher, request, Budget()), Budget())[:most]:
+                if not match.missing and (
+                    made := generator.checker.check(request.place, code, request.hint.text, Budget())
+                ):
+                    attempt = Attempt(source.__name__.rpartition(".")[2], made.code, match.signals)
+                    found.append((attempt, apply_edits(file.text, made.edits)))
+        yield found
 
 
-def fit(groups: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
-    """Each group is one task's signals and which of its candidates pass. Maximises the likelihood of passing."""
-    prior, scale = np.array(_PRIOR, float), np.array(_SCALE, float)
+def judged(tasks: Sequence[Task], args: argparse.Namespace) -> list[list[Attempt]]:
+    tried = list(attempts(tasks, args))
+    sources = [(task, source) for task, each in zip(tasks, tried) for _, source in each]
+    verdicts = iter(judge_once(sources, find_jdk(args.jdk and Path(args.jdk))))
+    return [[attempt._replace(verdict=next(verdicts)) for attempt, _ in each] for each in tried]
+
+
+def fit_score(groups: Sequence[Group], prior: np.ndarray) -> np.ndarray:
+    scale = np.array(_SCALE, float)
 
     def loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
-        total, slope = _PULL * steps @ steps * 5, 10 * _PULL * steps
-        for signals, passes in groups:
-            scores = signals @ (prior + scale * steps)
-            every, passing = logsumexp(scores), logsumexp(scores[passes])
+        total, slope = _PULL * steps @ steps, 2 * _PULL * steps
+        for signals, passes, _ in groups:
+            scores, right = np.append(signals @ (prior + scale * steps), 0), np.append(passes, not passes.any())
+            every, passing = logsumexp(scores), logsumexp(scores[right])
             total += every - passing
-            slope = slope + scale * (
-                (np.exp(scores - every) - passes * np.exp(np.minimum(scores - passing, 0))) @ signals
-            )
+            shares = np.exp(scores - every) - right * np.exp(np.minimum(scores - passing, 0))
+            slope = slope + scale * (shares[:-1] @ signals)
         return total, slope
 
-    return prior + scale * minimize(loss, np.zeros(len(prior)), jac=True).x
+    return prior + scale * minimize(loss, np.zeros(len(prior)), jac=True, method="L-BFGS-B").x
 
 
-def report(name: str, groups: list[tuple[np.ndarray, np.ndarray]], tasks: int) -> None:
-    ranks = []
+def standing(group: Group, weights: np.ndarray) -> np.ndarray:
+    """Each attempt's score, how far it is behind the best of its source, and 1."""
+    scores = group.signals @ weights
+    best = np.array([scores[group.sources == source].max() for source in group.sources])
+    return np.column_stack([scores, best - scores, np.ones(len(scores))])
+
+
+def fit_chance(groups: Sequence[Group], weights: np.ndarray) -> np.ndarray:
+    rows = np.concatenate([standing(group, weights) for group in groups])
+    passes = np.concatenate([group.passes for group in groups])
+    return LogisticRegression(C=10, fit_intercept=False).fit(rows, passes).coef_[0]
+
+
+def report(groups: list[Group], prior: np.ndarray) -> None:
+    firsts = []
     for fold in range(_FOLDS):
-        weights = fit([group for place, group in enumerate(groups) if place % _FOLDS != fold])
-        ranks += [passes[np.argsort(-signals @ weights)].argmax() for signals, passes in groups[fold::_FOLDS]]
-    print(f"{name} = Signals({', '.join(f'{key}={value:.2f}' for key, value in zip(Signals._fields, fit(groups)))})")
-    shares = {f"pass@{k}": sum(rank < k for rank in ranks) / tasks for k in (1, 3, _MOST_JUDGED)}
-    print(f"tasks={tasks}", *(f"{key}={value:.3f}" for key, value in shares.items()))
+        rest = [group for place, group in enumerate(groups) if place % _FOLDS != fold]
+        weights = fit_score(rest, prior)
+        line = fit_chance(rest, weights)
+        for group in groups[fold::_FOLDS]:
+            chances = expit(standing(group, weights) @ line)
+            firsts.append((chances.max(), group.passes[chances.argmax()]))
+    weights = fit_score(groups, prior)
+    print(f"MatchSignals({', '.join(f'{key}={value:.2f}' for key, value in zip(MatchSignals._fields, weights))}),")
+    print("slope={:.2f}, behind={:.2f}, intercept={:.2f}".format(*fit_chance(groups, weights)))
+    chances, passes = np.array(firsts).T
+    print(f"Of {len(groups)} tasks with a match, {sum(group.passes.any() for group in groups)} have one that passes.")
+    for low, high in ((0, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.85), (0.85, 1), (LEAST_CHANCE, 1)):
+        within = (low <= chances) & (chances <= high)
+        print(f"chance {low}-{high}: {within.sum()} first matches, of which {int(passes[within].sum())} pass")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tasks", type=Path, nargs="+")
-    parser.add_argument("--dump", type=Path, help="write every candidate with its signals and verdict, as JSON")
+    parser.add_argument("--no-encoder", action="store_true", help="fit the weights for before `limner setup`")
+    parser.add_argument("--keep", type=Path, help="a JSON file of the judged attempts; read if it exists, else written")
     add_engine_options(parser)
     args = parser.parse_args()
-    tasks = [task for path in args.tasks for task in read_tasks(path)]
-    tried = list(attempts(tasks, args))
-    judged = iter(verdicts([(task, attempt.source) for task, each in zip(tasks, tried) for attempt in each]))
-    rows = [[(attempt, next(judged)) for attempt in each] for each in tried]
-    if args.dump:
-        table = [
-            [task.hint, task.signature, [[a.code, a.signals, v] for a, v in row]] for task, row in zip(tasks, rows)
-        ]
-        args.dump.write_text(json.dumps(table), encoding="utf-8")
-    english = [row for row in rows if not (row and row[0][0].signals.labelled)]
-    compiled = [
-        [(a.signals, verdict == "passes") for a, verdict in row if not verdict.startswith("broken")] for row in english
-    ]
-    groups = [tuple(map(np.array, zip(*row))) for row in compiled if any(passes for _, passes in row)]
-    report("WEIGHTS", groups, len(english))
-    deaf = np.array(Signals._fields) != "nearness"
-    report("PLAIN_WEIGHTS", [(signals * deaf, passes) for signals, passes in groups], len(english))
+    tasks = [task for path in args.tasks for task in read_tasks(path) if not parse_hint(task.hint).has_labels]
+    if args.keep and args.keep.exists():
+        rows = [[Attempt(*fields) for fields in row] for _, _, row in json.loads(args.keep.read_bytes())]
+    else:
+        rows = judged(tasks, args)
+        if args.keep:
+            args.keep.write_text(json.dumps([[t.hint, t.signature, row] for t, row in zip(tasks, rows)]), "utf-8")
+    columns = ([(one.signals, one.verdict == "passes", one.source) for one in row] for row in rows if row)
+    prior = _PRIOR._replace(bias=-4, nearness=0) if args.no_encoder else _PRIOR
+    report([Group(*map(np.array, zip(*row))) for row in columns], np.array(prior, float))
 
 
 if __name__ == "__main__":

@@ -68,13 +68,13 @@ class SentenceEncoder:
         stacked = np.stack([vectors[place] for place in range(len(texts))])
         return stacked / np.linalg.norm(stacked, axis=1, keepdims=True)
 
-    def encode_once(self, texts: Sequence[str]) -> np.ndarray:
-        """For the cookbook's phrases, which take seconds: the answer is kept in the cache."""
+    def encode_once(self, texts: Sequence[str], kind: str = "phrases") -> np.ndarray:
+        """For the cookbook's phrases, which take seconds: the last answer of each `kind` is kept in the cache."""
         version = hashlib.sha256(repr(texts).encode()).hexdigest()
-        packed = read_entry("phrases", _folder(), version, bytes)
+        packed = read_entry(kind, _folder(), version, bytes)
         if packed is None:
             packed = self.encode(texts).astype("<f2").tobytes()
-            write_entry("phrases", _folder(), version, packed)
+            write_entry(kind, _folder(), version, packed)
         return np.frombuffer(packed, "<f2").reshape(len(texts), -1).astype(np.float32)
 
 

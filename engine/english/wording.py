@@ -33,7 +33,7 @@ class Wording:
         self._rarest = math.log(len(texts) + 1)
         self._weights = {word: math.log((len(texts) + 1) / (count + 1)) for word, count in counts.items()}
         spellings = Counter(word for text in texts for word in re.findall(r"[a-z]{3,}", text.lower()))
-        self._spellings = [word for word, _ in spellings.most_common()]
+        self.spellings = [word for word, _ in spellings.most_common()]
 
     def __contains__(self, word: str) -> bool:
         return word in self._weights
@@ -50,7 +50,7 @@ class Wording:
             if len(word) < _SHORTEST_TYPO or word in STOP_WORDS or stem(word) in self or is_name(stem(word)):
                 return match[0]
             distance = 2 if len(word) >= _LONG_WORD else 1
-            nearest = process.extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=distance)
+            nearest = process.extractOne(word, self.spellings, scorer=OSA.distance, score_cutoff=distance)
             return nearest[0] if nearest and nearest[0][0] == word[0] else match[0]
 
         plain = _CONTRACTION.sub(lambda match: " not" if match[0][0] == "n" else "", _CHATTER.sub(" ", prose))

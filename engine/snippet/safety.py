@@ -34,17 +34,19 @@ _DRASTIC = (
         r"|\bFiles\.(?:write|move|newOutputStream|newBufferedWriter)",
         """write save store export update overwrite replace dump output put persist move rename copy append serialize
         zip unzip gzip gunzip extract compress decompress download create truncate edit rewrite prepend insert merge
-        concatenate convert touch log pack unpack archive writer make generate add record substitute modify backup""",
+        concatenate convert touch log pack unpack archive writer make generate add record substitute modify backup
+        extend relocate mv cat combine stash change name clear erase wipe""",
     ),
     _effect(
         r"\b(?:System|getRuntime\(\))\.(?:exit|halt)\(|\.destroy(?:Forcibly)?\(\)",
-        "exit quit terminate kill halt stop destroy abort",
+        "exit quit terminate kill halt stop destroy abort timeout limit",
     ),
     _effect(
         r"\bnew (?:[\w.]*\.)?(?:Server|Datagram)?Socket\(|\.open(?:Connection|Stream)\(|DriverManager\.getConnection\("
         r"|\.send(?:Async)?\([^;]*BodyHandlers|\b(?:Server)?SocketChannel\.open\(|\bHttpServer\.create\(",
         """connect connection socket server listen port http https url uri web download upload fetch request post send
-        endpoint api rest tcp udp datagram database jdbc ping reachable host page site website""",
+        endpoint api rest tcp udp datagram database jdbc ping reachable host page site website
+        client submit response wget curl""",
     ),
 )
 # These ask for an effect at the start of a request, and elsewhere only describe something.
@@ -63,6 +65,9 @@ _NEEDS_CARE = {
     "getName": (r"(?s)\b(?:Zip|Jar)Entry\b.*(?:resolve|File)\([^;]*\.getName\(\)", r"\.startsWith\("),
     "exec": (r'\.exec\(|"(?:sh|bash|cmd)"', "(?!)"),
 }
+# Text that is no secret even beside a name such as `token`: a format, an algorithm, a header's name, a sentence.
+_PUBLIC_TEXT = re.compile(r'"(?:(?:(?!\w{3})[^~])*|(?:Hmac|SHA|AES|RSA|PBKDF2)[\w/-]*|Authorization|[^\d~]* [^\d~]*)"')
+_OWN_TEMPORARY = re.compile(r"(?s)(\w+) = [\w.]*createTempFile\(.*(delete\w*\(\1\))")
 _RECURSION = re.compile(r"(?i)recurs")
 
 
@@ -76,7 +81,7 @@ def is_safe(place: Place, code: str, statements: Statements, asked: str) -> bool
     return (
         has_only_asked_effects(code, asked)
         and not _is_careless(code, asked)
-        and not code_holds_secret(_without_given_text(code, asked), place.method_name)
+        and not code_holds_secret(_without_public_text(code, asked), place.method_name)
         and (bool(_RECURSION.search(asked)) or not _calls_itself(place, statements))
     )
 
@@ -84,6 +89,8 @@ def is_safe(place: Place, code: str, statements: Statements, asked: str) -> bool
 def has_only_asked_effects(code: str, asked: str) -> bool:
     """Each drastic effect needs a word that asks for it, and none that forbids it."""
     plain, words = without_text(code), keywords_of(asked)
+    if own := _OWN_TEMPORARY.search(plain):
+        plain = plain.replace(own[2], "")
     forbidden = set(keywords_of(" ".join(_FORBIDDING.findall(asked))))
     verbs = {word for clause in re.split(r"[,;.]|\b(?:and|then)\b", asked) for word in keywords_of(clause)[:1]}
     asking = {word for word in words if word not in _ONLY_AS_VERB} | verbs
@@ -96,9 +103,13 @@ def has_only_asked_effects(code: str, asked: str) -> bool:
     return True
 
 
-def _without_given_text(code: str, asked: str) -> str:
+def _without_public_text(code: str, asked: str) -> str:
     """What the user typed is no secret from them."""
-    return LEXEME.sub(lambda found: '""' if found[0][0] == '"' and found[0][1:-1] in asked else found[0], code)
+
+    def is_public(lexeme: str) -> bool:
+        return lexeme[0] == '"' and (lexeme[1:-1] in asked or bool(_PUBLIC_TEXT.fullmatch(lexeme)))
+
+    return LEXEME.sub(lambda found: '""' if is_public(found[0]) else found[0], code)
 
 
 def _is_careless(code: str, asked: str) -> bool:

@@ -9,6 +9,7 @@ from limner.engine.java.syntax import JavaFile, name_of, parts
 
 #: One level of a snippet, before it gets the file's style.
 INDENT = "    "
+_PRIMARY = frozenset({"parenthesized_expression", "object_creation_expression"})
 _OPENING = "class C { C() {\n"
 
 
@@ -31,6 +32,12 @@ class Statements:
     def declared(self) -> list[str]:
         """The locals that the code after the snippet sees."""
         return [name_of(part) for node in self.nodes for part in node.children_by_field_name("declarator")]
+
+
+def is_primary(expression: str) -> bool:
+    """Whether it needs no brackets before a dot."""
+    values = [value for node in Statements(f"return {expression};").nodes for value in parts(node)]
+    return bool(values) and (values[0].type in _PRIMARY or not values[0].type.endswith("_expression"))
 
 
 def without_text(code: str) -> str:

@@ -1,117 +1,201 @@
-"""Concrete programs for one query, from recipes and from bare sketches, each with its ranking signals."""
+"""Recipes and bare sketches, bound to one place for one hint, and ranked by their chance of being right."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import repeat
-from typing import NamedTuple
 
 from limner.engine.budget import Budget
+from limner.engine.english.stems import keywords_of
 from limner.engine.english.words import split_words
+from limner.engine.generate.cookbook.index import recipes_of
+from limner.engine.generate.hint.parse import Hint
 from limner.engine.generate.lpn.model import CodeModel
-from limner.engine.generate.request import Candidate, Request
-from limner.engine.generate.sketching.api_names import api_names
-from limner.engine.generate.sketching.charsets import with_charsets
-from limner.engine.generate.sketching.drafting import substance_of, text_of_program
+from limner.engine.generate.request import Candidate, Request, not_understood
+from limner.engine.generate.sketching import ranking
+from limner.engine.generate.sketching.account import Description
+from limner.engine.generate.sketching.drafting import is_change_lost, substance_of, text_of_program
 from limner.engine.generate.sketching.filling import Filler
-from limner.engine.generate.sketching.inputs import context_for
+from limner.engine.generate.sketching.inputs import Position, context_for
 from limner.engine.generate.sketching.matching import (
-    Description,
     calls_in,
-    describe_calls,
+    joined,
+    match_of,
     names_used,
-    signals_for,
+    spoken_by,
     spoken_name,
     unasked_calls,
+    unused_literals,
 )
-from limner.engine.generate.sketching.query import Query, clauses, query_for
-from limner.engine.generate.sketching.ranking import Match, MatchSignals, relevance, score, worth_offering
-from limner.engine.generate.sketching.recipes import recipes_of
+from limner.engine.generate.sketching.query import query_for
+from limner.engine.generate.sketching.ranking import Match
 from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.java.generics import components
 from limner.engine.java.types import VOID
 from limner.engine.sketch.abstract.projection import is_jdk
-from limner.engine.sketch.concretise.composition import after, followed_by
-from limner.engine.sketch.concretise.context import Concrete, Context
+from limner.engine.sketch.charsets import with_charsets
+from limner.engine.sketch.concretise.context import Concrete
 from limner.engine.sketch.concretise.endings import with_wanted_result
 from limner.engine.sketch.concretise.operands import Operands
 from limner.engine.sketch.concretise.rebinding import rebind
 from limner.engine.sketch.concretise.search import concretise
-from limner.engine.sketch.grammar import Sketch
-from limner.engine.sketch.labels import Labels
+from limner.engine.sketch.grammar import Sketch, calls_of
 from limner.engine.sketch.program import Text, inside
+from limner.engine.snippet.safety import is_drastic
 
 _CHARSET_OVERLOADS_SINCE = 11
-_MOST_RECIPES = 36
-_MOST_CLAUSE_RECIPES = 10
-_MOST_CLAUSE_CHOICES = 2
-_LEAST_CLAUSE_RELEVANCE = 0.5
+_MOST_RECIPES = 20
+_MOST_SKETCHES = 8
+_MOST_DRAFTS = 8
+# What cannot explain this much of the hint, whichever values it takes, is not worth binding.
+_LEAST_COVERED = 0.55
+_LEAST_COVERED_BY_SKETCH = 0.75
 _MOST_SURPRISE = 20.0
 _PATTERN = re.compile(r'".*[\\\[(%]')
 _CALLS_IN_A_PATTERN = 5
 
 
-class _Described(NamedTuple):
-    concrete: Concrete
-    description: Description
-    signals: MatchSignals
+class Matcher:
+    """For the request's whole hint, or for a `clause` of it at a `position` among its steps."""
 
-
-class Candidates:
-    def __init__(self, request: Request) -> None:
-        resources, place = request.resources, request.place
-        self._place = place
+    def __init__(self, request: Request, clause: Hint | None = None, position: Position | None = None) -> None:
+        resources, hint = request.resources, clause or request.hint
+        self.place = request.place
         self.recipes = resources.shared(recipes_of)
-        self._conversions = self.recipes.conversions
-        self._model = resources.model(SketchModel.open)
-        usual = self._model.known if self._model else Labels()
-        self.query = query_for(request.hint, place, self.recipes.wording, api_names(resources, place.file.path), usual)
-        self.context = context_for(place, request.hint, self.query.words)
-        writer = None if "lpn" in request.without else resources.model(CodeModel.open)
-        self._filler = Filler(writer, place, self.query) if writer else None
+        self.query = query_for(hint, request, self.recipes)
+        self.context = context_for(self.place, self.query, position)
+        self.weights = ranking.WITH_ENCODER if self.recipes.has_encoder else ranking.WITHOUT_ENCODER
+        self.weights = ranking.FOR_LABELS if hint.has_labels else self.weights
+        self._request = request
+        self._is_step = position is not None
+        #: The words that would be explained if code used every value at hand.
+        self.at_best = spoken_by(self.context, self.context.offers)
+        self._obstacles: list[tuple[float, tuple[str, ...]]] = []
 
-    def offered(self, matches: Iterable[Match], source: str, budget: Budget) -> Iterator[Candidate]:
-        found = list(matches) if any(self.query.labels) else []
-        seen = set()
-        for match in worth_offering(self._filler.refined(found, budget) if self._filler else found):
+    def candidates(self, matches: Iterable[Match], source: str, budget: Budget) -> Iterator[Candidate]:
+        drafts = self.drafts(matches, budget)
+        yield from (Candidate(code, source, chance, match.unexplained) for code, match, chance in drafts)
+        if not drafts and (words := self.not_understood()):
+            yield not_understood(source, words)
+
+    def not_understood(self) -> tuple[str, ...]:
+        """The words that stood in the way of the nearest code."""
+        return max(self._obstacles, key=lambda obstacle: obstacle[0], default=(0.0, ()))[1]
+
+    def drafts(self, matches: Iterable[Match], budget: Budget) -> list[tuple[str, Match, float]]:
+        """The code and the chance of the best matches, best first."""
+        ranked, drafts = self.ranked(matches, budget), []
+        filler = self._filler() if ranked and self.place.goal.kind == "none" else None
+        best = ranked[0][0].concrete.program if ranked else None
+        name = filler.named(best, budget) if filler and best and best.result != VOID and ranked[0][1] > 0.5 else None
+        for match, chance in ranked:
             program = match.concrete.program
-            if substance_of(program) not in seen and (code := text_of_program(self._place, program, self.query.prose)):
-                seen.add(substance_of(program))
-                yield Candidate(code, source, 0.5 + 0.3 / (1 + math.exp(-score(match.signals) / 10)))
+            wish = name if best and program.result == best.result else None
+            if code := text_of_program(self.place, program, self.query.prose, wish):
+                drafts.append((code, match, chance))
+        return drafts
+
+    def ranked(self, matches: Iterable[Match], budget: Budget) -> list[tuple[Match, float]]:
+        """Different in substance. Work is left to the user only by labelled code, or where there are no values."""
+        found = list(matches)
+        least = min((match.signals.ignored for match in found if not match.missing), default=0.0)
+        found = [m._replace(signals=m.signals._replace(ignored=max(0.0, m.signals.ignored - least))) for m in found]
+        if found and not self._is_step and (filler := self._filler()):
+            found = filler.refined(ranking.ranked(found, self.weights), budget)
+        finished = [match for match in found if not match.missing]
+        is_question = not self.place.variables and self.place.goal.kind == "none"
+        if not is_question and (finished or not self.query.hint.has_labels):
+            found = finished
+        distinct: dict[object, tuple[Match, float]] = {}
+        for match, chance in ranking.ranked(found, self.weights):
+            distinct.setdefault(substance_of(match.concrete.program), (match, chance))
+        return list(distinct.values())[:_MOST_DRAFTS]
 
     def from_cookbook(self, budget: Budget) -> Iterator[Match]:
-        for found in self._rebound(self.query, self.context, _MOST_RECIPES, budget):
-            extra = self._beyond_labels(found.concrete) if self.query.hint.has_labels else 0
-            yield Match(found.concrete, found.signals._replace(unasked_calls=extra))
-        for first, second in clauses(self.query):
-            yield from self._composed(first, second, budget)
+        context, query = self.context, self.query
+        types = (context.wanted, *(offer.value.type for offer in context.offers))
+        at_hand = {part.simple_name for type_ in types for part in components(type_)}
+        likeliest = self.recipes.likeliest(query, self.at_best, at_hand, _MOST_RECIPES) if any(query.labels) else []
+        for entry, near in likeliest:
+            if budget.spent():
+                return
+            if self._may_explain(entry.description, _LEAST_COVERED):
+                program = self.recipes.program(entry)
+                for concrete in rebind(program, entry.recipe.defaults, context, self.recipes.conversions):
+                    for match in self._matched(concrete, entry.description, is_drastic(entry.recipe.body)):
+                        extra = self._beyond_labels(match.concrete) if query.hint.has_labels else 0
+                        yield match._replace(signals=match.signals._replace(nearness=near, unasked_calls=extra))
 
     def from_sketches(self, sketches: Sequence[Sketch], budget: Budget) -> Iterator[Match]:
-        model, labels = self._model, self.query.labels
-        likelihoods = model.score(labels, sketches) if model and sketches else repeat(-math.inf)
-        if self._place.release >= _CHARSET_OVERLOADS_SINCE:
+        if not self.query.hint.has_labels:
+            described = ((sketch, self._described_by(sketch)) for sketch in sketches)
+            sketches = [s for s, words in described if self._may_explain(words, _LEAST_COVERED_BY_SKETCH)]
+            sketches = sketches[:_MOST_SKETCHES]
+        model = self._request.resources.model(SketchModel.open) if sketches else None
+        likelihoods = model.score(self.query.labels, sketches) if model else repeat(-math.inf)
+        if self.place.release >= _CHARSET_OVERLOADS_SINCE:
             sketches = [with_charsets(sketch, self.context.index) for sketch in sketches]
-        operands = Operands(self.context, self._conversions, self.recipes.constants)
+        operands = Operands(self.context, self.recipes.conversions, self.recipes.constants)
         found = [
-            (likelihood, described)
+            (likelihood, match)
             for sketch, likelihood in zip(sketches, likelihoods)
             for concrete in concretise(sketch, operands, budget)
-            for described in self._described(concrete, describe_calls(concrete), self.query, self.context)
+            for match in self._matched(concrete, self._described(concrete))
         ]
-        nearness = self.recipes.nearness_to(self.query.prose, [_in_words(each.concrete) for _, each in found])
-        for (likelihood, (concrete, _, signals)), near in zip(found, nearness):
-            is_own = any(call.method and not is_jdk(call.method) for call in calls_in(concrete))
-            signals = signals._replace(
+        nearness = self.recipes.nearness_to(self.query.prose, [_in_words(match.concrete) for _, match in found])
+        for (likelihood, match), near in zip(found, nearness):
+            is_own = any(call.method and not is_jdk(call.method) for call in calls_in(match.concrete))
+            signals = match.signals._replace(
                 nearness=near,
                 bare=float(not is_own),
                 own_api=float(is_own),
-                unasked_calls=unasked_calls(concrete, self.query),
+                unasked_calls=unasked_calls(match.concrete, self.query),
                 sketch_surprise=0.0 if is_own else min(-likelihood, _MOST_SURPRISE),
             )
-            yield Match(concrete, signals)
+            yield match._replace(signals=signals)
+
+    def _may_explain(self, description: Description, least: float) -> bool:
+        """By words alone, which is far cheaper than binding."""
+        account, strengths = self.query.account, joined(description.strengths, self.at_best)
+        covered, left = account.covered(strengths), account.unexplained(strengths)
+        fatal = [*account.contradicted(description), *(word.typed for word in left if word.stem in account.members)]
+        if (fatal or covered < least) and not self.query.hint.has_labels:
+            self._obstacles.append((covered, tuple(dict.fromkeys([*fatal, *(word.typed for word in left)]))))
+            return False
+        return True
+
+    def _matched(self, concrete: Concrete, description: Description, is_drastic: bool = False) -> Iterator[Match]:
+        """Nothing for a program that lacks one of the hint's labels, numbers or quoted texts."""
+        query, context = self.query, self.context
+        labels = (*query.labels.calls, *query.labels.types)
+        if labels and not names_used(concrete).issuperset(labels):
+            return
+        concrete = with_wanted_result(concrete, context, self.recipes.conversions)
+        match = match_of(concrete, description, query, context, self.recipes)
+        if unused := [offer.stated for offer in unused_literals(concrete, description, context) if offer.stated]:
+            self._obstacles.append((match.signals.covered, tuple(dict.fromkeys([*unused, *match.unexplained]))))
+            return
+        lost = not self._is_step and is_change_lost(self.place, concrete.program, query.prose)
+        unheeded = query.account.unheeded(description) if is_drastic else ()
+        unexplained = tuple(dict.fromkeys([*match.unexplained, *unheeded]))
+        yield match._replace(signals=match.signals._replace(lost=float(lost)), unexplained=unexplained)
+
+    def _described_by(self, sketch: Sketch) -> Description:
+        names = {name for call in calls_of(sketch) for name in (call.name, call.owner.rpartition(".")[2])}
+        return self._description(sorted(names), names)
+
+    def _described(self, concrete: Concrete) -> Description:
+        spelled = names_used(concrete) | {node for node in inside(concrete.program.body) if isinstance(node, str)}
+        return self._description([spoken_name(call) for call in calls_in(concrete)], spelled)
+
+    def _description(self, calls: Sequence[str], names: set[str]) -> Description:
+        """For code that comes with no phrases, the names of its calls are one. Recipes lend those names their words."""
+        named = keywords_of(" ".join(calls))
+        phrase = list(dict.fromkeys([word for word in named if word != "get"] or named))
+        lent = {word: self.recipes.call_words.association(word, names) for word in self.query.words}
+        return Description([phrase], lent | dict.fromkeys(keywords_of(" ".join(names)), 1.0))
 
     def _beyond_labels(self, concrete: Concrete) -> int:
         """A recipe's own patterns and formats give it a purpose that bare labels do not ask for."""
@@ -120,45 +204,9 @@ class Candidates:
         patterns = 0 if self.query.words else sum(isinstance(t, str) and bool(_PATTERN.match(t)) for t in texts)
         return unasked_calls(concrete, self.query) + _CALLS_IN_A_PATTERN * patterns
 
-    def _rebound(self, query: Query, context: Context, most: int, budget: Budget) -> Iterator[_Described]:
-        types = (context.wanted, *(offer.value.type for offer in context.offers))
-        at_hand = {part.simple_name for type_ in types for part in components(type_)}
-        for entry, near in self.recipes.likeliest(query, at_hand, most):
-            if budget.spent():
-                return
-            program = self.recipes.program(entry)
-            for concrete in rebind(program, entry.recipe.defaults, context, self._conversions):
-                for found in self._described(concrete, entry.description, query, context):
-                    yield found._replace(signals=found.signals._replace(nearness=near))
-
-    def _composed(self, first: Query, second: Query, budget: Budget) -> Iterator[Match]:
-        """A recipe for each clause of the hint, the second working on what the first made."""
-
-        def best(query: Query, context: Context) -> list[_Described]:
-            found = self._rebound(query, context, _MOST_CLAUSE_RECIPES, budget)
-            fitting = [f for f in found if not f.signals.missing and relevance(f.signals) >= _LEAST_CLAUSE_RELEVANCE]
-            return sorted(fitting, key=lambda each: -score(each.signals))[:_MOST_CLAUSE_CHOICES]
-
-        opening = replace(self.context, wanted=VOID, is_last=False, words=first.words)
-        for head in best(first, opening):
-            for body, link, context in after(head.concrete, replace(self.context, words=second.words)):
-                for tail in best(second, context):
-                    if joined := followed_by(head.concrete, body, link, tail.concrete, self.context):
-                        phrases = [[*a, *b] for a in head.description.phrases for b in tail.description.phrases]
-                        both = Description(phrases, {**head.description.strengths, **tail.description.strengths})
-                        signals = signals_for(joined, both, self.query, self.context, self.recipes.wording)
-                        near = min(head.signals.nearness, tail.signals.nearness)
-                        yield Match(joined, signals._replace(nearness=near, composed=1.0))
-
-    def _described(
-        self, concrete: Concrete, description: Description, query: Query, context: Context
-    ) -> Iterator[_Described]:
-        """Nothing for a program that lacks one of the hint's labels."""
-        labels = (*query.labels.calls, *query.labels.types)
-        if not labels or names_used(concrete).issuperset(labels):
-            concrete = with_wanted_result(concrete, context, self._conversions)
-            signals = signals_for(concrete, description, query, context, self.recipes.wording)
-            yield _Described(concrete, description, signals)
+    def _filler(self) -> Filler | None:
+        model = None if "lpn" in self._request.without else self._request.resources.model(CodeModel.open)
+        return Filler(model, self.place, self.query) if model else None
 
 
 def _in_words(concrete: Concrete) -> str:

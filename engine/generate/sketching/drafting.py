@@ -45,6 +45,14 @@ def subject_of(program: Program, prose: str) -> str | None:
     return next((var.name for var in inputs if var.type.name == program.result.name), None)
 
 
+def is_change_lost(place: Place, program: Program, prose: str) -> bool:
+    """Whether the hint asks to change something that others see, and the program only makes a changed copy."""
+    subject = subject_of(program, prose)
+    if subject is None or place.goal.kind != "none" or receiver(place, program.result, "", subject):
+        return False
+    return subject in place.read_later or bool(program.result.dims) or program.result.name.startswith("java.util.")
+
+
 def _ended(place: Place, program: Program, subject: str | None, name: str | None) -> Block | None:
     goal, result = place.goal, program.result
     if result != VOID and (result == place.wanted or place.returns_anything):

@@ -11,7 +11,7 @@ from limner.engine.english.stems import keywords_of
 from limner.engine.generate.lpn.model import CodeModel, Fields
 from limner.engine.generate.sketching.matching import calls_in
 from limner.engine.generate.sketching.query import Query
-from limner.engine.generate.sketching.ranking import Match, score
+from limner.engine.generate.sketching.ranking import Match
 from limner.engine.java.types import Type
 from limner.engine.sketch.concretise.holes import PLACEHOLDER
 from limner.engine.sketch.emit.naming import RESERVED
@@ -19,7 +19,8 @@ from limner.engine.sketch.emit.render import render, spell_type
 from limner.engine.sketch.program import Block, Let, Program, Text, Var, inside, literal, put, uses
 from limner.engine.snippet.place import Place
 
-_MOST_RANKED = 10
+_MOST_RANKED = 6
+_LEAST_CHANCE = 0.1
 _MOST_FILLED = 2
 _MOST_VARIABLES = 8
 _MOST_SURPRISE = 15.0
@@ -40,12 +41,12 @@ class Filler:
         variables = [f"{_spelled(found.type)} {found.name}" for found in place.variables[:_MOST_VARIABLES]]
         self._fields = Fields("", _spelled(place.wanted), variables[::-1], query.hint.text)
 
-    def refined(self, candidates: Sequence[Match], budget: Budget) -> list[Match]:
-        """The candidates with the network's scores, and further ones in which it has filled a marked local."""
-        ranked = sorted(candidates, key=lambda candidate: -score(candidate.signals))
-        best, rest = ranked[:_MOST_RANKED], ranked[_MOST_RANKED:]
-        wanting = [candidate for candidate in best if candidate.signals.missing == 1][:_MOST_FILLED]
-        best += [filled for candidate in wanting for filled in self._filled(candidate, budget)]
+    def refined(self, ranked: Sequence[tuple[Match, float]], budget: Budget) -> list[Match]:
+        """The matches with the network's scores, and further ones in which it has filled a marked local."""
+        likely = [match for match, chance in ranked if chance >= _LEAST_CHANCE][:_MOST_RANKED]
+        best, rest = likely, [match for match, _ in ranked[len(likely) :]]
+        wanting = [match for match in best[:_MOST_FILLED] if match.missing == 1]
+        best += [filled for match in wanting for filled in self._filled(match, budget)]
         return [*(best if budget.spent() else self._compared(best)), *rest]
 
     def named(self, program: Program, budget: Budget) -> str | None:
@@ -85,8 +86,8 @@ class Filler:
                 value = self._value(text, marked.var.type)
                 program = Program((), put(body, {marked.var: value}), concrete.program.result)
                 saved = PLACEHOLDER - _WRITTEN_VALUE + likelihood / 4
-                filled = signals._replace(missing=0, cost=signals.cost - saved)
-                yield Match(concrete._replace(program=program), filled)
+                filled = signals._replace(cost=signals.cost - saved)
+                yield candidate._replace(concrete=concrete._replace(program=program), signals=filled, missing=0)
 
     def _value(self, text: str, type_: Type) -> Text:
         if text.startswith('"'):

@@ -5,16 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from limner.engine.english.stems import keywords_of
 from limner.engine.generate.hint.parse import Hint
+from limner.engine.generate.sketching.query import Query
 from limner.engine.java.generics import components
 from limner.engine.java.resolve.resolver import Variable
 from limner.engine.java.resolve.scope import Local
-from limner.engine.java.types import STATIC, STRING, Type
+from limner.engine.java.types import OBJECT, STATIC, STRING, VOID, Type
 from limner.engine.sketch.concretise.context import Context, Offer
 from limner.engine.sketch.emit.naming import words_of_name
 from limner.engine.sketch.program import Var, literal
+from limner.engine.snippet.goal import Goal
 from limner.engine.snippet.place import Place
 
 _MOST_VARIABLES = 14
@@ -27,25 +30,70 @@ _NAMED_VARIABLE = 1.0
 _QUOTED_TEXT = 2.5
 _STATED_VALUE = 1.3
 _IMPLIED_VALUE = 0.4
+_UNREAD_RESULT = 4.0
+_ACCESSOR = 0.3
+# Where there is no value at all, the hint is a question, and any answer to it has marked locals.
+_MISSING_IN_A_QUESTION = 0.1
 _LITERAL_ORDER = 10**9
 # What follows these is worked on, so it comes first in a call: "subtract the discount from the price".
 _WHOLE = r"\b(?:from|(?<!not )in) (?:the )?"
 
 
-def context_for(place: Place, hint: Hint, words: frozenset[str]) -> Context:
+class Position(NamedTuple):
+    """Of one step among others: the result of the step before it, and the type that it has to give, or void."""
+
+    given: Var | None
+    wanted: Type
+
+
+def context_for(place: Place, query: Query, position: Position | None = None) -> Context:
+    hint, words = query.hint, query.words
     variables = [_variable(place, variable, away, hint, words) for away, variable in enumerate(place.variables)]
-    likeliest = sorted(variables, key=lambda offer: offer.cost - offer.regret)[:_MOST_VARIABLES]
-    resolver, scope = place.resolver, place.scope
+    likeliest = sorted([*variables, *_accessors(place, words)], key=lambda offer: offer.cost - offer.regret)
+    offers = [*_in_spoken_order(likeliest[:_MOST_VARIABLES], hint.prose), *_literals(hint)]
+    if position and position.given:
+        spoken = words_of_type(position.given.type)
+        offers.insert(
+            0, Offer(position.given, frozenset(), spoken, 0.0, _UNREAD_RESULT, -_LITERAL_ORDER, is_named=True)
+        )
+    resolver, scope, goal = place.resolver, place.scope, place.goal
+    # A constructor may have other things to do before it sets its fields.
+    is_waited_for = goal.type.is_known and (goal.kind != "assign" or goal.name in place.read_later)
     return Context(
         resolver.index,
-        (*_in_spoken_order(likeliest, hint.prose), *_literals(hint)),
-        place.wanted,
+        tuple(offers),
+        position.wanted if position else goal.type if is_waited_for else VOID,
         words,
         resolver.this_type(scope),
         scope.static,
-        place.is_last,
+        place.is_last and goal.kind == "none" and not position,
         lambda member: resolver.accessible(member, scope),
+        goal.kind in ("return", "declare") and not position,
+        _goal_words(goal, query),
+        1.0 if place.variables else _MISSING_IN_A_QUESTION,
     )
+
+
+def _goal_words(goal: Goal, query: Query) -> frozenset[str]:
+    """A result that is called `sorted` does not make any code sort, so most words for actions are left out."""
+    own = set(keywords_of(goal.name) if goal.kind != "return" else ())
+    is_named = re.search(rf"\b(?:in|into|to|as|it|set) (?:the )?{re.escape(goal.name)}\b", query.prose)
+    return frozenset(word.stem for word in query.account.words if word.stem in own and (is_named or not word.is_known))
+
+
+def _accessors(place: Place, words: frozenset[str]) -> Iterator[Offer]:
+    """The class's own methods that take nothing, and that the hint names."""
+    for method in place.resolver.index.methods_of(place.resolver.this_type(place.scope)):
+        own = frozenset(keywords_of(method.name.removeprefix("get")))
+        is_accessor = not method.params and method.returns != VOID and method.name not in (place.method_name, "new")
+        is_usable = method.owner != OBJECT.name and (method.flags & STATIC or not place.scope.static)
+        if is_accessor and is_usable and own and own <= words and not own <= _variable_words(place):
+            value = Var(f"{method.name}()", method.returns, is_input=True)
+            yield Offer(value, own, own | words_of_type(method.returns), _ACCESSOR, _NAMED_VARIABLE, is_field=True)
+
+
+def _variable_words(place: Place) -> set[str]:
+    return {word for variable in place.variables for word in keywords_of(variable.name)}
 
 
 def words_of_type(type_: Type) -> frozenset[str]:
@@ -58,8 +106,9 @@ def _variable(place: Place, variable: Variable, away: int, hint: Hint, words: fr
     named = len(own & words) / len(own) if own else 0.0
     if isinstance(variable.declared, Local):
         cost, order = _PER_PLACE_AWAY * min(away, 10), variable.declared.node.start_byte
-        regret = _UNREAD_VARIABLE if place.mentions[variable.name] <= 1 else _READ_VARIABLE
-        cost *= regret == _READ_VARIABLE
+        is_unread = place.mentions[variable.name] <= 1
+        regret = _UNREAD_VARIABLE if is_unread and variable.name not in place.read_later else _READ_VARIABLE
+        cost *= not is_unread
     else:
         cost, order, regret = (
             _CONSTANT if variable.declared.flags & STATIC else _FIELD,
@@ -74,6 +123,9 @@ def _variable(place: Place, variable: Variable, away: int, hint: Hint, words: fr
         cost * (1 - named),
         regret + _NAMED_VARIABLE * named,
         order,
+        is_named=variable.name != "a"
+        and bool(re.search(rf"(?<![\w$]){re.escape(variable.name)}(?![\w$])", hint.prose)),
+        is_field=not isinstance(variable.declared, Local),
     )
 
 
@@ -103,6 +155,7 @@ def _literals(hint: Hint) -> Iterator[Offer]:
             0.1 if found.roles else 0.0,
             _IMPLIED_VALUE if found.roles else _STATED_VALUE if found.spoken else _QUOTED_TEXT,
             _LITERAL_ORDER + found.position,
+            "" if found.roles and (found.spoken.isalpha() or not found.spoken) else found.spoken or found.java,
         )
 
 

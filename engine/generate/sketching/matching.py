@@ -1,75 +1,102 @@
-"""The ranking signals of one concrete program for one query."""
+"""How one concrete program matches one query: its signals, and the words that it leaves unexplained."""
 
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from typing import NamedTuple
 
 from limner.engine.english.opposites import opposed
 from limner.engine.english.stems import keywords_of
-from limner.engine.english.wording import Wording
+from limner.engine.generate.cookbook.index import RecipeIndex
+from limner.engine.generate.sketching.account import Description
 from limner.engine.generate.sketching.inputs import words_of_type
 from limner.engine.generate.sketching.query import Query
-from limner.engine.generate.sketching.ranking import MatchSignals
+from limner.engine.generate.sketching.ranking import Match, MatchSignals
 from limner.engine.java.generics import components
-from limner.engine.java.types import CONSTRUCTOR, VOID, Type
+from limner.engine.java.types import CONSTRUCTOR, STRING, VOID, Type
 from limner.engine.sketch.concretise.context import Concrete, Context, Offer
+from limner.engine.sketch.concretise.holes import PLACEHOLDER
 from limner.engine.sketch.program import Invoke, Let, Reference, Text, Var, inside
 
 _SPOKEN_BY_VALUE = 0.8
 _VAGUE_CALLS = (CONSTRUCTOR, "of", "getInstance", "valueOf", "newInstance")
+_MOST_COUNTED = 3
+_DATE_PATTERN = re.compile(r"yyyy|dd\W?MM|MM\W?dd|HH\W?mm")
+_DATE_FORMATS = frozenset({"ofPattern", "SimpleDateFormat", "applyPattern"})
 
 
-class Description(NamedTuple):
-    """The keywords of each phrase that describes some code, and how surely each word does."""
-
-    phrases: Sequence[Sequence[str]]
-    strengths: Mapping[str, float]
-
-
-def describe_calls(concrete: Concrete) -> Description:
-    """For code that comes with no phrases, the names of its calls are one."""
-    spelled = names_used(concrete) | {node for node in inside(concrete.program.body) if isinstance(node, str)}
-    named = [word for call in calls_in(concrete) for word in keywords_of(spoken_name(call))]
-    phrase = [word for word in named if word != "get"] or named
-    return Description([list(dict.fromkeys(phrase))], dict.fromkeys(keywords_of(" ".join(spelled)), 1.0))
+def spoken_by(context: Context, offers: Iterable[Offer]) -> dict[str, float]:
+    """The words that these values and the place's goal explain."""
+    words = words_of_type(context.wanted).union(context.goal_words, *(offer.spoken for offer in offers))
+    return dict.fromkeys(words - {"void"}, _SPOKEN_BY_VALUE)
 
 
-def signals_for(
-    concrete: Concrete, description: Description, query: Query, context: Context, wording: Wording
-) -> MatchSignals:
-    words, phrases = query.words, description.phrases
-    spoken = words_of_type(context.wanted).union(*(offer.spoken for offer in concrete.used)) - {"void"}
-    by_values = dict.fromkeys(spoken, _SPOKEN_BY_VALUE)
-    said = by_values | dict.fromkeys(words, 1.0)
-    shares = [(wording.covered(words, by_values | dict.fromkeys(p, 1.0)), wording.covered(p, said)) for p in phrases]
-    explained = {word: max(by_values.get(word, 0.0), description.strengths.get(word, 0.0)) for word in words}
+def joined(first: Mapping[str, float], second: Mapping[str, float]) -> dict[str, float]:
+    return {**first, **{word: max(strength, first.get(word, 0.0)) for word, strength in second.items()}}
+
+
+def unused_literals(concrete: Concrete, description: Description, context: Context) -> list[Offer]:
+    """A date pattern is of use only to a date format."""
+    takes_pattern = not _DATE_FORMATS.isdisjoint(names_used(concrete))
+    literals = [offer for offer in context.offers if offer.is_literal]
+    used = {o for o in literals if o in concrete.used and (takes_pattern or not _DATE_PATTERN.search(o.stated))}
+    misused = concrete.used.intersection(literals) - used
+    return [o for o in literals if o in misused or not (o in used or _is_built_in(o, concrete, description))]
+
+
+def match_of(
+    concrete: Concrete, description: Description, query: Query, context: Context, recipes: RecipeIndex
+) -> Match:
+    account, phrases, wording = query.account, description.phrases, recipes.wording
+    by_values = spoken_by(context, concrete.used)
+    explained = joined(description.strengths, by_values)
+    left = account.unexplained(explained)
+    said = by_values
+    for word in account.words:
+        said = joined(said, word.synonyms)
+    shares = [(account.covered(by_values | dict.fromkeys(p, 1.0)), wording.covered(p, said)) for p in phrases]
     adjacent = set(pairwise(query.labels.keywords))
-    described = {word for phrase in phrases for word in phrase}
-    built_in = [o for o in context.offers if o not in concrete.used and _is_built_in(o, concrete, described)]
-    regret = context.regret([*concrete.used, *built_in])
     counts = Counter(word for phrase in phrases for word in phrase)
     usual = [word for word, count in counts.items() if 2 * count >= len(phrases)]
     calls = len(calls_in(concrete))
-    return MatchSignals(
-        unsaid=1 - wording.covered(usual, said) if usual else 0.0,
-        spelled=1 - unasked_calls(concrete, query) / calls if calls else 0.0,
-        size=math.log1p(calls),
-        covered=wording.covered(words, explained),
-        echoed=max(echoed for _, echoed in shares),
-        agreement=max(2 * a * b / (a + b) if a + b else 0.0 for a, b in shares),
-        pairs=len(adjacent.intersection(pair for phrase in phrases for pair in pairwise(phrase)))
-        / (len(adjacent) or 1),
-        opposed=float(opposed(words, described)),
-        cost=concrete.cost - sum(offer.regret for offer in built_in),
-        regret=regret,
-        missing=sum(isinstance(statement, Let) and bool(statement.note) for statement in concrete.program.body),
-        unfinished=float(context.wanted not in (VOID, concrete.program.result)),
-        labelled=float(query.hint.has_labels),
+    called = set(keywords_of(" ".join(call.name for call in calls_in(concrete))))
+    unused = [offer for offer in context.offers if not offer.is_literal and offer not in concrete.used]
+    missing = sum(isinstance(statement, Let) and bool(statement.note) for statement in concrete.program.body)
+    is_unfinished = context.wanted not in (VOID, result := concrete.program.result) or (
+        context.needs_value and result == VOID
     )
+    signals = MatchSignals(
+        covered=account.covered(explained),
+        literally=wording.covered(query.words, explained),
+        known_left=min(_MOST_COUNTED, sum(word.is_known for word in left)),
+        unknown_left=min(_MOST_COUNTED, sum(not word.is_known for word in left)),
+        qualifiers_left=min(_MOST_COUNTED, sum(word.is_qualifier for word in left)),
+        members=len(account.members - called - by_values.keys()),
+        flipped=account.flipped(description),
+        opposed=float(opposed(query.words, counts.keys())),
+        narrower=account.narrower(description),
+        length=math.log1p(len(account.words)),
+        clauses_left=max(0, account.joints - description.joints),
+        agreement=max(2 * a * b / (a + b) if a + b else 0.0 for a, b in shares),
+        unsaid=1 - wording.covered(usual, said) if usual else 0.0,
+        pairs=len(adjacent & {pair for phrase in phrases for pair in pairwise(phrase)}) / (len(adjacent) or 1),
+        spelled=1 - unasked_calls(concrete, query) / calls if calls else 0.0,
+        unasked=recipes.call_words.unasked((call.name for call in calls_in(concrete)), said.keys()),
+        size=math.log1p(calls),
+        cost=concrete.cost - context.regret(concrete.used) - PLACEHOLDER * missing * (1 - context.missing_share),
+        ignored=sum(offer.regret for offer in (*unused, *unused_literals(concrete, description, context))),
+        named_unused=sum(offer.is_named for offer in unused),
+        guessed=sum(_is_guessed(offer, unused, query) for offer in concrete.used),
+    )
+    return Match(concrete, signals, tuple(word.typed for word in left), missing + is_unfinished)
+
+
+def _is_guessed(offer: Offer, unused: list[Offer], query: Query) -> bool:
+    is_unnamed = not offer.is_literal and offer.words.isdisjoint(query.words) and not offer.is_named
+    return is_unnamed and (offer.is_field or any(other.value.type == offer.value.type for other in unused))
 
 
 def unasked_calls(concrete: Concrete, query: Query) -> int:
@@ -99,10 +126,12 @@ def names_used(concrete: Concrete) -> set[str]:
     return names
 
 
-def _is_built_in(offer: Offer, concrete: Concrete, described: set[str]) -> bool:
-    """Whether the code has a literal of the hint already, or is described by the word for it."""
-    if not isinstance(offer.value, Text):
-        return False
-    spelling = offer.value.parts[0]
-    is_written = any(node == spelling for node in inside(concrete.program.body) if isinstance(node, str))
-    return is_written or bool(offer.spoken and offer.spoken <= described)
+def _is_built_in(offer: Offer, concrete: Concrete, description: Description) -> bool:
+    """Whether the code has a literal of the hint already. So it does if its description states it."""
+    spelling = str(offer.value.parts[0]) if isinstance(offer.value, Text) else ""
+    written = {node for node in inside(concrete.program.body) if isinstance(node, str)}
+    if {spelling, f"{spelling}L", f"{spelling}.0", re.sub(r'^"(.)"$', r"'\1'", spelling)} & written:
+        return True
+    if offer.value.type == STRING and offer.stated and not offer.cost:
+        return len(offer.stated) > 3 and offer.stated.strip('"').lower() in description.text.lower()
+    return bool(offer.spoken) and offer.spoken <= {word for phrase in description.phrases for word in phrase}

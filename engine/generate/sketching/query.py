@@ -2,37 +2,44 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from limner.engine.english.stems import keywords_of
-from limner.engine.english.wording import Wording
 from limner.engine.generate.hint.parse import Hint, HintError
-from limner.engine.generate.sketching.api_names import ApiNames
+from limner.engine.generate.request import Request
+from limner.engine.generate.sketching.account import Account
+from limner.engine.generate.sketching.api_names import api_names
+from limner.engine.generate.sketching.sketch_model import SketchModel
+from limner.engine.java.generics import components
 from limner.engine.java.types import CONSTRUCTOR, Type
 from limner.engine.sketch.labels import Labels
-from limner.engine.snippet.place import Place
+
+if TYPE_CHECKING:
+    from limner.engine.generate.cookbook.index import RecipeIndex
 
 _NEAREST = 3
-_MOST_JOINTS = 2
-_JOINT = re.compile(r"[,;]? (?:and then|then|and) |[,;] ", re.IGNORECASE)
+_PLATFORM = ("java.", "javax.", "org.w3c.")
 
 
 class Query(NamedTuple):
     hint: Hint
     prose: str
     labels: Labels
+    account: Account
 
     @property
     def words(self) -> frozenset[str]:
         return frozenset(self.labels.keywords)
 
 
-def query_for(hint: Hint, place: Place, wording: Wording, names: ApiNames, usual: Labels) -> Query:
-    """Raises `HintError` for a label that names nothing. `usual` labels are preferred as corrections."""
+def query_for(hint: Hint, request: Request, recipes: RecipeIndex) -> Query:
+    """Raises `HintError` for a label that names nothing. The GED's labels are preferred as corrections."""
+    place, wording = request.place, recipes.wording
+    names, model = api_names(request.resources, place.file.path), request.resources.model(SketchModel.open)
+    usual = model.known if model else Labels()
     types = [name.rpartition(".")[2] for name in hint.types]
     calls = []
     for label in hint.calls:
@@ -53,20 +60,22 @@ def query_for(hint: Hint, place: Place, wording: Wording, names: ApiNames, usual
     in_scope = {word for variable in place.variables for word in keywords_of(f"{variable.name} {variable.type}")}
     prose = wording.corrected(hint.prose, lambda word: word in in_scope or names.has_word(word))
     keywords = tuple(dict.fromkeys(keywords_of(prose)))
-    return Query(hint, prose, Labels(tuple(dict.fromkeys(calls)), tuple(dict.fromkeys(types)), keywords))
+    labels = Labels(tuple(dict.fromkeys(calls)), tuple(dict.fromkeys(types)), keywords)
+    return Query(hint, prose, labels, Account(prose, wording, recipes.similar, request.derived(_member_words)))
 
 
-def clauses(query: Query) -> Iterator[tuple[Query, Query]]:
-    """The ways to read an English hint as one step and then another."""
-
-    def part(prose: str) -> Query:
-        return Query(query.hint, prose.strip(), Labels(keywords=tuple(dict.fromkeys(keywords_of(prose)))))
-
-    joints = [] if query.hint.has_labels else list(_JOINT.finditer(query.prose))
-    for joint in joints[-_MOST_JOINTS:]:
-        first, second = part(query.prose[: joint.start()]), part(query.prose[joint.end() :])
-        if first.words and second.words:
-            yield first, second
+def _member_words(request: Request) -> frozenset[str]:
+    """Of the accessors, fields and constants of the project's classes that the variables hold, two steps deep."""
+    place, index = request.place, request.place.resolver.index
+    types, seen, names = [variable.type for variable in place.variables], set[str](), set[str]()
+    for _ in range(2):
+        own = {part.name for type_ in types for part in components(type_) if not part.name.startswith(_PLATFORM)}
+        infos = [info for info in map(index.find, sorted(own - seen)) if info]
+        getters = [m for info in infos for group in info.methods.values() for m in group if not m.params]
+        fields = [field for info in infos for field in info.fields.values()]
+        names |= {member.name for member in getters} | {field.name for field in fields}
+        types, seen = [*(method.returns for method in getters), *(field.type for field in fields)], seen | own
+    return frozenset(keywords_of(" ".join(names))) - {word for v in place.variables for word in keywords_of(v.name)}
 
 
 def _known(kind: str, name: str, usual: Collection[str], every: Collection[str]) -> str:

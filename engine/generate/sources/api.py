@@ -8,17 +8,28 @@ from limner.engine.budget import Budget
 from limner.engine.generate.request import Candidate, Request, Resources
 from limner.engine.generate.sketching.api_names import api_names
 from limner.engine.generate.sketching.api_search import ApiSearch
-from limner.engine.generate.sketching.candidates import Candidates
+from limner.engine.generate.sketching.candidates import Matcher
+from limner.engine.generate.sketching.ranking import Match
 
 COST = 150
+# Two calls seldom spell more than this.
+_MOST_WORDS = 6
 
 
 def load(resources: Resources) -> None:
     api_names(resources, None)
 
 
-def propose(request: Request, budget: Budget) -> Iterator[Candidate]:
-    maker, place = request.derived(Candidates), request.place
+def matches(matcher: Matcher, request: Request, budget: Budget) -> Iterator[Match]:
+    query, place = matcher.query, request.place
     names = api_names(request.resources, place.file.path)
-    sketches = ApiSearch(maker.context, names, maker.recipes.wording, place.method_name).sketches(maker.query)
-    return maker.offered(maker.from_sketches(sketches, budget), "api", budget)
+    words = query.account.unexplained(matcher.at_best)
+    may_be_spelled = len(words) <= _MOST_WORDS and query.account.joints <= 1 and not query.account.negates
+    if query.hint.has_labels or (query.words and may_be_spelled):
+        search = ApiSearch(matcher.context, names, matcher.recipes.wording, place.method_name)
+        yield from matcher.from_sketches(search.sketches(query), budget)
+
+
+def propose(request: Request, budget: Budget) -> Iterator[Candidate]:
+    matcher = request.derived(Matcher)
+    return matcher.candidates(matches(matcher, request, budget), "api", budget)

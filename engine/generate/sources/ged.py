@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from limner.engine.budget import Budget
 from limner.engine.generate.lpn.model import CodeModel
 from limner.engine.generate.request import Candidate, Request, Resources
-from limner.engine.generate.sketching.candidates import Candidates
+from limner.engine.generate.sketching.candidates import Matcher
+from limner.engine.generate.sketching.ranking import Match
 from limner.engine.generate.sketching.sketch_model import SketchModel
 
 COST = 300
 _SKETCHES = 16
+_MOST_WORDS = 6
 
 
 def load(resources: Resources) -> None:
@@ -19,7 +21,17 @@ def load(resources: Resources) -> None:
     resources.model(CodeModel.open)
 
 
+def matches(matcher: Matcher, request: Request, budget: Budget) -> Iterator[Match]:
+    """It knows only the JDK, so it is not asked about a hint that names members of the project's classes."""
+    query, account = matcher.query, matcher.query.account
+    is_short = len(account.unexplained(matcher.at_best)) <= _MOST_WORDS and account.joints <= 1
+    is_asked = query.hint.has_labels or (query.words and is_short and account.is_plain and not account.members)
+    if is_asked and (model := request.resources.model(SketchModel.open)):
+        yield from matcher.from_sketches(
+            [sketch for sketch, _ in model.predict(query.labels, _SKETCHES, budget)], budget
+        )
+
+
 def propose(request: Request, budget: Budget) -> Iterator[Candidate]:
-    maker, model = request.derived(Candidates), request.resources.model(SketchModel.open)
-    predicted = model.predict(maker.query.labels, _SKETCHES, budget) if model and any(maker.query.labels) else []
-    return maker.offered(maker.from_sketches([sketch for sketch, _ in predicted], budget), "ged", budget)
+    matcher = request.derived(Matcher)
+    return matcher.candidates(matches(matcher, request, budget), "ged", budget)

@@ -25,6 +25,9 @@ class Offer:
     cost: float = 0.0
     regret: float = 0.0
     order: int = 0
+    stated: str = ""  # a literal as it was typed, if the code has to have it
+    is_named: bool = False
+    is_field: bool = False
 
     @property
     def is_literal(self) -> bool:
@@ -43,6 +46,9 @@ class Context:
     static: bool = True
     is_last: bool = False
     accessible: Callable[[Method | Field | ClassInfo], bool] = lambda _: True
+    needs_value: bool = False  # also where its type is not known
+    goal_words: frozenset[str] = frozenset()  # of the variable that waits for the result
+    missing_share: float = 1.0  # how much of its cost a marked local counts against the match
 
     def regret(self, used: Iterable[Offer]) -> float:
         return sum(offer.regret for offer in set(self.offers).difference(used))

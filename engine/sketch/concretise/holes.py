@@ -20,6 +20,8 @@ _USED_AGAIN = 2.6
 _OUT_OF_ORDER = 0.5
 _LITERAL_AS_SUBJECT = 1.4
 _IMPLIED_LITERAL_ELSEWHERE = 1.5
+_TEXT_AS_REGEX = 0.6
+_SAYS_REGEX = ("regex", "regexp", "regular", "pattern", "match")
 _REGEX_SYMBOL = re.compile(r'"[.|*+?^$]"')
 
 
@@ -58,6 +60,7 @@ def offered(
         )
         if offer.is_literal:
             cost += _LITERAL_AS_SUBJECT * ("subject" in roles)
+            cost += _TEXT_AS_REGEX * (hole.name == "regex" and context.words.isdisjoint(_SAYS_REGEX))
             cost += _IMPLIED_LITERAL_ELSEWHERE * (offer.cost > 0 and likeness <= 0)
         yield Option(fit.value, cost, fit.bindings, offer)
 

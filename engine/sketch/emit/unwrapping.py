@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from limner.engine.java.types import CONSTRUCTOR, STRING, Type
-from limner.engine.sketch.program import Invoke, Program, Text, literal, rewrite
+from limner.engine.sketch.program import Invoke, Program, Text, Var, literal, rewrite
 
 _TAKE_A_NAME = {f"java.io.File{kind}" for kind in ("Reader", "Writer", "InputStream", "OutputStream")}
 
@@ -21,6 +21,8 @@ def _direct(node: Any) -> Any:
         return node
     if node.name == CONSTRUCTOR and node.type.name in _TAKE_A_NAME and node.args:
         return _by_name(node)
+    if node.name == "toString" and isinstance(node.target, (Var, Invoke)) and node.target.type == STRING:
+        return node.target
     if node.name == "valueOf" and node.type == STRING and len(node.args) == 1:
         return _as_string(node)
     return _streamed(node) if node.name == "stream" and not node.args else node

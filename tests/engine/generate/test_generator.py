@@ -135,7 +135,7 @@ def test_tabs_and_crlf_are_kept(offer):
         ),
         (
             "String f(String s)",
-            "/// convert it to uppercase, then spell the text backwards",
+            "/// convert it to uppercase, then reverse the string",
             "return new StringBuilder(s.toUpperCase(Locale.ROOT)).reverse()",
         ),
     ],
@@ -202,8 +202,9 @@ def test_a_missing_value_is_a_marked_local(code):
 
 
 @pytest.mark.parametrize("returns", ["Thread", "Unresolved"])
-def test_a_result_of_another_type_leaves_a_marked_return(code, returns):
-    snippet = code(f"{returns} f(Path file)", READ)[0]
+def test_a_result_of_another_type_is_left_to_the_user_only_for_labels(code, returns):
+    assert code(f"{returns} f(Path file)", READ) == []
+    snippet = code(f"{returns} f(Path file)", "/// call:readString")[0]
     assert "Files.readString(file" in snippet and snippet.endswith("// TODO: return the result return null;")
 
 

@@ -5,15 +5,18 @@ from __future__ import annotations
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import repeat
+
+import numpy as np
 
 from limner.engine.english.encoder import Paraphrases, SentenceEncoder
-from limner.engine.english.stems import keywords_of
+from limner.engine.english.opposites import opposed
+from limner.engine.english.stems import keywords_of, stem
 from limner.engine.english.wording import Wording
+from limner.engine.generate.cookbook.call_words import CallWords
 from limner.engine.generate.request import Resources
-from limner.engine.generate.sketching.matching import Description
+from limner.engine.generate.sketching.account import Description
 from limner.engine.generate.sketching.query import Query
 from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.classes.jdk import find_jdk, jdk_classes
@@ -26,7 +29,12 @@ from limner.engine.snippet.safety import has_only_asked_effects
 _CODE_WORD = 0.55
 _ONE_PHRASE = 0.85
 _TYPE_MATCH = 0.15
-_NEAR = 0.35
+_NEARNESS = 1.5
+_SHORTLIST = 80
+# The cosines of two words between which one goes from not explaining the other to explaining it as well as can be.
+_UNLIKE, _ALIKE, _BEST_SYNONYM = 0.5, 0.8, 0.9
+_MOST_SYNONYMS = 8
+_MOST_REMEMBERED = 5000
 _MOST_EXAMPLES = 8
 _MOST_CONSTANTS = 4
 _TYPE_NAME = re.compile(r"\b(?:[A-Z]\w+|void|boolean|byte|char|int|long|float|double)\b")
@@ -43,44 +51,93 @@ class Entry:
 class RecipeIndex:
     def __init__(self, recipes: Sequence[Recipe], jdk: TypeIndex) -> None:
         self.wording = Wording(" ".join(recipe.hints) for recipe in recipes)
+        self.call_words = CallWords(recipes)
         self.entries = [_entry(recipe) for recipe in recipes]
         self.conversions = Conversions(jdk)
         self._jdk = jdk
         self._paraphrases: Paraphrases | None = None
         self._programs: dict[Entry, Program] = {}
         self._constants: dict[Call, dict[int, list[Expr]]] = {}
+        self._word_vectors: np.ndarray | None = None
+        self._similar: dict[str, dict[str, float]] = {}
+        self._having: dict[str, list[int]] = defaultdict(list)
+        for number, entry in enumerate(self.entries):
+            for word in entry.description.strengths:
+                self._having[word].append(number)
 
-    def use(self, encoder: SentenceEncoder) -> None:
-        self._paraphrases = Paraphrases(encoder, [entry.recipe.hints for entry in self.entries])
+    @property
+    def has_encoder(self) -> bool:
+        return self._paraphrases is not None
+
+    def use(self, encoder: SentenceEncoder | None) -> None:
+        if encoder is None:
+            self._paraphrases = None
+        elif not (self._paraphrases and self._paraphrases.encoder is encoder):
+            self._word_vectors = encoder.encode_once(self.wording.spellings, "words")
+            self._paraphrases = Paraphrases(encoder, [entry.recipe.hints for entry in self.entries])
+
+    def similar(self, words: list[str]) -> list[dict[str, float]]:
+        """For each word, the stems of the cookbook that mean nearly the same, and how nearly. Needs the encoder."""
+        if self._paraphrases is None or self._word_vectors is None:
+            return [{} for _ in words]
+        if len(self._similar) > _MOST_REMEMBERED:
+            self._similar.clear()
+        for word in words:
+            if word not in self._similar:
+                # One at a time: the quantised encoder's answer depends a little on the rest of a batch.
+                cosines = self._word_vectors @ self._paraphrases.encoder.encode([word])[0]
+                likeness = _BEST_SYNONYM * np.minimum((cosines - _UNLIKE) / (_ALIKE - _UNLIKE), 1)
+                nearest = [(stem(self.wording.spellings[at]), at) for at in np.argsort(cosines)[-_MOST_SYNONYMS:]]
+                self._similar[word] = {
+                    other: float(likeness[at])
+                    for other, at in nearest
+                    if likeness[at] > 0 and not opposed({stem(word)}, {other})
+                }
+        return [self._similar[word] for word in words]
 
     def program(self, entry: Entry) -> Program:
         if entry not in self._programs:
             self._programs[entry] = entry.recipe.program(self._jdk)
         return self._programs[entry]
 
-    def likeliest(self, query: Query, at_hand: Set[str], most: int) -> list[tuple[Entry, float]]:
-        """By a cheap guess from words and from the names of the types `at_hand`; each with its nearness in meaning."""
+    def likeliest(
+        self, query: Query, spoken: Mapping[str, float], at_hand: Set[str], most: int
+    ) -> list[tuple[Entry, float]]:
+        """By a cheap guess from words and from the names of the types `at_hand`; each with its nearness in meaning.
+
+        `spoken` are the words that the values at hand explain.
+        """
         labels, said = (*query.labels.calls, *query.labels.types), dict.fromkeys(query.words, 1.0)
         meanings = self._paraphrases if said else None
-        nearness = meanings.nearness(meanings.encoder.encode([query.prose])[0]).tolist() if meanings else None
+        nearness = np.zeros(len(self.entries))
+        if meanings:
+            nearness = meanings.nearness(meanings.encoder.encode([query.prose])[0])
+        rough = self._covered(query, spoken) + _NEARNESS * nearness
 
-        def promise(found: tuple[Entry, float]) -> float:
-            entry, near = found
+        def promise(number: int) -> float:
+            entry = self.entries[number]
             types = len(entry.signature_types & at_hand) - len(entry.signature_types - at_hand) / 2
-            covered = self.wording.covered(said, entry.description.strengths)
             if labels:
-                return covered + _TYPE_MATCH * types - len(entry.recipe.body) / 1000
+                return rough[number] + _TYPE_MATCH * types - len(entry.recipe.body) / 1000
             echoed = max(self.wording.covered(phrase, said) for phrase in entry.description.phrases)
-            return covered + 0.4 * echoed + 1.5 * near + _TYPE_MATCH * types
+            return rough[number] + 0.4 * echoed + _TYPE_MATCH * types
 
-        fitting = [
-            (entry, near)
-            for entry, near in zip(self.entries, nearness or repeat(0.0))
-            if entry.names.issuperset(labels)
-            if not entry.recipe.destructive or has_only_asked_effects(entry.recipe.body, query.hint.text)
-            if labels or near > _NEAR or not query.words.isdisjoint(entry.description.strengths)
-        ]
-        return heapq.nlargest(most, fitting, key=promise)
+        order = np.argsort(-rough, kind="stable").tolist()
+        fitting = [n for n in order if self.entries[n].names.issuperset(labels)] if labels else order[:_SHORTLIST]
+        best = [(self.entries[number], float(nearness[number])) for number in heapq.nlargest(most, fitting, promise)]
+        return [(entry, near) for entry, near in best if has_only_asked_effects(entry.recipe.body, query.hint.text)]
+
+    def _covered(self, query: Query, spoken: Mapping[str, float]) -> np.ndarray:
+        """For each recipe, the share of the hint that it explains together with the values at hand."""
+        covered, words = np.zeros(len(self.entries)), query.account.words
+        for word in words:
+            strengths = np.full(len(self.entries), word.strength(spoken))
+            for other, likeness in word.synonyms.items():
+                having = self._having.get(other, [])
+                own = [likeness * self.entries[number].description.strengths[other] for number in having]
+                strengths[having] = np.maximum(strengths[having], own)
+            covered += word.weight * strengths
+        return covered / (sum(word.weight for word in words) or 1.0)
 
     def nearness_to(self, prose: str, phrases: Sequence[str]) -> list[float]:
         """Zeros without the sentence encoder."""
@@ -122,7 +179,7 @@ def _entry(recipe: Recipe) -> Entry:
         strengths[word] = 1.0 if count > 1 or word in strengths else _ONE_PHRASE
     return Entry(
         recipe,
-        Description(phrases, strengths),
+        Description(phrases, strengths, "\n".join(recipe.hints)),
         frozenset(re.findall(r"\w+", code)),
         frozenset(_TYPE_NAME.findall(recipe.signature)),
     )
