@@ -51,7 +51,8 @@ class Engine:
             self.jdk = find_jdk(Path(settings.jdk) if settings.jdk else None)
         except LimnerError as error:
             self._faults["jdk"] = str(error)
-        self.workspace = Workspace(folders, self.jdk, settings.classpath)
+        self._spare_jdks = () if settings.jdk else installed_jdks()
+        self.workspace = Workspace(folders, self.jdk, settings.classpath, self._spare_jdks)
         self._models = Path(settings.models) if settings.models else None
         self._parts: dict[str, Any] = {}
         self._making = {name: threading.Lock() for name in (*FEATURES, "compiler", "implement", "model")}
@@ -63,9 +64,7 @@ class Engine:
     def compiler(self) -> Compiler:
         if not (jdk := self.jdk):
             raise LimnerError(self._faults["jdk"])
-        return self._part(
-            "compiler", lambda: Compiler(jdk, self.workspace.buffers, () if self.settings.jdk else installed_jdks())
-        )
+        return self._part("compiler", lambda: Compiler(jdk, self.workspace.buffers, self._spare_jdks))
 
     @property
     def language_model(self) -> ModelSlot:

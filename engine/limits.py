@@ -18,6 +18,7 @@ MAX_BUILD_FILE_BYTES = 4 * MEGABYTE
 
 # Jars and source archives. Sizes count what an entry expands to, whatever its header claims.
 MAX_CLASS_FILE_BYTES = 16 * MEGABYTE
+MAX_AAR_BYTES = 512 * MEGABYTE
 MAX_ARCHIVE_ENTRIES = 500_000
 MAX_ARCHIVE_BYTES = 4096 * MEGABYTE
 # Unpacked size over packed size. Source code compresses 5 to 20 times.

@@ -7,6 +7,7 @@ import platform
 import tempfile
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from rich.text import Text
@@ -19,6 +20,7 @@ from limner.engine.java.javac.compiler import CompileOptions
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit
 from limner.engine.storage import cache_path
+from limner.engine.workspace import Workspace
 from limner.server import version
 from limner.server.commands.common import console
 
@@ -123,12 +125,22 @@ def _check_project(engine: Engine) -> Iterator[Finding]:
     workspace = engine.workspace
     if fault := engine.fault("workspace"):
         yield Finding("Project", Level.FAULT, fault)
+    files = workspace.files()
     for folder in workspace.folders:
-        module = workspace.module_of(None)
-        release = f", Java {module.release}" if module.release else ""
-        counts = f"{len(workspace.files())} Java files, {len(module.classpath)} libraries{release}"
-        yield Finding("Project", Level.OK, f"{folder}: {counts}")
-    yield from (Finding("Project", Level.WARNING, problem) for problem in workspace.problems())
+        inside = [path for path in files if path.is_relative_to(folder)]
+        yield Finding("Project", Level.OK, f"{folder}: {_summary(workspace, inside)}")
+    problems = (*workspace.problems(), *workspace.unknown_imports())
+    yield from (Finding("Project", Level.WARNING, problem) for problem in problems)
+
+
+def _summary(workspace: Workspace, files: list[Path]) -> str:
+    modules = [workspace.module_of(path) for path in {path.parent: path for path in files}.values()]
+    modules = modules or [workspace.module_of(None)]
+    facts = [f"{len(files)} Java files", f"{len({jar for module in modules for jar in module.classpath})} libraries"]
+    if releases := sorted({module.release for module in modules if module.release}):
+        facts.append(f"Java {' and '.join(map(str, releases))}")
+    spares = {module.jdk for module in modules if module.jdk and module.jdk != workspace.jdk}
+    return ", ".join([*facts, *sorted(f"checked with the JDK {jdk.version} at {jdk.home}" for jdk in spares)])
 
 
 def print_findings(findings: Sequence[Finding]) -> int:

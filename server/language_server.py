@@ -30,7 +30,7 @@ from limner.server.session import Session
 
 _log = logging.getLogger(__name__)
 _WATCHED = (
-    "**/*.{java,jar,gradle,kts}",
+    "**/*.{java,jar,aar,gradle,kts}",
     "**/{pom.xml,.classpath,gradle.properties,*.versions.toml,.gitignore,lombok.config}",
 )
 _EDITOR_CHECK_SECONDS = 1

@@ -130,8 +130,8 @@ class Session:
         self._index.submit(self._refresh, key="refresh", delay=_SETTLE_SECONDS)
 
     def user_is_active(self) -> None:
-        """Where the editor watches no files, the disk is looked at now and then, but never while nobody works."""
-        if not (self.editor_watches_files or self.is_paused) and time.monotonic() > self._next_rescan:
+        """What the editor does not watch is looked at now and then, but never while nobody works."""
+        if not self.is_paused and time.monotonic() > self._next_rescan:
             self._next_rescan = float("inf")
             self._index.submit(self._rescan, delay=_SETTLE_SECONDS)
         self._index.submit(lambda _: memory.release_unused(), key="tidy", delay=_TIDY_SECONDS, background=True)
@@ -217,7 +217,8 @@ class Session:
     def _rescan(self, budget: Budget) -> None:
         start = time.monotonic()
         try:
-            self.engine(budget).workspace.refresh()
+            workspace = self.engine(budget).workspace
+            (workspace.refresh_unwatched if self.editor_watches_files else workspace.refresh)()
             self.publish_status()
         finally:
             # At most a twentieth of the time goes on looking, however large the project.

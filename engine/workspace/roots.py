@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 _SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/java\d*$")
-_MAIN_SET = re.compile(r"(main|debug|release)\d*$|generated", re.IGNORECASE)
+_MAIN_SET = re.compile(r"(main|debug|release|gen)\d*$|generated", re.IGNORECASE)
 _TESTS = re.compile(r"(?:^|/)(?:tests?|testcases|src[-/]test|test-src|generated-test-sources)(?:/|$)")
 
 

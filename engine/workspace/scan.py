@@ -27,8 +27,8 @@ _BUILD_SUFFIXES = (".gradle", ".gradle.kts", ".versions.toml")
 _BUILD_NAMES = frozenset({"pom.xml", ".classpath", "gradle.properties"})
 _FOREIGN = frozenset({"node_modules", "__pycache__", "site-packages", "archetype-resources"})
 # Beside a build file these hold its output; anywhere else they may be packages.
-_OUTPUT = frozenset({"target", "build", "out", "bin", "dist"})
-_GENERATED = ("generated-sources", "generated-test-sources", "generated", "generated-src")
+OUTPUT = frozenset({"target", "build", "out", "bin", "dist"})
+GENERATED = ("generated-sources", "generated-test-sources", "generated", "generated-src")
 _SOURCE_SET = re.compile(r"[\\/]src[\\/][^\\/]+[\\/](java|resources)$")
 _LIBRARIES = ("lib", "libs")
 
@@ -40,6 +40,7 @@ class Listing:
     sources: dict[str, Stamp] = field(default_factory=dict)
     generated: set[str] = field(default_factory=set)  # those of the sources that a build wrote
     build_files: dict[str, Stamp] = field(default_factory=dict)  # jars too
+    skipped: list[str] = field(default_factory=list)  # a build's output, and the folders and sources that git ignores
     problems: list[str] = field(default_factory=list)
 
 
@@ -53,7 +54,13 @@ class _Folder(NamedTuple):
 
 
 def scan(folders: Iterable[Path], budget: Budget) -> Listing:
-    return _Scan([os.fspath(folder) for folder in folders]).run(budget)
+    return _Scan([_Folder(os.fspath(folder)) for folder in folders]).run(budget)
+
+
+def scan_for_types(roots: Iterable[Path], budget: Budget) -> dict[str, Stamp]:
+    """All the sources that a build would compile there, whatever git ignores."""
+    folders = [_Folder(os.fspath(root), holds_packages=True, is_generated=True) for root in roots]
+    return _Scan(folders).run(budget).sources
 
 
 def sources_in(folder: Path) -> dict[str, Stamp]:
@@ -83,10 +90,10 @@ def stamp(path: str | os.PathLike[str]) -> Stamp | None:
 
 
 class _Scan:
-    def __init__(self, roots: list[str]) -> None:
-        self._roots = roots
+    def __init__(self, roots: list[_Folder]) -> None:
+        self._roots = [root.path for root in roots]
         self._listing = Listing()
-        self._pending = deque(_Folder(root) for root in roots)
+        self._pending = deque(roots)
         self._links: deque[_Folder] = deque()  # last, so that a file is known by its real path if it has both
         self._visited: set[tuple[int, int] | str] = set()
 
@@ -111,18 +118,21 @@ class _Scan:
         self._visited.add(identity)
         with os.scandir(folder.path) as listed:
             entries = dict(sorted((entry.name, entry) for entry in listed))
-        if ".gitignore" in entries and (spec := _ignore_file(folder.path, stamp(entries[".gitignore"]))):
+        has_rules = ".gitignore" in entries and not folder.is_generated
+        if has_rules and (spec := _ignore_file(folder.path, stamp(entries[".gitignore"]))):
             folder = folder._replace(ignores=((folder.path, spec), *folder.ignores))
         is_project = not _PROJECT_MARKERS.isdisjoint(entries) or any(name.endswith(".gradle") for name in entries)
         for name, entry in entries.items():
             if os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir():
                 self._enter(entry, folder, is_project and not folder.holds_packages)
             elif is_source(name):
-                if not _is_ignored(entry.path, folder) and (found := stamp(entry)):
+                if _is_ignored(entry.path, folder):
+                    self._listing.skipped.append(entry.path)
+                elif found := stamp(entry):
                     self._listing.sources[entry.path] = found
                     if folder.is_generated:
                         self._listing.generated.add(entry.path)
-            elif (is_build_file(name) or (folder.is_library and name.endswith(".jar"))) and (found := stamp(entry)):
+            elif _shapes_the_build(name, folder) and (found := stamp(entry)):
                 self._listing.build_files[entry.path] = found
 
     def _enter(self, entry: os.DirEntry[str], parent: _Folder, beside_build_file: bool) -> None:
@@ -133,8 +143,9 @@ class _Scan:
             self._listing.problems.append(f"{path} is skipped: it is more than {MAX_FOLDER_DEPTH} folders deep")
             return
         folder = parent._replace(path=path, depth=parent.depth + 1)
-        if beside_build_file and name in _OUTPUT and not os.path.isdir(os.path.join(path, "src")):
-            generated = filter(os.path.isdir, (os.path.join(path, below) for below in _GENERATED))
+        if beside_build_file and name in OUTPUT and not os.path.isdir(os.path.join(path, "src")):
+            self._listing.skipped.append(path)
+            generated = filter(os.path.isdir, (os.path.join(path, below) for below in GENERATED))
             self._pending += (_Folder(each, folder.depth, (), True, is_generated=True) for each in generated)
             return
         if not parent.holds_packages:
@@ -143,14 +154,25 @@ class _Scan:
                     return
                 # A rule such as `target/` or `build/` is not meant for a package of that name.
                 folder = folder._replace(ignores=(), holds_packages=True)
-            elif name in _LIBRARIES:  # often ignored, and needed all the same
+            elif name in _LIBRARIES and not _is_module(path):  # often ignored, and needed all the same
                 folder = folder._replace(ignores=(), is_library=True)
             elif _is_ignored(path + os.sep, parent):
+                self._listing.skipped.append(path)
                 return
         if not entry.is_symlink():
             self._pending.append(folder)
         elif not any(Path(os.path.realpath(root)).is_relative_to(os.path.realpath(path)) for root in self._roots):
             self._links.append(folder)
+
+
+def _is_module(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, name)) for name in _PROJECT_MARKERS)
+
+
+def _shapes_the_build(name: str, folder: _Folder) -> bool:
+    """A generator's own build files would make a module of its output, which nothing would use."""
+    is_jar = folder.is_library and name.endswith((".jar", ".aar"))
+    return not folder.is_generated and (is_jar or is_build_file(name))
 
 
 def _is_ignored(path: str, folder: _Folder) -> bool:

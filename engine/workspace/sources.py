@@ -73,7 +73,8 @@ class Sources:
 
     def module(self, root: Path) -> Module:
         if root not in self._modules:
-            self._modules[root] = self.layout.module(root, list(filter(self._is_shared, self._outlines)))
+            module = self.layout.module(root, list(filter(self._is_shared, self._outlines)))
+            self._modules[root] = self._libraries.equipped(module)
         return self._modules[root]
 
     def types(self, root: Path) -> TypeIndex:
@@ -91,6 +92,9 @@ class Sources:
             self._outlines, key=lambda root: (not self.layout.is_test(root), len(self._outlines[root])), default=None
         )
 
+    def by_root(self) -> dict[Path, dict[Path, Outline]]:
+        return {root: dict(outlines) for root, outlines in self._outlines.items()}
+
     def declaring(self, class_name: str) -> list[Path]:
         return self._declaring.get(class_name, [])
 
@@ -107,8 +111,8 @@ class Sources:
     def _view(self, root: Path) -> _View:
         module = self.module(root)
         if root not in self._views or self._views[root].module != module:
-            alike = (view.libraries for view in self._views.values() if view.module.classpath == module.classpath)
-            libraries = next(alike, None) or self._libraries.index(module.classpath)
+            alike = (view for view in self._views.values() if _libraries_of(view.module) == _libraries_of(module))
+            libraries = next((view.libraries for view in alike), None) or self._libraries.index(module)
             classes = SourceClasses(self._visible(module), (), libraries)
             self._views[root] = _View(module, libraries, classes, TypeIndex([classes], libraries))
         self._views.move_to_end(root)
@@ -145,3 +149,7 @@ class Sources:
             self._declaring[name].remove(path)
             if not self._declaring[name]:
                 del self._declaring[name]
+
+
+def _libraries_of(module: Module) -> Hashable:
+    return module.classpath, module.platform, module.jdk

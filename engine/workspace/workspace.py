@@ -26,6 +26,7 @@ from limner.engine.workspace.outlines import DiskOutlines
 from limner.engine.workspace.roots import root_of
 from limner.engine.workspace.scan import sources_in
 from limner.engine.workspace.sources import Sources
+from limner.engine.workspace.unknown import describe_unknown
 
 _NOWHERE = Path(os.path.abspath(os.devnull))  # the root of a buffer in an empty workspace
 _NEIGHBOUR_SECONDS = 0.3
@@ -35,13 +36,17 @@ _MOST_TOLD = 20
 class Workspace:
     """Thread-safe. While it loads, it answers from what has been indexed so far."""
 
-    def __init__(self, folders: Iterable[Path], jdk: Jdk | None, classpath: Iterable[str | Path] = ()) -> None:
+    def __init__(
+        self, folders: Iterable[Path], jdk: Jdk | None, classpath: Iterable[str | Path] = (), spares: Iterable[Jdk] = ()
+    ) -> None:
+        """A module that needs a newer JDK than `jdk` gets one of the `spares`."""
+        jdks = [jdk, *spares] if jdk else []
         self.folders = tuple(dict.fromkeys(Path(os.path.abspath(folder)) for folder in folders))
         self.jdk = jdk
         self._real_folders = {Path(os.path.realpath(folder)): folder for folder in self.folders}
-        self._disk = Disk(self.folders, jdk, tuple(classpath))
+        self._disk = Disk(self.folders, jdks, tuple(classpath))
         self._neighbours = DiskOutlines(lambda folder: self._disk.layout.encoding_of(folder))
-        self._libraries = Libraries(jdk)
+        self._libraries = Libraries(jdks)
         self._sources = Sources(self._disk.layout, self._libraries)
         self._saved: dict[Path, Outline] = {}
         self._own_files: set[Path] = set()
@@ -68,6 +73,11 @@ class Workspace:
         if self._wants_method_tables and self._libraries_changed:
             self._libraries_changed = False
             self.load_method_tables()
+
+    def refresh_unwatched(self) -> None:
+        """Take in what an editor that watches the folders does not report: downloads, compiled classes and the like."""
+        if self._is_loaded and (self._disk.has_unwatched_changes() or self._libraries.changed()):
+            self.refresh()
 
     def update(self, path: Path, text: str | None) -> None:
         """An open buffer's text; None when it closes. It is parsed when its types are next needed."""
@@ -129,7 +139,7 @@ class Workspace:
             root = self._root(path)
             return [
                 self._sources.method_table(root),
-                *self._libraries.method_tables(self._sources.module(root).classpath),
+                *self._libraries.method_tables(self._sources.module(root)),
             ]
 
     def source_of(self, class_name: str) -> Path | None:
@@ -146,14 +156,30 @@ class Workspace:
         roots = tuple(root for root in module.source_roots if root != _NOWHERE)
         copies = tuple((root, stubs.folder_for(root)) for root in roots if root in stubbed)
         # One damaged jar would make javac fail every check.
-        classpath = tuple(jar for jar in module.classpath if self._libraries.open(jar))
-        return CompileOptions(roots, classpath, module.release, module.encoding, copies, strays)
+        classpath = tuple(classes.path for classes in map(self._libraries.open, module.classpath) if classes)
+        return CompileOptions(
+            roots,
+            classpath,
+            module.release,
+            module.encoding,
+            copies,
+            strays,
+            module.jdk,
+            module.is_preview,
+            module.platform,
+        )
+
+    def unknown_imports(self) -> list[str]:
+        """One line for each kind of import that leads nowhere. This indexes every module, so it is for the doctor."""
+        with self._lock:
+            self._take_edits()
+            return list(describe_unknown(self._sources, self._own_files))
 
     def problems(self) -> list[str]:
         """What lowers coverage, one line each."""
         skipped = [entry.problem for entry in self._disk.outlines.entries.copy().values() if entry.problem]
-        groups = (list(self._disk.layout.problems()), self._libraries.problems(), self._disk.listing.problems, skipped)
-        return [line for group in groups for line in _abridged(group)]
+        groups = (self._disk.layout.problems(), self._libraries.problems(), self._disk.listing.problems, skipped)
+        return [line for group in groups for line in _abridged(list(group))]
 
     def _synchronise(self, paths: Iterable[Path] | None, budget: Budget, progress: Progress) -> None:
         with self._disk_lock:
@@ -176,6 +202,9 @@ class Workspace:
                 if not budget.spent():
                     progress("Indexing jars", done / len(jars))
                     self._libraries.open(jar)
+            for module in layout.all_modules():
+                if not budget.spent():
+                    self._libraries.open_jdk(self._libraries.equipped(module).jdk)
             self._is_loaded = True
 
     def _take_saved(self, names: list[str]) -> None:

@@ -10,6 +10,7 @@ import sys
 import psutil
 import pytest
 
+from tests.engine.workspace.fixtures import Repositories, pom
 from tests.support import javac_errors, write_files
 from tests.support.lsp import CAPABILITIES, Client
 
@@ -102,6 +103,16 @@ def test_folders_and_files_that_come_and_go_are_seen(tmp_path):
         changes = [{"uri": (tmp_path / "second" / name).as_uri(), "type": 2} for name in ("Tool.java", "Gone.java")]
         client.notify("workspace/didChangeWatchedFiles", {"changes": changes})
         client.until(lambda: buffer.hover() is None)
+
+
+def test_a_download_is_noticed_though_the_editor_watches_only_the_workspace(tmp_path):
+    root = write_files(tmp_path / "project", {"pom.xml": pom("g:app:1", "g:lib:1")})
+    (tmp_path / "home").mkdir()
+    with Client(root, environment={"MAVEN_OPTS": f"-Dmaven.repo.local={tmp_path / 'home/.m2/repository'}"}) as client:
+        assert "g:lib:1" in client.initialize(ONLY_HOVER, WATCHING).ready().command("limner.status")["problems"][0]
+        Repositories(tmp_path / "home").install("g:lib:1")
+        buffer = client.open("class Task { $0}", "untitled:1")
+        client.until(lambda: (buffer.hover(), client.command("limner.status")["problems"])[1] == [])
 
 
 def test_a_messy_workspace_and_an_unusable_cache_are_served_and_left_untouched(tmp_path):

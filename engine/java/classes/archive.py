@@ -8,7 +8,7 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from limner.engine.cache import read_entry, stamp_of, write_entry
 from limner.engine.java.classes.classfile import ClassFileError, public_method_names, read_class
@@ -16,7 +16,7 @@ from limner.engine.java.types import ClassInfo
 from limner.engine.limits import MAX_CLASS_FILE_BYTES
 
 T = TypeVar("T")
-_FORMAT = f"2-{MAX_CLASS_FILE_BYTES}"
+_FORMAT = f"3-{MAX_CLASS_FILE_BYTES}"
 _SIZE_BITS = MAX_CLASS_FILE_BYTES.bit_length()
 log = logging.getLogger(__name__)
 
@@ -26,6 +26,11 @@ def place(offset: int, size: int) -> int:
     return offset << _SIZE_BITS | size
 
 
+class Contents(NamedTuple):
+    places: dict[str, int]  # canonical name -> `place`
+    release: int = 0  # the Java release that the classes are compiled for, where that is known
+
+
 class ArchiveClasses(ABC):
     """A `ClassProvider`. It holds no file open, so a build may replace the archive at any time."""
 
@@ -33,11 +38,11 @@ class ArchiveClasses(ABC):
         self.path = path
         self._parsed: dict[str, ClassInfo | None] = {}
         self.version = f"{_FORMAT}-{stamp_of(path)}"
-        places = read_entry("classes", path, self.version, dict[str, int])
-        if places is None:
-            places = self._locate_classes()
-            write_entry("classes", path, self.version, places)
-        self._places = places
+        contents = read_entry("classes", path, self.version, Contents)
+        if contents is None:
+            contents = self._locate_classes()
+            write_entry("classes", path, self.version, contents)
+        self._places, self.release = contents
 
     def names(self) -> Collection[str]:
         return self._places.keys()
@@ -60,8 +65,7 @@ class ArchiveClasses(ABC):
             return None
 
     @abstractmethod
-    def _locate_classes(self) -> dict[str, int]:
-        """Canonical name -> `place`."""
+    def _locate_classes(self) -> Contents: ...
 
     @abstractmethod
     def _read(self, file: BinaryIO, offset: int, size: int) -> bytes: ...

@@ -13,6 +13,7 @@ from limner.engine.java import types
 from limner.engine.java.classes.signatures import SignatureReader
 from limner.engine.java.types import ClassInfo, Field, Method, Type
 
+_MAGIC = b"\xca\xfe\xba\xbe"
 _UTF8, _LONG, _DOUBLE = 1, 5, 6
 _CONSTANT_SIZES = {
     3: 5,
@@ -57,6 +58,11 @@ def public_method_names(data: bytes) -> list[str]:
         return _ClassFile(data).public_method_names()
 
 
+def release_of(data: bytes) -> int:
+    """The Java release that a class is compiled for; 0 for bytes that are no class file."""
+    return max(0, int.from_bytes(data[6:8]) - 44) if data.startswith(_MAGIC) else 0
+
+
 def exported_packages(module_info: bytes) -> set[str]:
     """The packages that a module exports to everyone, spelled with slashes."""
     with _parsing():
@@ -92,7 +98,7 @@ def _parsing() -> Iterator[None]:
 
 class _ClassFile:
     def __init__(self, data: bytes) -> None:
-        if data[:4] != b"\xca\xfe\xba\xbe":
+        if not data.startswith(_MAGIC):
             raise ValueError("no magic number")
         self._data = data
         self._texts: dict[int, str] = {}

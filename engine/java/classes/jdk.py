@@ -8,7 +8,6 @@ import os
 import re
 import shutil
 import subprocess
-import tempfile
 import zipfile
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,10 +17,12 @@ from limner.engine.cache import entry_path, stamp_of
 from limner.engine.errors import LimnerError
 from limner.engine.java.classes.jars import jar_classes
 from limner.engine.java.classes.jimage import ImageClasses, exports_by_module
+from limner.engine.java.classes.scratch import scratch_folder
 from limner.engine.java.types import ClassProvider
 from limner.engine.storage import write_atomically
 
 OLDEST = 17
+_IMAGE_MEGABYTES = 300  # that an extracted image takes
 _REMEDY = f"Install a JDK {OLDEST} or later, and point JAVA_HOME or the `jdk` setting at it."
 _VERSION = re.compile(r'^JAVA_VERSION="?(?:1\.)?(\d{1,4})', re.MULTILINE)
 # Where packagers put the real home, below the folder that a user would name.
@@ -110,17 +111,22 @@ def _classes(jdk: Jdk, stamp: str) -> ClassProvider:
     try:
         return jar_classes(jar)
     except LimnerError:
-        write_atomically(jar, _repacked(jdk))
-        return jar_classes(jar)
+        content = _repacked(jdk)
+    try:
+        write_atomically(jar, content)
+    except OSError as error:
+        advice = "Free some space, or set LIMNER_CACHE to another folder."
+        raise LimnerError(f"Cannot write the JDK's classes to {jar.parent} ({error.strerror}). {advice}") from error
+    return jar_classes(jar)
 
 
 def _repacked(jdk: Jdk) -> bytes:
     """The exported classes as a jar, by way of the JDK's own tool, which reads every kind of image."""
     packed = io.BytesIO()
-    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(packed, "w") as jar:
-        command = [str(_tool(jdk.home, "jimage")), "extract", "--dir", scratch, str(jdk.home / "lib/modules")]
+    with scratch_folder(_IMAGE_MEGABYTES) as scratch, zipfile.ZipFile(packed, "w") as jar:
+        command = [str(_tool(jdk.home, "jimage")), "extract", "--dir", str(scratch), str(jdk.home / "lib/modules")]
         subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=300)
-        module_infos = {info.parent.name: info.read_bytes() for info in Path(scratch).glob("*/module-info.class")}
+        module_infos = {info.parent.name: info.read_bytes() for info in scratch.glob("*/module-info.class")}
         for module, packages in exports_by_module(module_infos).items():
             for package in packages:
                 for file in Path(scratch, module, package).glob("*.class"):

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 
-from limner.engine.java.classes.archive import ArchiveClasses, place
+from limner.engine.java.classes.archive import ArchiveClasses, Contents, place
 from limner.engine.java.classes.classfile import ClassFileError, canonical_names, exported_packages
 from limner.engine.limits import MAX_CLASS_FILE_BYTES
 
@@ -21,7 +21,7 @@ _MODULE, _PARENT, _BASE, _EXTENSION, _OFFSET, _COMPRESSED_SIZE, _SIZE = range(1,
 class ImageClasses(ArchiveClasses):
     """The classes of the exported packages. A format or a compression other than zip raises ValueError."""
 
-    def _locate_classes(self) -> dict[str, int]:
+    def _locate_classes(self) -> Contents:
         try:
             with self.path.open("rb") as file:
                 spans = dict(_class_spans(file))
@@ -38,7 +38,7 @@ class ImageClasses(ArchiveClasses):
             for (module, binary), span in spans.items()
             if binary.rpartition("/")[0] in exports.get(module, ())
         }
-        return {name: places[binary] for binary, name in canonical_names(places)}
+        return Contents({name: places[binary] for binary, name in canonical_names(places)})
 
     def _read(self, file: BinaryIO, offset: int, size: int) -> bytes:
         file.seek(offset)

@@ -36,6 +36,9 @@ class CompileOptions(NamedTuple):
     encoding: str | None = None
     stub_roots: Sequence[tuple[Path, Path]] = ()  # a source root, and the folder of its copies with Lombok's members
     strays: Sequence[tuple[str, Path]] = ()  # top-level classes that are not where their names say, with their files
+    jdk: Jdk | None = None  # where the module needs another than the usual one
+    is_preview: bool = False
+    platform: Path | None = None  # a jar on the classpath that stands in for the JDK's classes, as Android's does
 
 
 class Verdict(NamedTuple):
@@ -97,7 +100,7 @@ class Compiler:
         """Why javac may reject whatever is put into this file."""
         jdk, options = self._suited_to(file, options)
         release, feature = options.release or jdk.version, newest_feature(file)
-        if not feature or feature.release <= release:
+        if not feature or (feature.previewed if options.is_preview else feature.release) <= release:
             return None
         cause = f"the project is built for Java {release}" if release < jdk.version else f"the JDK is {jdk.version}"
         return f"This file has {feature.name}, which needs Java {feature.release}, but {cause}."
@@ -136,12 +139,13 @@ class Compiler:
         return False
 
     def _suited_to(self, file: JavaFile, options: CompileOptions) -> tuple[Jdk, CompileOptions]:
-        """A release that equals the JDK's may be a newer one that was lowered to it. An older one stands."""
-        if self._spares and (options.release or self._jdk.version) >= self._jdk.version:
+        """A release that equals the JDK's may be only a guess at the build's. An older one stands."""
+        jdk = options.jdk or self._jdk
+        if self._spares and not options.is_preview and (options.release or jdk.version) >= jdk.version:
             needed = feature.release if (feature := newest_feature(file)) else 0
-            if needed > self._jdk.version and (fit := [jdk for jdk in self._spares if jdk.version >= needed]):
+            if needed > jdk.version and (fit := [spare for spare in self._spares if spare.version >= needed]):
                 return fit[0], options._replace(release=None)
-        return self._jdk, options
+        return jdk, options
 
     def _running(self, jdk: Jdk) -> HelperProcess:
         with self._starting:
@@ -182,19 +186,21 @@ class Compiler:
         path = (path or jdk.home / "Main.java").absolute()
         flags = []
         if options.release and options.release < jdk.version:
-            flags += ["--release", str(max(options.release, _OLDEST_RELEASE))]
+            flags += ["--source" if options.platform else "--release", str(max(options.release, _OLDEST_RELEASE))]
+        elif options.is_preview:
+            flags += ["--source", str(jdk.version), "--enable-preview"]
         if (options.release or jdk.version) > _OLDEST_RELEASE and (modules := _required_modules(path, options)):
             flags += ["--limit-modules", ",".join(modules)]
         lists = _joined(flags), _joined(options.source_roots), _joined(options.classpath)
         pairs = (_joined(chain.from_iterable(each)) for each in (options.stub_roots, options.strays))
-        configs = Configs()
+        platform, configs = str(options.platform or ""), Configs()
         buffers = [
             field
             for other, text in self._buffers().items()
             if other != path
             for field in (str(other), _with_members(text, tuple(configs.at(str(other.parent)).items())))
         ]
-        return ["open", key, str(path), options.encoding or "UTF-8", *lists, *pairs, *buffers]
+        return ["open", key, str(path), options.encoding or "UTF-8", *lists, *pairs, platform, *buffers]
 
 
 def _joined(items: Iterable[str | Path]) -> str:

@@ -10,7 +10,6 @@ import os
 import struct
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 import zipfile
@@ -29,6 +28,7 @@ from limner.engine import limits
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
 from limner.engine.java.classes.jdk import Jdk
+from limner.engine.java.classes.scratch import scratch_folder
 from limner.engine.storage import cache_path, write_atomically
 
 _log = logging.getLogger(__name__)
@@ -219,13 +219,14 @@ def _helper_jar(jdk: Jdk, resources: contextlib.ExitStack) -> Path:
     try:
         write_atomically(jar, content)
     except OSError:
-        jar = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="limner-")), jar.name)
+        jar = resources.enter_context(scratch_folder(1)) / jar.name
         jar.write_bytes(content)
     return jar
 
 
 def _compiled(jdk: Jdk, sources: list[Path]) -> bytes:
-    with tempfile.TemporaryDirectory(prefix="limner-") as classes:
+    with scratch_folder(1) as folder:
+        classes = str(folder)
         javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-proc:none", "-cp", classes, "-d", classes]
         process = _java(jdk, *javac, *_EXPORTS, *map(str, sources))
         said = b"".join(process.communicate()).decode(errors="replace")
@@ -234,7 +235,7 @@ def _compiled(jdk: Jdk, sources: list[Path]) -> bytes:
             reason = next(iter(said.splitlines()), "no reason given")
             raise LimnerError(f"The JDK at {jdk.home} cannot compile ({reason}). Point the jdk setting at a full JDK.")
         with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-            for path in sorted(Path(classes).iterdir()):
+            for path in sorted(folder.iterdir()):
                 archive.writestr(path.name, path.read_bytes())
     return content.getvalue()
 

@@ -8,29 +8,29 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from limner.engine.workspace.builds.eclipse import eclipse_modules
-from limner.engine.workspace.builds.gradle import GradleModules
-from limner.engine.workspace.builds.gradle_build import SCRIPTS, SETTINGS, first_file, script_in
-from limner.engine.workspace.builds.maven import maven_module, reactor
+from limner.engine.workspace.builds.gradle.build import SCRIPTS, SETTINGS, first_file, script_in
+from limner.engine.workspace.builds.gradle.modules import GradleModules
+from limner.engine.workspace.builds.maven.module import maven_module, reactor
+from limner.engine.workspace.builds.maven.poms import Poms
 from limner.engine.workspace.builds.model import BuildModule
-from limner.engine.workspace.builds.poms import Poms
-from limner.engine.workspace.builds.repository import Repository
+from limner.engine.workspace.builds.watch import Watch
 
 
 @dataclass
 class Builds:
     modules: dict[Path, BuildModule] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
-    awaited: set[Path] = field(default_factory=set)  # these change when a missing artifact is downloaded
+    watch: Watch = field(default_factory=Watch)
 
 
 def read_builds(build_files: Iterable[Path], java_version: int) -> Builds:
     """The modules of these files, and the modules that those use. In one folder Maven beats Gradle, then Eclipse."""
     files = sorted(build_files)
     own_poms = [path for path in files if path.name == "pom.xml"]
-    repository = Repository()
-    poms = Poms(repository, java_version, reactor(own_poms))
+    poms = Poms(min(own_poms or files, key=lambda path: len(path.parts)).parent, java_version, reactor(own_poms))
+    repository = poms.repository
     gradle = GradleModules(poms)
-    builds = Builds(awaited=repository.awaited)
+    builds = Builds(watch=repository.watch)
     folders = [path.parent for path in files if path.name == "pom.xml" or path == script_in(path.parent)]
     for path in files:
         if path.name in SETTINGS:

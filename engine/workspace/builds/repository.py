@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from limner.engine.errors import LimnerError
-from limner.engine.workspace.builds.documents import read_xml
 from limner.engine.workspace.builds.model import Dependency
+from limner.engine.workspace.builds.watch import Watch
 
 _COORDINATE = re.compile(r"\w[\w.+-]*")
 _RANGE = re.compile(r"([\[(\]])([^,\[\]()]*)(?:(,)([^,\[\]()]*))?([\])\[])")
@@ -20,70 +19,71 @@ _NEWEST = ("", "LATEST", "RELEASE", "latest.release", "latest.integration")
 
 
 class Repository:
-    def __init__(self) -> None:
-        self.maven = _maven_repository()
+    def __init__(self, maven: Path, watch: Watch) -> None:
+        self.maven, self.watch = maven, watch
         gradle_home = os.environ.get("GRADLE_USER_HOME") or os.path.expanduser("~/.gradle")
-        self._gradle = Path(gradle_home, "caches/modules-2/files-2.1")
+        self.gradle = Path(gradle_home, "caches/modules-2/files-2.1")
         self._files: dict[tuple[str, str, str, str], Path | None] = {}
-        self.awaited: set[Path] = set()  # these change when a missing artifact arrives
 
     def jar(self, dependency: Dependency) -> Path | None:
-        return self._file(dependency, f"-{dependency.classifier}.jar" if dependency.classifier else ".jar")
+        stem = "-".join(filter(None, (dependency.artifact, dependency.version, dependency.classifier)))
+        return self.file(dependency, f"{stem}.jar", f"{stem}.aar")
 
     def pom(self, dependency: Dependency) -> Path | None:
-        return self._file(dependency, ".pom")
+        return self.file(dependency, f"{dependency.artifact}-{dependency.version}.pom")
 
-    def settled(self, dependency: Dependency, or_newer: bool = False) -> Dependency:
-        """With a range, or no version, replaced by the newest version on disk that fits.
+    def metadata(self, dependency: Dependency) -> Path | None:
+        return self.file(dependency, f"{dependency.artifact}-{dependency.version}.module")
 
-        `or_newer` is for Gradle, which downloads only the highest of the versions that a build asks for.
+    def file(self, dependency: Dependency, *names: str) -> Path | None:
+        """The first of the artifact's files that is on disk."""
+        return next(filter(None, (self._file(dependency, name) for name in names)), None)
+
+    def settled(
+        self, dependency: Dependency, within: Iterable[str] = (), or_newer: Callable[[Dependency], bool] | None = None
+    ) -> Dependency:
+        """With a range, or no version, replaced by the newest version on disk that fits it and the ranges `within`.
+
+        `or_newer` tells what is on disk for Gradle, which downloads only the highest version that is asked for.
         """
         wanted = dependency.version
-        is_exact = not (wanted in _NEWEST or wanted.endswith("+") or _RANGE.match(wanted))
-        if is_exact and (not or_newer or self.jar(dependency)):
+        is_exact = not (wanted in _NEWEST or wanted.endswith("+") or is_range(wanted))
+        if is_exact and (not or_newer or or_newer(dependency)):
             return dependency
+        for folder in self._folders(dependency):
+            self.watch.note(folder)
         versions = {version for folder in self._folders(dependency) for version in _children(folder)}
         if is_exact:
             fitting = sorted((v for v in versions if version_order(v) > version_order(wanted)), key=version_order)
         else:
-            fitting = sorted((v for v in versions if _fits(v, wanted)), key=version_order, reverse=True)
+            allowed = (v for v in versions if all(fits(v, each) for each in (wanted, *within)))
+            fitting = sorted(allowed, key=version_order, reverse=True)
         candidates = [dependency._replace(version=version) for version in fitting]
-        chosen = next(filter(self.jar, candidates), None)
+        chosen = next(filter(or_newer or self.jar, candidates), None)
         return chosen or (dependency if is_exact else next(filter(self.pom, candidates), dependency))
 
-    def await_arrival(self, dependency: Dependency) -> None:
-        for folder in self._folders(dependency):
-            self.awaited.add(folder)
-            if _COORDINATE.fullmatch(dependency.version):
-                self.awaited.add(folder / dependency.version)
+    def has_failed(self, dependency: Dependency) -> bool:
+        """Maven leaves a mark when a download fails, and does not try again that day."""
+        folders = self._folders(dependency)[:1] if _COORDINATE.fullmatch(dependency.version) else []
+        return any(name.endswith(".lastUpdated") for each in folders for name in _children(each / dependency.version))
 
     def _folders(self, dependency: Dependency) -> list[Path]:
         group, artifact = dependency.group, dependency.artifact
         if not (_COORDINATE.fullmatch(group) and _COORDINATE.fullmatch(artifact)):
             return []
-        return [self.maven.joinpath(*group.split("."), artifact), self._gradle / group / artifact]
+        return [self.maven.joinpath(*group.split("."), artifact), self.gradle / group / artifact]
 
-    def _file(self, dependency: Dependency, ending: str) -> Path | None:
-        key = (dependency.group, dependency.artifact, dependency.version, ending)
+    def _file(self, dependency: Dependency, name: str) -> Path | None:
+        key = (dependency.group, dependency.artifact, dependency.version, name)
         if key not in self._files:
             self._files[key] = None
-            name = f"{dependency.artifact}-{dependency.version}{ending}"
-            if (folders := self._folders(dependency)) and _COORDINATE.fullmatch(dependency.version + ending[:-4]):
+            if (folders := self._folders(dependency)) and all(map(_COORDINATE.fullmatch, (dependency.version, name))):
                 maven, gradle = (folder / dependency.version for folder in folders)
+                self.watch.note(maven)  # before looking, as a download may be under way
+                self.watch.note(gradle)
                 candidates = [maven / name, *(gradle / checksum / name for checksum in _children(gradle))]
                 self._files[key] = next(filter(os.path.isfile, candidates), None)
         return self._files[key]
-
-
-def _maven_repository() -> Path:
-    home = os.path.expanduser("~")
-    options = " ".join(os.environ.get(name, "") for name in ("MAVEN_ARGS", "MAVEN_OPTS"))
-    if option := re.search(r"-Dmaven\.repo\.local=(?:\"([^\"]+)\"|(\S+))", options):
-        return Path(option[1] or option[2])
-    with suppress(LimnerError):
-        if configured := read_xml(Path(home, ".m2/settings.xml")).findtext("localRepository", "").strip():
-            return Path(os.path.expandvars(configured.replace("${user.home}", home).replace("${env.", "${")))
-    return Path(home, ".m2/repository")
 
 
 def _children(folder: Path) -> list[str]:
@@ -106,7 +106,11 @@ def version_order(version: str) -> list[tuple[int, int]]:
     return order
 
 
-def _fits(version: str, wanted: str) -> bool:
+def is_range(version: str) -> bool:
+    return bool(_RANGE.match(version))
+
+
+def fits(version: str, wanted: str) -> bool:
     if wanted in _NEWEST or wanted.endswith("+"):
         return wanted in _NEWEST or version.startswith(wanted[:-1])
     order = version_order(version)

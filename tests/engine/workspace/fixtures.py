@@ -1,7 +1,9 @@
 """What the tests of class files, builds and workspaces share."""
 
+import io
 import random
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -33,6 +35,13 @@ def compile_to(folder, jdk, sources, *options):
     done = subprocess.run([*command, *options, *sources], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return folder / "classes"
+
+
+def zipped(entries):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in entries.items():
+            archive.writestr(name, data)
+    return content.getvalue()
 
 
 def mutations(data, count):

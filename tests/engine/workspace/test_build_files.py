@@ -24,7 +24,8 @@ plugins { id 'org.springframework.boot' version '3.2.0'; alias(libs.plugins.boot
 apply from: "$rootDir/settings.gradle"
 ext { v = '1'; versions = [a: "$v", b: '2'] } // a comment
 subprojects { java { sourceCompatibility = JavaVersion.VERSION_1_8 }; compileJava.options.encoding = 'UTF-8' }
-sourceSets { main { java { srcDirs = ['src'] } } }
+sourceSets { main { java { srcDirs = ['src', layout.buildDirectory.dir("made")] } } }
+android { compileSdk 34 }; javafx { version = '21'; modules = ['javafx.web'] }; group 'g'
 project(':a') { dependencies { api project(':'); api fileTree(dir: 'libs'); api files('x.jar') } }
 dependencies { /* more */ api platform(libs.bom); api("g:lib:${versions.a}") { exclude group: 'g' }
   testImplementation group: 'g', name: 'lib', version: '[1,2)'; api projects.a; api libs.bundles.both }
@@ -35,11 +36,13 @@ PROFILES = (
 BUILDS = {
     "maven": {
         "pom.xml": pom("g:top:1", extra="<properties><v>1</v></properties>" + managing("g:lib:${v}") + PROFILES),
+        ".mvn/maven.config": '-Pa,!b -Dv="1" -s pom.xml -Dmaven.repo.local=${user.home}/.m2/repository',
         "a/pom.xml": pom(":a", "g:lib", "g:top:[1,2)", parent="g:top:1"),
     },
     "gradle": {
         "build.gradle": SCRIPT,
-        "settings.gradle": "include ':a', 'b'\nproject(':b').projectDir = file('c')",
+        "settings.gradle": "include ':a', 'b'\nproject(':b').projectDir = file('c')\n"
+        "includeBuild('gradle') { dependencySubstitution { substitute module('g:lib') using project(':') } }",
         "gradle/libs.versions.toml": CATALOG,
     },
     "eclipse": {".classpath": CLASSPATH},
@@ -100,7 +103,7 @@ def test_mutated_build_files_never_raise(tmp_path, repositories, kind, name):
         (tmp_path / name).write_bytes(data)
         builds = read_builds(paths, 17)
         assert all(str(tmp_path) in problem for problem in builds.problems)
-        outcomes.add(repr(builds))
+        outcomes.add(repr((builds.modules, builds.problems)))
     assert len(outcomes) > 10
 
 

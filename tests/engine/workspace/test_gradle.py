@@ -1,6 +1,10 @@
+import json
+
 import pytest
 
-from tests.engine.workspace.fixtures import jar_names, loaded, managing
+from limner.engine.workspace.builds.gradle import platforms
+from limner.engine.workspace.builds.maven.profiles import System
+from tests.engine.workspace.fixtures import jar_names, loaded, managing, zipped
 from tests.support import write_files
 
 MAIN, TEST = "src/main/java/A.java", "src/test/java/ATest.java"
@@ -154,10 +158,9 @@ def test_projects_whose_folders_the_settings_compute(tmp_path):
 def test_what_cannot_be_found_or_understood_is_reported(tmp_path):
     workspace = project(tmp_path, "dependencies { api 'g:absent:1'; api pick(flavour); api 'g:lib:1' }")
     assert jar_names(workspace.module_of(tmp_path / MAIN)) == ["lib-1"]
-    assert [problem.partition(": ")[2] for problem in workspace.problems()] == [
-        "the dependency `api pick(flavour)` is known only to a running build",
-        "g:absent:1 has not been downloaded; build the project once",
-    ]
+    computed, absent = workspace.problems()
+    assert "`api pick(flavour)` is known only to a running build. Add its jars to the `classpath`" in computed
+    assert "cannot find g:absent:1. Run `gradle testClasses`" in absent
 
 
 def test_the_highest_version_on_disk_wins_and_brings_its_own_dependencies(tmp_path, repositories):
@@ -167,3 +170,108 @@ def test_the_highest_version_on_disk_wins_and_brings_its_own_dependencies(tmp_pa
     workspace = project(tmp_path, "dependencies { api 'g:lib:1', 'g:core:1.9', 'g:other:1', 'g:addon:1' }")
     assert jar_names(workspace.module_of(tmp_path / MAIN)) == ["lib-2", "core-1.10", "other-1", "addon-1"]
     assert workspace.problems() == []
+
+
+def variant(usage="java-api", *needs, file=None, at=None, **attributes):
+    named = {f"org.gradle.{key.replace('_', '.')}": value for key, value in attributes.items()}
+    found = {"attributes": {"org.gradle.category": "library", "org.gradle.usage": usage} | named}
+    found["dependencies"] = [{"group": "g", "module": name, "version": {"requires": "1"}} for name in needs]
+    found["files"] = [{"name": file, "url": "published-under-another-name.jar"}] if file else []
+    return found | ({"available-at": {"url": "..", "group": "g", "module": at, "version": "5"}} if at else {})
+
+
+@pytest.mark.parametrize(
+    ("android", "expected"), [("", ["Jvm", "Lib"]), ("android { compileSdk 34 }", ["Android", "Bundled"])]
+)
+def test_module_metadata_leads_to_the_variant_for_the_platform(tmp_path, repositories, android, expected):
+    def publish(name, version, *variants, **files):
+        files[f"{name}-{version}.module"] = json.dumps({"formatVersion": "1.1", "variants": variants})
+        repositories.install(f"g:{name}:{version}", "g:other:1", jar=None, gradle=True)
+        write_files(repositories.home / f".gradle/caches/modules-2/files-2.1/g/{name}/{version}/0a1b", files)
+
+    pointers = [
+        variant("kotlin-metadata", file="http-metadata.jar"),
+        variant(at="http-android", jvm_environment="android"),
+        variant(at="http-jvm", jvm_environment="standard-jvm"),
+    ]
+    publish("http", 4, variant(file="http-4.jar"))  # considered, and outbid
+    publish("http", 5, *pointers)
+    for_jvm = [
+        variant("java-runtime", "lib", "deep", file="http-jvm-5.jar"),
+        variant("java-api", "lib", file="http-jvm-5.jar"),
+    ]
+    publish("http-jvm", 5, *for_jvm, **{"http-jvm-5.jar": zipped({"Jvm.class": ""})})
+    aar = zipped({"classes.jar": zipped({"Android.class": ""}), "libs/more.jar": zipped({"Bundled.class": ""})})
+    publish("http-android", 5, variant(file="http-release.aar"), **{"http-release.aar": aar})
+    repositories.install("g:lib:1", jar=zipped({"Lib.class": ""}), gradle=True)
+    repositories.install("g:client:1", "g:http:5", gradle=True)
+    workspace = project(tmp_path, android + "\ndependencies { api 'g:http:4'; api 'g:client:1' }")
+    assert sorted(workspace.types(tmp_path / MAIN).simple_names()) == expected
+    assert all(jar.suffix == ".jar" for jar in workspace.module_of(tmp_path / MAIN).classpath)
+    assert [problem for problem in workspace.problems() if "android.jar" not in problem] == []
+
+
+def test_included_builds_stand_in_for_modules_and_supply_conventions(tmp_path):
+    files = {
+        "app/settings.gradle.kts": 'pluginManagement { includeBuild("../logic") }\nincludeBuild("../tools")\n'
+        'includeBuild("../fork") { dependencySubstitution { substitute(module("g:other")).using(project(":")) } }',
+        "app/build.gradle.kts": 'plugins { id("shop.base") }\n'
+        'dependencies { implementation("com.acme:saw:9"); implementation("g:other:1") }',
+        "logic/src/main/kotlin/shop.base.gradle.kts": 'dependencies { implementation("g:deep:1") }',
+        "tools/settings.gradle": "rootProject.name = 'toolbox'\ninclude 'saw', 'drill'\nincludeBuild '../steel'",
+        "tools/build.gradle": "allprojects { group = 'com.acme' }",
+        "tools/saw/build.gradle": "dependencies { api 'metal:blade'; api 'g:lib:1'; implementation project(':drill') }",
+        "steel/settings.gradle": "rootProject.name = 'blade'",
+        "steel/build.gradle": "group 'metal'",
+        "fork/build.gradle": "",
+    }
+    for folder in ("tools/saw", "tools/drill", "steel", "fork"):
+        name = folder.rpartition("/")[2].title()
+        files[f"{folder}/src/main/java/p/{name}.java"] = f"package p; public class {name} {{}}"
+    workspace = loaded(write_files(tmp_path, files) / "app")
+    assert workspace.types(tmp_path / "app" / MAIN).simple_names() == {"Saw", "Steel", "Fork"}
+    assert jar_names(workspace.module_of(tmp_path / "app" / MAIN)) == ["deep-1", "lib-1"]
+    assert workspace.problems() == []
+
+
+@pytest.mark.parametrize(
+    ("script", "chosen"),
+    [
+        ("android { compileSdkVersion 'android-11' }", "android-11"),
+        ("android { compileSdk = libs.versions.java.get().toInt() }", "android-11"),
+        ("android { compileSdk { version = release(36) } }", "android-36.1"),
+        ("ext.sdk = 9\nandroid { compileSdkVersion(rootProject.ext.sdk) }", "android-9"),
+        ("android { compileSdk = flutter.compileSdkVersion }", "android-36.1"),
+    ],
+)
+def test_android_jar_is_that_of_the_compile_sdk(tmp_path, repositories, script, chosen):
+    workspace = project(tmp_path, script)
+    assert "cannot find android.jar" in workspace.problems()[0]
+    sdk = repositories.home / "my sdk"
+    write_files(sdk, {f"platforms/android-{level}/android.jar": repositories.EMPTY_JAR for level in (9, 11, 36.1, "R")})
+    write_files(tmp_path, {"local.properties": "sdk.dir=" + str(sdk).replace("\\", "\\\\").replace(" ", "\\ ")})
+    workspace.refresh_unwatched()
+    module = workspace.module_of(tmp_path / MAIN)
+    assert ([jar.parent.name for jar in module.classpath], module.release, workspace.problems()) == ([chosen], 8, [])
+
+
+def test_javafxs_plug_in(tmp_path, repositories, monkeypatch):
+    monkeypatch.setattr(platforms, "this_system", lambda: System("mac os x", "aarch64", "1"))
+    names = [f"javafx-{name}-21-mac-aarch64" for name in ("controls", "graphics", "base", "fxml")]
+    for name in names:
+        folder = repositories.home / ".gradle/caches/modules-2/files-2.1/org.openjfx" / name.partition("-21")[0]
+        write_files(folder, {f"21/0a/{name}.jar": repositories.EMPTY_JAR})
+    script = "version = '1'\njavafx {\n version = '21'\n modules = ['javafx.controls', 'javafx.fxml']\n}\n"
+    workspace = project(tmp_path, script + 'dependencies { api "g:lib:$version" }')
+    assert (jar_names(workspace.module_of(tmp_path / MAIN)), workspace.problems()) == (["lib-1", *names], [])
+
+
+@pytest.mark.parametrize(
+    ("script", "is_preview"),
+    [
+        ("tasks.withType(JavaCompile).configureEach { options.compilerArgs += ['--enable-preview'] }", True),
+        ('tasks.withType<Test> { jvmArgs("--enable-preview") }', False),
+    ],
+)
+def test_preview_features(tmp_path, jdk, script, is_preview):
+    assert project(tmp_path, script, jdk).module_of(tmp_path / MAIN).is_preview == is_preview

@@ -5,6 +5,8 @@ from limner.engine.java.javac.compiler import CompileOptions
 from limner.engine.java.syntax import JavaFile, walk
 from limner.engine.java.text import Edit
 from limner.engine.workspace import Workspace
+from limner.engine.workspace.builds.maven import profiles
+from limner.engine.workspace.builds.maven.profiles import System, this_system
 from tests.engine.workspace.fixtures import debian_jar, jar_names, listed, loaded, managing, pom
 from tests.support import write_files
 
@@ -22,8 +24,8 @@ def properties(**values):
     return f"<properties>{inside}</properties>"
 
 
-def compiler_plugin(configuration):
-    plugin = f"<artifactId>maven-compiler-plugin</artifactId><configuration>{configuration}</configuration>"
+def compiler_plugin(configuration, name="maven-compiler-plugin"):
+    plugin = f"<artifactId>{name}</artifactId><configuration>{configuration}</configuration>"
     return f"<build><plugins><plugin>{plugin}</plugin></plugins></build>"
 
 
@@ -65,7 +67,7 @@ def test_a_module_sees_its_sibling_and_real_jars_wherever_the_project_is_opened(
     till = shop / "app/src/main/java/app/Till.java"
     module = workspace.module_of(till)
     assert module.source_roots == (shop / "app/src/main/java", shop / "core/src/main/java")
-    assert (jar_names(module), module.release) == (["commons-lang3-3.12.0", "guava-31.1-jre"], 11)
+    assert (jar_names(module), module.release) == (["guava-31.1-jre", "commons-lang3-3.12.0"], 11)
     resolver = workspace.resolver(file := JavaFile(workspace.read(till), till))
     calls = [resolver.method_of(node) for node in walk(file.root) if node.type == "method_invocation"]
     assert [call.owner.rpartition(".")[2] for call in calls] == ["StringUtils", "List", "ImmutableList", "Stock"]
@@ -87,7 +89,7 @@ def test_javac_agrees_with_what_a_module_can_see(shop, jdk, compiler):
 
 def test_a_lone_file_has_the_jars_and_roots_of_its_project(shop, jdk):
     module = Workspace([], jdk).module_of(shop / "app/src/main/java/app/Till.java")
-    assert jar_names(module) == ["commons-lang3-3.12.0", "guava-31.1-jre"]
+    assert jar_names(module) == ["guava-31.1-jre", "commons-lang3-3.12.0"]
     assert module.source_roots == (shop / "app/src/main/java", shop / "core/src/main/java")
 
 
@@ -103,7 +105,7 @@ def test_scopes_optional_dependencies_and_exclusions(tmp_path, repositories):
     exclusion = "<exclusions><exclusion><groupId>*</groupId><artifactId>banned</artifactId></exclusion></exclusions>"
     direct = [f"g:junit:1 {scope('test')}", f"g:servlet:1 {scope('provided')}", f"g:driver:1 {scope('runtime')}"]
     project = pom("g:app:1", f"g:lib:1 {exclusion}", *direct)
-    assert classpath(tmp_path, project) == ["lib-1", "servlet-1", "middle-1", "deep-1"]
+    assert classpath(tmp_path, project) == ["lib-1", "middle-1", "deep-1", "servlet-1"]
     assert set(classpath(tmp_path, project, TEST)) - set(classpath(tmp_path, project)) == {
         "junit-1",
         "driver-1",
@@ -164,6 +166,10 @@ def test_relocations_system_paths_and_another_repository(tmp_path, repositories)
         ("<property><name>!skip</name></property>", True),
         ("<property><name>ci</name></property>", False),
         ("<file><exists>${basedir}/pom.xml</exists></file>", True),
+        ("<property><name>env.HOME</name></property>", True),
+        ("<property><name>mode</name><value>!fast</value></property>", True),
+        (f"<os><name>{this_system().name.upper()}</name><arch>!sparc</arch></os>", True),
+        ("<os><family>os/400</family></os>", False),
         ("", False),
     ],
 )
@@ -208,10 +214,12 @@ def test_tests_can_use_another_modules_test_jar(tmp_path):
 def test_a_missing_jar_is_reported_once_and_picked_up_when_it_arrives(tmp_path, repositories, jdk):
     files = {f"{name}/pom.xml": pom(f"g:{name}:1", "g:lib:1") for name in "abc"}
     workspace = loaded(tmp_path, files, jdk)
-    assert workspace.problems() == ["a and 2 more: g:lib:1 has not been downloaded; build the project once"]
+    [problem] = workspace.problems()
+    assert problem.startswith("a and 2 more: cannot find g:lib:1. ") and "Run `mvn test-compile`" in problem
     assert "java.util.List" in workspace.types(tmp_path / "a" / MAIN)
-    repositories.install("g:lib:1")
-    workspace.refresh()
+    for jar in (None, repositories.EMPTY_JAR):  # the POM comes first
+        repositories.install("g:lib:1", jar=jar)
+        workspace.refresh_unwatched()
     assert workspace.problems() == [] and jar_names(workspace.module_of(tmp_path / "a" / MAIN)) == ["lib-1"]
     write_files(tmp_path, {"a/pom.xml": pom("g:a:1")})
     workspace.refresh([tmp_path / "a/pom.xml"])
@@ -228,3 +236,82 @@ def test_modules_in_different_workspace_folders_see_each_other(tmp_path):
     workspace = Workspace([tmp_path / "a", tmp_path / "b"], None)
     workspace.load()
     assert "a.A" in workspace.types(tmp_path / "b" / MAIN) and "b.B" not in workspace.types(tmp_path / "a" / MAIN)
+
+
+def test_the_global_settings_name_the_repository_unless_the_user_or_an_option_does(tmp_path, repositories, monkeypatch):
+    def settings(name):
+        return f"<settings><localRepository>${{user.home}}/{name}</localRepository></settings>"
+
+    home = repositories.home
+    write_files(home, {f"{name}/g/lib/1/lib-1.jar": repositories.EMPTY_JAR for name in ("global", "user", "an option")})
+    write_files(home, {"maven/bin/mvn": "", "maven/conf/settings.xml": settings("global"), "bin/.keep": ""})
+    (home / "maven/bin/mvn").chmod(0o755)
+    (home / "bin/mvn").symlink_to(home / "maven/bin/mvn")
+    monkeypatch.setenv("PATH", str(home / "bin"))
+    workspace = loaded(tmp_path, {"pom.xml": pom("g:app:1", "g:lib:1"), ".mvn/jvm.config": ""})
+    for folder, name, text, expected in [
+        (home, "unrelated", "", "global"),
+        (home, ".m2/settings.xml", settings("user"), "user"),
+        (tmp_path, ".mvn/maven.config", f'-B -Dmaven.repo.local="{home}/an option"', "an option"),
+    ]:
+        write_files(folder, {name: text})
+        workspace.refresh_unwatched()
+        assert workspace.module_of(tmp_path / MAIN).classpath == (home / expected / "g/lib/1/lib-1.jar",)
+
+
+def test_profiles_that_the_settings_or_the_options_choose(tmp_path, repositories):
+    for name in "abc":
+        repositories.install(f"g:{name}:2")
+    chosen = f"<profiles><profile><id>a</id>{properties(v=2)}</profile></profiles>"
+    chosen += "<activeProfiles><activeProfile>a</activeProfile><activeProfile>c</activeProfile></activeProfiles>"
+    write_files(repositories.home, {".m2/settings.xml": f"<settings>{chosen}</settings>"})
+    write_files(tmp_path, {".mvn/maven.config": "-Pb,!c"})
+    offered = "".join(f"<profile><id>{name}</id>{listed(f'g:{name}:${{v}}')}</profile>" for name in "abc")
+    project = pom("g:app:1", extra=properties(v=1) + f"<profiles>{offered}</profiles>")
+    assert classpath(tmp_path, project) == ["a-2", "b-2"]
+
+
+@pytest.mark.parametrize(
+    ("system", "classifier"),
+    [(("linux", "amd64"), "linux"), (("mac os x", "aarch64"), "mac-aarch64"), (("windows 11", "amd64"), "win")],
+)
+def test_javafx_has_its_classes_in_the_jar_for_the_system(tmp_path, repositories, monkeypatch, system, classifier):
+    monkeypatch.setattr(profiles, "this_system", lambda: System(*system, "1"))
+    conditions = {
+        "linux": "<name>linux</name><arch>amd64</arch>",
+        "mac": "<name>mac os x</name><arch>x86_64</arch>",
+        "mac-aarch64": "<name>mac os x</name><arch>aarch64</arch>",
+        "win": "<family>windows</family>",
+    }
+    offered = "".join(
+        f"<profile><activation><os>{condition}</os></activation>{properties(javafx_platform=name)}</profile>"
+        for name, condition in conditions.items()
+    )
+    repositories.install("fx:javafx:21", jar=None, extra=f"{PARENT}<profiles>{offered}</profiles>")
+    repositories.install("fx:base:21", "fx:base:21 <classifier>${javafx.platform}</classifier>", parent="fx:javafx:21")
+    write_files(repositories.home, {f".m2/repository/fx/base/21/base-21-{classifier}.jar": repositories.EMPTY_JAR})
+    assert classpath(tmp_path, pom("g:app:1", "fx:base:21")) == ["base-21", f"base-21-{classifier}"]
+
+
+@pytest.mark.parametrize(
+    ("extra", "is_preview"),
+    [
+        (compiler_plugin("<compilerArgs><arg>--enable-preview</arg></compilerArgs>"), True),
+        (compiler_plugin("<enablePreview>true</enablePreview>"), True),
+        (properties(maven_compiler_enablePreview="true"), True),
+        (compiler_plugin("<argLine>--enable-preview</argLine>", "maven-surefire-plugin"), False),
+    ],
+)
+def test_preview_features(tmp_path, jdk, extra, is_preview):
+    assert (
+        loaded(tmp_path, {"pom.xml": pom("g:a:1", extra=extra)}, jdk).module_of(tmp_path / MAIN).is_preview
+        == is_preview
+    )
+
+
+def test_a_range_overrules_the_nearest_version_but_not_its_scope(tmp_path, repositories):
+    for version in "12":
+        repositories.install(f"g:log:{version}")
+    repositories.install("g:picky:1", "g:log:[2,3)")
+    project = pom("g:app:1", "g:picky:1", f"g:log:1 {scope('test')}")
+    assert [classpath(tmp_path, project, file) for file in (MAIN, TEST)] == [["picky-1"], ["picky-1", "log-2"]]

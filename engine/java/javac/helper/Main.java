@@ -16,8 +16,8 @@ import java.util.concurrent.TimeUnit;
  * Keeps javac warm for Limner. Each message, either way, is a list of strings; offsets count code points.
  *
  * <pre>
- * open KEY PATH ENCODING OPTIONS SOURCE_ROOTS CLASSPATH STUB_ROOTS STRAYS (BUFFER_PATH BUFFER_TEXT)*
- *     ->  ok new|kept
+ * open KEY PATH ENCODING OPTIONS SOURCE_ROOTS CLASSPATH STUB_ROOTS STRAYS PLATFORM
+ *     (BUFFER_PATH BUFFER_TEXT)*  ->  ok new|kept
  * compile TEXT (START END)*  ->  ok (CODE POSITION START END MESSAGE)*  |  failed REASON
  * </pre>
  */

@@ -12,6 +12,7 @@ import java.util.Map;
  * @param identity equal between projects that differ only in their buffers
  * @param stubRoots for a source root, the folder whose files stand in for those of the same name
  * @param strays the file of each top-level class that is not where its name says
+ * @param hasOwnPlatform whether the classpath holds java.lang and the rest, in place of the JDK's
  * @param buffers the editor's text of other open files, which stands in for what is on disk
  */
 record Project(
@@ -23,9 +24,10 @@ record Project(
         List<Path> classpath,
         Map<String, Path> stubRoots,
         Map<String, Path> strays,
+        boolean hasOwnPlatform,
         Map<Path, String> buffers) {
 
-    private static final int FIRST_BUFFER = 8;
+    private static final int FIRST_BUFFER = 9;
 
     static Project of(List<String> fields) {
         var buffers = new HashMap<Path, String>();
@@ -41,6 +43,7 @@ record Project(
                 items(fields.get(5)).stream().map(Path::of).toList(),
                 pairs(fields.get(6)),
                 pairs(fields.get(7)),
+                !fields.get(8).isEmpty(),
                 buffers);
     }
 

@@ -100,7 +100,8 @@ final class ProjectFiles extends ForwardingJavaFileManager<StandardJavaFileManag
             }
         }
         if (location != StandardLocation.SOURCE_PATH) {
-            return super.list(location, packageName, kinds, recurse);
+            boolean isReplaced = project.hasOwnPlatform() && !packageName.isEmpty();
+            return super.list(isReplaced ? StandardLocation.CLASS_PATH : location, packageName, kinds, recurse);
         }
         var found = new ArrayList<JavaFileObject>();
         String prefix = packageName.isEmpty() ? "" : packageName + ".";

@@ -1,5 +1,7 @@
 import os
+import shutil
 import subprocess
+import tempfile
 import threading
 import zipfile
 from contextlib import closing
@@ -12,7 +14,9 @@ from hypothesis import strategies as st
 
 from limner.engine import limits
 from limner.engine.budget import Budget, CancelledError
+from limner.engine.errors import LimnerError
 from limner.engine.java.classes.jdk import find_jdk
+from limner.engine.java.classes.scratch import scratch_folder
 from limner.engine.java.imports import import_edits
 from limner.engine.java.javac.compiler import CompileOptions, Compiler
 from limner.engine.java.text import Edit
@@ -351,3 +355,18 @@ def test_a_deadline_fails_the_unchecked_and_a_cancellation_raises(compiler):
     with pytest.raises(CancelledError):
         compiler.check(file, candidates, ALONE, Budget(10, cancelled))
     assert works(compiler)
+
+
+def test_a_full_temporary_folder_is_bypassed_or_named(jdk, tmp_path, monkeypatch):
+    usage, full = shutil.disk_usage, [tmp_path / "temporary", tmp_path / "cache"]
+    full[0].mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(full[0]))
+    monkeypatch.setenv("LIMNER_CACHE", str(full[1]))
+    monkeypatch.setattr(shutil, "disk_usage", lambda at: usage(at)._replace(free=0) if at.parent in full else usage(at))
+    with closing(Compiler(jdk)) as own, pytest.raises(LimnerError, match=r"No space left.*set TMPDIR") as raised:
+        works(own)
+    assert str(full[0]) in str(raised.value) and "JDK" not in str(raised.value)
+    full.pop()
+    with scratch_folder(1) as folder:
+        assert folder.parent == tmp_path / "cache"
+    assert not folder.exists()

@@ -20,6 +20,13 @@ _PROPERTY_CALL = re.compile(r"""\b(?:(?:findProperty|property) ?\(|(?:extra|prop
 _QUALIFIER = re.compile(
     r"\b(?:(?:rootProject|project|ext)\.)+(?=\w+(?!\w| ?\())(?!projectDir)|\.(?:get|toInt|toString)\(\)"
 )
+_FOLDERS = {
+    r"""(?:layout\.)?buildDirectory\.(?:dir|file)\(["']([^"']*)["']\)""": r'"$buildDir/\1"',
+    r"""layout\.projectDirectory\.(?:dir|file)\(["']([^"']*)["']\)""": r'"\1"',
+    r"""(?:new )?\bFile\((buildDir|projectDir), ?["']([^"']*)["']\)""": r'"$\1/\2"',
+    r"layout\.buildDirectory": "buildDir",
+    r"\.(?:asFile|absolutePath)\b": "",
+}
 _LONGEST_STATEMENT = 20_000
 
 
@@ -33,7 +40,7 @@ class Statement(NamedTuple):
 
 
 def statements(script: str) -> Iterator[Statement]:
-    """Without comments, and with each way to read a property reduced to its name.
+    """Without comments, and with each way to read a property reduced to its name, and a folder to a string.
 
     A line goes on inside brackets and after a comma or an equals sign.
     """
@@ -55,6 +62,8 @@ def statements(script: str) -> Iterator[Statement]:
         number += 1
         if joined and not too_deep:
             plain = _QUALIFIER.sub("", _PROPERTY_CALL.sub(r"\1", joined))
+            for spelling, plainer in _FOLDERS.items() if re.search("layout|File|Path", plain) else ():
+                plain = re.sub(spelling, plainer, plain)
             yield Statement(plain, tuple(block[0] for block in blocks), number, blocks[-1][1] if blocks else 0)
         if text == "{" and len(blocks) >= MAX_NESTING:
             too_deep += 1

@@ -3,54 +3,53 @@
 from __future__ import annotations
 
 import os
-import re
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from limner.engine.errors import LimnerError
 from limner.engine.limits import MAX_NESTING
-from limner.engine.workspace.builds.documents import expand, read_text, read_xml
-from limner.engine.workspace.builds.model import Dependency, below, release_number, shared_depth
+from limner.engine.workspace.builds.documents import expand, read_xml
+from limner.engine.workspace.builds.maven.settings import REFERENCE, Settings, top_folder
+from limner.engine.workspace.builds.model import Dependency, Key, below, shared_depth
 from limner.engine.workspace.builds.repository import Repository
+from limner.engine.workspace.builds.watch import Watch
 
-Managed = dict[tuple[str, str, str], Dependency]
-
-_REFERENCE = re.compile(r"\$\{([^${}]+)\}")
-_DEFINITION = re.compile(r"-D\s*([\w.-]+)=(\S+)")
+Managed = dict[Key, Dependency]
 
 
 class Pom:
-    """`sections` are the project and its active profiles, then its parents' likewise; the first to speak wins."""
+    """`levels` are the project and then its parents, each after its active profiles. The first to speak wins."""
 
-    def __init__(self, path: Path, sections: list[Element], overrides: dict[str, str], problems: list[str]) -> None:
-        self.path, self.sections, self.problems = path, sections, problems
-        self.properties = {
+    def __init__(self, path: Path, levels: list[list[Element]], settings: Settings, absent: list[Dependency]) -> None:
+        self.path, self._levels = path, levels
+        self.absent = absent  # parents and BOMs that are not on disk
+        self.sections = [section for level in levels for section in level]
+        own = {
             element.tag: (element.text or "").strip()
-            for section in reversed(sections)
+            for section in reversed(self.sections)
             for element in section.findall("properties/*")
-        } | overrides
-        project = next(section for section in sections if section.tag == "project")
-        for name in ("groupId", "artifactId", "version"):
-            inherited = project.findtext(f"parent/{name}", "").strip()
-            own = project.findtext(name, "").strip() or inherited
-            self.properties |= {f"project.{name}": own, f"pom.{name}": own}
-            self.properties |= {f"project.parent.{name}": inherited, f"parent.{name}": inherited}
-        self.properties |= dict.fromkeys(("basedir", "project.basedir"), str(path.parent))
-        self.properties |= {
-            "project.build.directory": str(path.parent / "target"),
-            "user.home": os.path.expanduser("~"),
         }
+        model = dict.fromkeys(("basedir", "project.basedir"), str(path.parent))
+        for name in ("groupId", "artifactId", "version"):
+            inherited = levels[0][-1].findtext(f"parent/{name}", "").strip()
+            value = levels[0][-1].findtext(name, "").strip() or inherited
+            model |= {f"project.{name}": value, f"pom.{name}": value}
+            model |= {f"project.parent.{name}": inherited, f"parent.{name}": inherited}
+        # Options outrank the properties of the project that is built, and not those of a library.
+        ranked = (settings.overrides, own) if path.suffix == ".xml" else (own, settings.overrides)
+        self.properties = ChainMap(model, *ranked, settings.system)
+        model["project.build.directory"] = str(below(path.parent, self.first("build/directory") or "target"))
         self.version = self.value("project.version")
-        self.packaging = self.text(project, "packaging") or "jar"
+        self.packaging = self.text(levels[0][-1], "packaging") or "jar"
 
     def value(self, name: str) -> str:
-        return expand(self.properties.get(name, ""), _REFERENCE, self.properties)
+        return expand(self.properties.get(name, ""), REFERENCE, self.properties)
 
     def text(self, element: Element, path: str = ".") -> str:
-        return expand(element.findtext(path, "").strip(), _REFERENCE, self.properties)
+        return expand(element.findtext(path, "").strip(), REFERENCE, self.properties)
 
     def elements(self, path: str) -> Iterator[Element]:
         return (element for section in self.sections for element in section.findall(path))
@@ -64,10 +63,18 @@ class Pom:
     def declared(self) -> list[Dependency]:
         return list(self.dependencies_at("dependencies/dependency").values())
 
+    @cached_property
+    def relocation(self) -> Dependency | None:
+        moved = self._levels[0][-1].find("distributionManagement/relocation")
+        return None if moved is None else self.dependency(moved)
+
     def dependencies_at(self, path: str) -> Managed:
+        """In Maven's order: a profile's follow the project's or replace them, and a parent's come last."""
         found: Managed = {}
-        for dependency in map(self.dependency, self.elements(path)):
-            found.setdefault(dependency.key, dependency)
+        for level in self._levels:
+            elements = (element for section in reversed(level) for element in section.findall(path))
+            own = {dependency.key: dependency for dependency in map(self.dependency, elements)}
+            found |= own | found
         return found
 
     def dependency(self, element: Element) -> Dependency:
@@ -91,10 +98,13 @@ class Pom:
 class Poms:
     """Reads each POM once. The workspace's own POMs come before those in the repository."""
 
-    def __init__(self, repository: Repository, java_version: int, own: Iterable[Path] = ()) -> None:
-        self.repository = repository
+    def __init__(self, folder: Path, java_version: int, own: Iterable[Path] = ()) -> None:
+        """The options that hold in `folder` say where the repository is."""
         self.problems: list[str] = []
-        self._java_version = java_version
+        self._java_version, self._watch = java_version, Watch()
+        self._settings: dict[Path | None, Settings] = {}
+        self._usual = self._settings_in(folder)
+        self.repository = Repository(self._usual.repository, self._watch)
         self._documents: dict[Path, Element | None] = {}
         self._poms: dict[Path, Pom | None] = {}
         self._managed: dict[Path, Managed] = {}
@@ -128,8 +138,9 @@ class Poms:
             for wanted in (d for d in declared.values() if d.scope == "import" and depth < MAX_NESTING):
                 if bom := self.own(wanted, pom.path) or self.published(wanted):
                     managed |= self.managed(bom, depth + 1) | managed
+                    pom.absent += [each for each in bom.absent if each not in pom.absent]
                 else:
-                    pom.problems.append(self.missing(wanted, "the BOM "))
+                    pom.absent.append(wanted)
         return self._managed[pom.path]
 
     def dependencies(self, pom: Pom) -> list[Dependency]:
@@ -147,25 +158,48 @@ class Poms:
                 found.append(dependency._replace(scope=dependency.scope or "compile"))
         return found
 
-    def missing(self, wanted: Dependency, kind: str = "") -> str:
-        self.repository.await_arrival(wanted)
-        return f"{kind}{wanted} has not been downloaded; build the project once"
+    def passed_on(self, pom: Pom, by: Dependency | None = None) -> list[Dependency]:
+        """The POM's dependencies that reach its users, less those that the dependency `by` excludes."""
+        return [
+            each._replace(exclusions=each.exclusions | by.exclusions) if by else each
+            for each in self.dependencies(pom)
+            if each.scope not in ("test", "provided") and not each.is_optional and not (by and by.excludes(each))
+        ]
+
+    def relocated(self, wanted: Dependency) -> Dependency:
+        for _ in range(MAX_NESTING):
+            pom = self.published(wanted)
+            if not pom or not (moved := pom.relocation):
+                break
+            group, artifact, version = (new or old for new, old in zip(moved[:3], wanted[:3]))
+            wanted, before = wanted._replace(group=group, artifact=artifact, version=version), wanted
+            if wanted == before:
+                break
+        return wanted
+
+    def _settings_in(self, folder: Path) -> Settings:
+        if (top := top_folder(folder)) not in self._settings:
+            self._settings[top] = settings = Settings(top, self._java_version, self._watch)
+            self.problems += [problem for problem in settings.problems if problem not in self.problems]
+        return self._settings[top]
 
     def _build(self, path: Path) -> Pom | None:
-        sections: list[Element] = []
-        problems: list[str] = []
+        settings = self._settings_in(path.parent) if path.suffix == ".xml" else self._usual
+        # A library's profiles cannot be chosen by name.
+        activation = settings.activation if path.suffix == ".xml" else settings.activation._replace(chosen={})
+        levels: list[list[Element]] = []
+        absent: list[Dependency] = []
         lineage: list[Path] = []
         current: Path | None = path
         while current and current not in lineage and len(lineage) < MAX_NESTING:
             if (project := self._document(current)) is None:
                 break
             lineage.append(current)
-            sections += [*self._active_profiles(project, path.parent), project]
-            current = self._parent(project, current, problems)
-        overrides = _command_line_properties(path) if path.suffix == ".xml" else {}
-        return Pom(path, sections, overrides, problems) if sections else None
+            levels.append([*activation.active(project, path.parent), project])
+            current = self._parent(project, current, absent)
+        return Pom(path, levels, settings, absent) if levels else None
 
-    def _parent(self, project: Element, path: Path, problems: list[str]) -> Path | None:
+    def _parent(self, project: Element, path: Path, absent: list[Dependency]) -> Path | None:
         if (parent := project.find("parent")) is None:
             return None
         wanted = Dependency(*_name(parent), parent.findtext("version", "").strip())
@@ -178,32 +212,14 @@ class Poms:
         own = _nearest_first(self._own.get(_name(parent), []), path)
         found = self.repository.pom(self.repository.settled(wanted)) or next(iter(own), None)
         if not found:
-            problems.append(self.missing(wanted, "the parent "))
+            absent.append(wanted)
         return found
-
-    def _active_profiles(self, project: Element, folder: Path) -> list[Element]:
-        profiles = project.findall("profiles/profile")
-        active = [profile for profile in profiles if self._is_activated(profile, folder)]
-        default = [p for p in profiles if p.findtext("activation/activeByDefault", "").strip() == "true"]
-        return (active or default)[::-1]
-
-    def _is_activated(self, profile: Element, folder: Path) -> bool:
-        conditions = [each for each in profile.findall("activation/*") if each.tag != "activeByDefault"]
-        return bool(conditions) and all(self._holds(condition, folder) for condition in conditions)
-
-    def _holds(self, condition: Element, folder: Path) -> bool:
-        if condition.tag == "jdk":
-            return _matches_jdk((condition.text or "").strip(), self._java_version)
-        if condition.tag == "property":  # none is set, so only a negation holds
-            return any((each.text or "").strip().startswith("!") for each in condition)
-        if condition.tag == "file":
-            names = ((each.tag, _REFERENCE.sub(".", (each.text or "").strip())) for each in condition)
-            return all(os.path.exists(below(folder, name)) == (tag == "exists") for tag, name in names)
-        return False
 
     def _document(self, path: Path) -> Element | None:
         if path not in self._documents:
             self._documents[path] = None
+            if path.suffix == ".xml":
+                self._watch.note(path)
             try:
                 if (project := read_xml(path)).tag != "project":
                     raise LimnerError(f"{path} is not a Maven project")
@@ -220,18 +236,3 @@ def _name(element: Element) -> tuple[str, str]:
 
 def _nearest_first(paths: list[Path], near: Path) -> list[Path]:
     return sorted(paths, key=lambda path: -shared_depth(path, near))
-
-
-def _matches_jdk(wanted: str, version: int) -> bool:
-    """The JDK counts as an update of its version, which `17)` and `17]` both exclude and `(17` includes."""
-    if not wanted.startswith(("[", "(")):
-        return (release_number(wanted.lstrip("!")) == version) != wanted.startswith("!")
-    low, _, high = wanted.strip("[]() ").partition(",")
-    return (release_number(low.strip()) or 0) <= version < (release_number(high.strip()) or version + 1)
-
-
-def _command_line_properties(pom: Path) -> dict[str, str]:
-    for folder in pom.parents:
-        with suppress(LimnerError):
-            return dict(_DEFINITION.findall(read_text(folder / ".mvn/maven.config")))
-    return {}

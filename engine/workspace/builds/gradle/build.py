@@ -10,10 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from limner.engine.errors import LimnerError
-from limner.engine.workspace.builds.catalog import Catalog
 from limner.engine.workspace.builds.documents import read_properties, read_text
-from limner.engine.workspace.builds.gradle_script import Statement, statements, strings_in
+from limner.engine.workspace.builds.gradle.catalog import Catalog
+from limner.engine.workspace.builds.gradle.script import Statement, statements, strings_in
 from limner.engine.workspace.builds.model import below
+from limner.engine.workspace.builds.watch import Watch
 
 SETTINGS = ("settings.gradle", "settings.gradle.kts")
 SCRIPTS = ("build.gradle", "build.gradle.kts")
@@ -21,26 +22,30 @@ _ROOT_FOLDER = re.compile(r"^\$\{?(?:rootDir|settingsDir|rootProject\.projectDir
 _ONE_PROJECT = re.compile(r"project ?\( ?[\"']([^\"']+)[\"'] ?\)")
 _KEYWORDS = re.compile(
     r"^(?:apply|id|alias|`|include|from|mavenBom)|projectDir|srcDir|SrcDir|encoding"
-    r"|release|sourceCompatibility|languageVersion|jvmToolchain"
+    r"|release|sourceCompatibility|languageVersion|jvmToolchain|--enable-preview|compileSdk"
+    r"|^(?:group [^=]|substitute)|[oO]utputDir|SourcesDir"
 )
+_READ_BLOCKS = frozenset({"dependencies", "javafx", "compileSdk"})
 _DEFINING_BLOCK = re.compile(r"ext|buildscript|if|else|configure|project|subprojects|allprojects")
 _PLUGIN = re.compile(r"(?:id|apply ?\(? ?plugin ?[:=]) ?\(? ?[\"']([\w.-]+)[\"']|`([\w.-]+)`")
 
 
 class GradleBuild:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, watch: Watch) -> None:
+        self.root, self._watch = root, watch
+        self.included: dict[Path, dict[tuple[str, str], str]] = {}  # a build -> module -> the project put in its place
+        self._names = {":": root.name}
         self.catalog = Catalog()
         self.projects = {":": root}
         self.problems: list[str] = []
         self._scripts: dict[Path, list[Statement]] = {}
-        self._conventions = {
-            path.name.removesuffix(".kts").removesuffix(".gradle"): path
-            for pattern in ("buildSrc", "build-logic", "build-logic/*", "gradle/plugins/*", "gradle/build-logic")
-            for path in map(Path, glob.glob(f"{glob.escape(str(root))}/{pattern}/src/main/*/*.gradle*"))
-        }
+        self._conventions: dict[str, Path] = {}
+        self._add_conventions(
+            root, "buildSrc", "build-logic", "build-logic/*", "gradle/plugins/*", "gradle/build-logic"
+        )
+        watch.note(default := root / "gradle/libs.versions.toml")
         with self._reporting():
-            if os.path.isfile(default := root / "gradle/libs.versions.toml"):
+            if os.path.isfile(default):
                 self.catalog.read("libs", default)
         for statement in self._script(first_file(root, SETTINGS)):
             with self._reporting():
@@ -58,6 +63,9 @@ class GradleBuild:
         path = ":" + path.lstrip(":")
         return self.projects.get(path) or below(self.root, "." + path.replace(":", "/"))
 
+    def name_of(self, path: str) -> str:
+        return self._names.get(path) or path.rpartition(":")[2]
+
     def project_for(self, accessor: str) -> Path | None:
         """The folder of `projects.coreApi`, which stands for `:core-api`."""
         wanted = accessor.lower().replace(".", ":").removeprefix("projects")
@@ -66,6 +74,7 @@ class GradleBuild:
     def properties(self, folder: Path) -> dict[str, str]:
         found: dict[str, str] = {}
         for each in (self.root, folder):
+            self._watch.note(each / "gradle.properties")
             with self._reporting():
                 found |= read_properties(each / "gradle.properties")
         return found
@@ -115,7 +124,17 @@ class GradleBuild:
 
     def _settle(self, statement: Statement) -> None:
         text, names = statement.text, strings_in(statement.text)
-        if re.match(r"include(Flat)?\b", text):
+        if text.startswith("includeBuild") and names:
+            folder = below(self.root, _ROOT_FOLDER.sub("", names[0]))
+            self._add_conventions(folder, ".", "*")
+            if "pluginManagement" not in statement.within and self._watch.exists(folder):
+                self.included.setdefault(folder, {})
+        elif text.startswith("substitute") and len(names) == 2 and ":" in names[0] and self.included:
+            group, name = names[0].split(":")[:2]
+            next(reversed(self.included.values()))[group, name] = names[1]
+        elif re.match(r"name ?=", text) and names:  # `rootProject.` has been dropped
+            self._names[":"] = names[0]
+        elif re.match(r"include(Flat)?\b", text):
             for name in names:
                 flat = below(self.root.parent, name) if text.startswith("includeFlat") else None
                 self.projects[":" + name.lstrip(":")] = flat or self.project_at(name)
@@ -125,9 +144,15 @@ class GradleBuild:
             header = statement.within[-1]
             self.catalog.read(next(iter(strings_in(header)), header), below(self.root, _ROOT_FOLDER.sub("", names[0])))
 
+    def _add_conventions(self, folder: Path, *patterns: str) -> None:
+        for pattern in patterns:
+            for path in map(Path, glob.glob(f"{glob.escape(str(folder))}/{pattern}/src/main/*/*.gradle*")):
+                self._conventions[path.name.removesuffix(".kts").removesuffix(".gradle")] = path
+
     def _script(self, path: Path | None) -> list[Statement]:
         if path and path not in self._scripts:
             self._scripts[path] = []
+            self._watch.note(path)
             with self._reporting():
                 self._scripts[path] = list(filter(_matters, statements(read_text(path))))
         return self._scripts[path] if path else []
@@ -142,7 +167,7 @@ class GradleBuild:
 
 def _matters(statement: Statement) -> bool:
     """Most of a script configures tasks, and shared scripts are gone through once for each project."""
-    if "dependencies" in statement.within or _KEYWORDS.search(statement.text):
+    if not _READ_BLOCKS.isdisjoint(statement.within) or _KEYWORDS.search(statement.text):
         return True
     return bool(re.search(r"=|\bset ?\(|by extra", statement.text)) and all(
         map(_DEFINING_BLOCK.match, statement.within)

@@ -1,0 +1,1 @@
+"""Gradle's builds. Scripts are read, never run."""

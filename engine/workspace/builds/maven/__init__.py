@@ -1,0 +1,1 @@
+"""Maven's projects, and the POMs that Gradle reads too."""
