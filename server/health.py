@@ -136,7 +136,8 @@ def _check_project(engine: Engine) -> Iterator[Finding]:
 def _summary(workspace: Workspace, files: list[Path]) -> str:
     modules = [workspace.module_of(path) for path in {path.parent: path for path in files}.values()]
     modules = modules or [workspace.module_of(None)]
-    facts = [f"{len(files)} Java files", f"{len({jar for module in modules for jar in module.classpath})} libraries"]
+    jars = len({jar for module in modules for jar in module.classpath})
+    facts = [f"{len(files)} Java file{'s' * (len(files) != 1)}", f"{jars} {'library' if jars == 1 else 'libraries'}"]
     if releases := sorted({module.release for module in modules if module.release}):
         facts.append(f"Java {' and '.join(map(str, releases))}")
     spares = {module.jdk for module in modules if module.jdk and module.jdk != workspace.jdk}

@@ -275,3 +275,10 @@ def test_javafxs_plug_in(tmp_path, repositories, monkeypatch):
 )
 def test_preview_features(tmp_path, jdk, script, is_preview):
     assert project(tmp_path, script, jdk).module_of(tmp_path / MAIN).is_preview == is_preview
+
+
+def test_a_librarys_test_fixtures(tmp_path, repositories):
+    folder = repositories.home / ".gradle/caches/modules-2/files-2.1/g/lib/1/0a"
+    write_files(folder, {"lib-1-test-fixtures.jar": repositories.EMPTY_JAR})
+    workspace = project(tmp_path, "dependencies { testImplementation(testFixtures(libs.my.lib)) }")
+    assert jar_names(workspace.module_of(tmp_path / TEST)) == ["lib-1-test-fixtures", "lib-1"]

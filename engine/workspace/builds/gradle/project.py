@@ -163,7 +163,9 @@ class GradleProject:
             declared.jars += [path for path in self._paths(arguments) if holds_classes(path.name)]
         elif is_platform:
             self.platforms += self._artifacts(arguments[is_platform.end() :])
-        elif artifacts := self._artifacts(arguments):
+        elif artifacts := self._artifacts(arguments.replace("testFixtures", "")):
+            if "testFixtures" in arguments:
+                declared.artifacts += [each._replace(classifier="test-fixtures") for each in artifacts]
             declared.artifacts += artifacts
             self._headed = {statement.number: declared}
         elif not re.search(r"\b(gradle\w+|localGroovy|kotlin|sourceSets|configurations)\b", arguments):

@@ -70,7 +70,7 @@ class _Graph:
             stack += node.children[::-1]
 
     def scopes(self) -> dict[Key, str]:
-        """A direct dependency keeps its scope, even if its version loses. Another gets the widest that any path gives it."""
+        """A direct dependency keeps its scope, even if its version loses. Another gets the widest of its paths."""
         scopes, is_changing = dict(self._direct), True
         while is_changing:
             is_changing = False
