@@ -6,11 +6,13 @@ import * as vscode from "vscode";
 import { resolvePath } from "./settings";
 
 const [SCRIPTS, NAME] = process.platform === "win32" ? ["Scripts", "limner.exe"] : ["bin", "limner"];
-const HOW_TO_INSTALL = "Run “pipx install .” in a checkout of Limner, or run “make” there and locate the checkout.";
+const OFFER = "Install it now? That downloads about 100 MB of Python packages.";
 
 export class ServerNotFound extends Error {}
+class ServerNotInstalled extends ServerNotFound {}
 
-export function findServer(): string {
+/** `own` is the server that the extension has installed. One that the user has installed comes first. */
+export function findServer(own: string | undefined): string {
   const chosen = vscode.workspace.getConfiguration("limner").get<unknown>("server.path");
   if (typeof chosen === "string" && chosen && chosen !== "limner") {
     const place = resolvePath(chosen);
@@ -19,26 +21,37 @@ export function findServer(): string {
     }
     const found = serverAt(place);
     if (!found) {
-      throw new ServerNotFound(`There is no server at limner.server.path. ${HOW_TO_INSTALL}`);
+      throw new ServerNotFound("There is no server at limner.server.path. Locate one, or clear that setting.");
     }
     return found;
   }
-  // An editor that the desktop has started often lacks the folder of pipx and uv on its PATH.
-  const folders = [...(process.env.PATH ?? "").split(path.delimiter), path.join(os.homedir(), ".local", "bin")];
-  const found = folders
-    .filter((folder) => path.isAbsolute(folder))
+  const found = foldersOfPrograms()
     .map((folder) => path.join(folder, NAME))
     .find(isExecutable);
-  if (!found) {
-    throw new ServerNotFound(`The server is not installed. ${HOW_TO_INSTALL}`);
+  const server = found ?? own;
+  if (!server) {
+    throw new ServerNotInstalled("The server for this version of the extension is not installed.");
   }
-  return found;
+  return server;
 }
 
-export async function offerToLocate(problem: ServerNotFound): Promise<void> {
-  const choice = await vscode.window.showErrorMessage(`Limner: ${problem.message}`, "Locate…", "Try again");
+export function foldersOfPrograms(): string[] {
+  // An editor that the desktop has started often lacks the folder of pipx and uv on its PATH.
+  const folders = [...(process.env.PATH ?? "").split(path.delimiter), path.join(os.homedir(), ".local", "bin")];
+  return folders.filter((folder) => path.isAbsolute(folder));
+}
+
+export async function offerRemedy(problem: ServerNotFound): Promise<void> {
+  const commands = {
+    Install: "limner.server.install",
+    "Locate…": "limner.server.locate",
+    "Try again": "limner.server.restart",
+  };
+  const choice = await (problem instanceof ServerNotInstalled
+    ? vscode.window.showWarningMessage(`Limner: ${problem.message} ${OFFER}`, "Install", "Locate…")
+    : vscode.window.showErrorMessage(`Limner: ${problem.message}`, "Locate…", "Try again"));
   if (choice) {
-    await vscode.commands.executeCommand(choice === "Try again" ? "limner.server.restart" : "limner.server.locate");
+    await vscode.commands.executeCommand(commands[choice]);
   }
 }
 
@@ -56,7 +69,7 @@ export async function locateServer(): Promise<void> {
 }
 
 /** `place` is the executable, its folder, a virtual environment, or a checkout that has one. */
-function serverAt(place: string): string | undefined {
+export function serverAt(place: string): string | undefined {
   const below = [[], [NAME], [SCRIPTS, NAME], [".venv", SCRIPTS, NAME]];
   return place ? below.map((names) => path.join(place, ...names)).find(isExecutable) : undefined;
 }

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { locateServer } from "./executable";
 import { generateFromHint } from "./generate";
 import { installModel, offerModelOnce } from "./model";
+import { OwnServer } from "./ownServer";
 import { messageOf, Server } from "./server";
 import { showMenu, showStatusBar } from "./statusBar";
 
@@ -9,7 +10,7 @@ let active: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Limner", { log: true });
-  const server = (active = new Server(log));
+  const server = (active = new Server(new OwnServer(context, log), log));
   // The client registers the server's own commands, such as limner.pause, so these have other names.
   const commands: Record<string, () => unknown> = {
     "limner.generate": () => generateFromHint(server),
@@ -19,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "limner.server.pause": () => server.pause(true),
     "limner.server.resume": () => server.pause(false),
     "limner.server.restart": () => server.restart(),
+    "limner.server.install": () => server.install(),
     "limner.server.locate": locateServer,
     "limner.showLog": () => log.show(),
     "limner.showMenu": () => showMenu(server.status),

@@ -4,7 +4,9 @@ import * as readline from "node:readline";
 import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { findServer, offerToLocate, ServerNotFound } from "./executable";
+import { onlyCurrentEdits } from "./currentEdits";
+import { findServer, offerRemedy, ServerNotFound } from "./executable";
+import type { OwnServer } from "./ownServer";
 import { type Status, STATUS_NOTIFICATION } from "./protocol";
 import { serverSettings } from "./settings";
 
@@ -36,7 +38,16 @@ export class Server {
   private isPaused = false;
   private lastRestart = Promise.resolve();
 
-  constructor(private readonly log: vscode.LogOutputChannel) {}
+  constructor(
+    private readonly own: OwnServer,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  async install(): Promise<void> {
+    if (await this.own.install()) {
+      await this.restart();
+    }
+  }
 
   /** Restarts take turns, so that two servers never run at once. */
   restart(): Promise<void> {
@@ -82,7 +93,7 @@ export class Server {
     this.isPaused = false;
     this.publish({ state: "loading", activity: "Starting" });
     try {
-      this.client = this.createClient(findServer());
+      this.client = this.createClient(findServer(this.own.find()));
       await this.client.start();
     } catch (error) {
       const isMissing = error instanceof ServerNotFound;
@@ -90,7 +101,7 @@ export class Server {
       this.log.error(problem);
       this.publish({ state: "fault", problem });
       if (isMissing) {
-        void offerToLocate(error);
+        void offerRemedy(error);
       }
     }
   }
@@ -107,6 +118,7 @@ export class Server {
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       stdioOptions: { stdout: toLog, stderr: toLog },
       middleware: {
+        ...onlyCurrentEdits(),
         handleWorkDoneProgress: (token, report, next) => {
           // The end always goes on, since the client has kept a place for it.
           if (this.onProgress && report.kind !== "end") {

@@ -25,6 +25,9 @@ export function showStatusBar(server: Server): vscode.Disposable {
 
 export async function showMenu(status: Status): Promise<void> {
   const entries = [
+    ...(status.state === "fault" && !status.features
+      ? [{ label: "$(cloud-download) Install server", command: "limner.server.install" }]
+      : []),
     status.state === "paused"
       ? { label: "$(play) Resume", command: "limner.server.resume" }
       : { label: "$(debug-pause) Pause", command: "limner.server.pause" },

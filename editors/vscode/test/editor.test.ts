@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { after, before, test } from "node:test";
-import { STATUS_ITEM, until, Workbench } from "./workbench";
+import { PATIENCE_MS, STATUS_ITEM, until, Workbench } from "./workbench";
 
 const CHECK = 'Objects.requireNonNull(item, "item");';
 const HINT = "the size of the file in bytes";
@@ -45,6 +45,27 @@ after(() => code.stop());
 for (const signal of ["SIGINT", "SIGTERM"]) {
   process.once(signal, () => void code.stop().finally(() => process.exit(1)));
 }
+
+step("with no server, the extension offers to install one, and cancelling leaves nothing behind", async () => {
+  await statusIs(/Limner, fault: .*not installed/);
+  await code.run("Notifications: Show Notifications");
+  await until("the offer", shows(".notifications-center", "Install it now?"));
+  await code.picture("install");
+  await code.clickInNotifications("Install");
+  await until("the installer", () => code.log().includes("Installing Limner into"));
+  await code.clickInNotifications("Cancel");
+  await until("an empty storage", () => fs.readdirSync(code.storage).length === 0);
+});
+
+step("it installs the server into its own storage, in place of an older one", async () => {
+  fs.mkdirSync(`${code.storage}/older-version`);
+  await code.run("Limner: Install server");
+  await until("the end", () => /Limner is installed|could not install/.test(code.log()), 4 * PATIENCE_MS);
+  assert.match(code.log(), /old-python.*needs Python 3.11[^]*Limner is installed/);
+  await hasLoaded();
+  assert.ok(code.log().includes(`Starting ${code.storage}`));
+  assert.equal(fs.readdirSync(code.storage).length, 1);
+});
 
 step("an untrusted workspace chooses neither the server, the JDK nor the model", async () => {
   await hasLoaded();
@@ -136,6 +157,27 @@ step("Generate from hint previews, and changes the file only on Enter", async ()
   await code.saved((text) => HAS_THE_CODE.test(text));
 });
 
+step("an action for older text does not apply", async () => {
+  const before = await code.saved(() => true);
+  await code.goTo("int getCount");
+  await press("Home");
+  const ask = async () => {
+    await press("Escape");
+    await press("Control+.");
+  };
+  await code.askUntil("the actions", ask, shows(".action-widget", "Javadoc"));
+  await code.arrowTo(".action-widget", "Javadoc");
+  // As a formatter or a change of branch would, while the menu is open. No line moves, so the menu stays.
+  const changed = before.replace("int getCount", "int getCount ");
+  fs.writeFileSync(code.file, changed);
+  await until("the new text", shows(".view-lines", "int getCount ("));
+  await press("Enter");
+  await code.run("Notifications: Show Notifications");
+  await until("the warning", shows(".notifications-center", "The text has changed"));
+  await code.run("Notifications: Clear All Notifications");
+  assert.equal(await code.saved(() => true), changed);
+});
+
 step("hover describes an undocumented method, and Javadoc is written for it", async () => {
   await code.goTo("int getCount");
   for (let moved = 0; moved < "nt(String item) {".length; moved++) {
@@ -156,7 +198,7 @@ step("the status menu pauses, resumes and restarts, and the model is not offered
   await choose("Resume");
   await hasLoaded();
   await choose("Restart server");
-  await until("a second start", () => code.log().match(/Starting .*limner/g)?.length === 2);
+  await until("a second start", () => code.log().match(/Starting .*bin\/limner/g)?.length === 2);
   await hasLoaded();
   await code.run("Notifications: Show Notifications");
   await until("the notifications", () => code.page.locator(".notifications-center").isVisible());
@@ -170,8 +212,8 @@ step("once trusted, the workspace's settings count, and a missing server is expl
     .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ })
     .first()
     .click();
-  await statusIs(/Limner, fault: There is no server at limner.server.path.*pipx install/);
+  await statusIs(/Limner, fault: There is no server at limner.server.path/);
   await code.run("Notifications: Show Notifications");
-  await until("the advice", shows(".notifications-center", "pipx install"));
+  await until("the advice", shows(".notifications-center", "clear that setting"));
   await code.picture("missing");
 });

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { type Browser, chromium, errors, type Page } from "playwright-core";
 
-const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS ?? 300) * 1000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS ?? 300) * 1000;
 const ATTEMPT_MS = 15_000;
 const REPOSITORY = path.resolve("../..");
 
@@ -55,6 +55,7 @@ export async function until<Value>(
 
 export class Workbench {
   readonly home = fs.mkdtempSync(path.join(os.tmpdir(), "limner-vscode-"));
+  readonly storage = path.join(this.home, "data/User/globalStorage/limner.limner");
   readonly project = path.join(this.home, "shop");
   readonly file = path.join(this.project, "src/main/java/shop/Stock.java");
   page!: Page;
@@ -65,9 +66,6 @@ export class Workbench {
     fs.cpSync(path.join(REPOSITORY, "editors/tests/project"), this.project, { recursive: true });
     writeJson(path.join(this.project, ".vscode/settings.json"), workspaceSettings);
     writeJson(path.join(this.home, "data/User/settings.json"), { ...USER_SETTINGS, ...userSettings });
-    // Where pipx would put it.
-    fs.mkdirSync(path.join(this.home, ".local/bin"), { recursive: true });
-    fs.symlinkSync(path.join(REPOSITORY, ".venv/bin/limner"), path.join(this.home, ".local/bin/limner"));
     const password = randomUUID();
     const address = await this.startServer(password);
     this.browser = await chromium.launch({ executablePath: findChromium(), args: BROWSER_FLAGS, timeout: PATIENCE_MS });
@@ -113,6 +111,19 @@ export class Workbench {
       } catch (error) {
         return error instanceof errors.TimeoutError ? false : Promise.reject(error as Error);
       }
+    });
+  }
+
+  async clickInNotifications(label: string): Promise<void> {
+    const button = this.page.locator(".notifications-center .monaco-button", { hasText: label }).first();
+    await until(label, async () => {
+      if (!(await button.isVisible())) {
+        await this.run("Notifications: Show Notifications");
+      }
+      return button.click({ timeout: ATTEMPT_MS }).then(
+        () => true,
+        () => false,
+      );
     });
   }
 
@@ -176,6 +187,14 @@ export class Workbench {
       .join("");
   }
 
+  private oldPython(): string {
+    const folder = path.join(this.home, "old-python");
+    fs.mkdirSync(folder);
+    const script = "#!/bin/sh\necho 'Limner needs Python 3.11 or later' >&2\nexit 1\n";
+    fs.writeFileSync(path.join(folder, "python3"), script, { mode: 0o755 });
+    return folder;
+  }
+
   private async startServer(password: string): Promise<string> {
     const prefix = process.env.CODE_SERVER_PREFIX;
     if (!prefix) {
@@ -184,8 +203,17 @@ export class Workbench {
     // Its own launcher splits arguments at spaces, and takes whichever Node is on the PATH.
     const [node, entry] = [path.join(prefix, "bin/node"), path.join(prefix, "share/code-server/out/node/entry.js")];
     const common = [entry, "--user-data-dir", `${this.home}/data`, "--config", `${this.home}/config.yaml`];
+    // No server, but a Python and, first in line, one that is too old. Extensions get the login shell's PATH.
+    const folders = [this.oldPython(), ...withoutLimner(process.env.PATH ?? "")].join(path.delimiter);
+    fs.writeFileSync(path.join(this.home, ".profile"), 'PATH="$FOLDERS"\n');
     const env = {
       ...process.env,
+      PATH: folders,
+      FOLDERS: folders,
+      SHELL: "/bin/sh",
+      PYTHONPATH: "",
+      CC: "false",
+      PIP_CACHE_DIR: process.env.PIP_CACHE_DIR ?? path.join(os.homedir(), ".cache/pip"),
       PASSWORD: password,
       EXTENSIONS_GALLERY: "{}",
       HOME: this.home,
@@ -207,6 +235,10 @@ export class Workbench {
       return /http:\/\/127\.0\.0\.1:\d+\//.exec(output)?.[0];
     });
   }
+}
+
+function withoutLimner(folders: string): string[] {
+  return folders.split(path.delimiter).filter((folder) => !fs.existsSync(path.join(folder, "limner")));
 }
 
 function writeJson(file: string, value: object): void {
