@@ -1,0 +1,1 @@
+"""Rules for phrases that are true or false."""

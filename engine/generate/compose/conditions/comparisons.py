@@ -1,0 +1,362 @@
+"""Tests that compare: with a number, a moment, a range or another thing, and of which property."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from limner.engine.english.thesaurus import thesaurus
+from limner.engine.generate.compose.code.arithmetic import shifted
+from limner.engine.generate.compose.code.comparisons import MIRRORED, compared, holds, is_year
+from limner.engine.generate.compose.code.kinds import (
+    DATE,
+    DURATION,
+    ENTRY,
+    MOMENTS,
+    is_boolean,
+    is_jdk,
+    is_number,
+    is_whole,
+)
+from limner.engine.generate.compose.code.reductions import size_of
+from limner.engine.generate.compose.conditions.states import owned
+from limner.engine.generate.compose.expressions.arguments import affinity
+from limner.engine.generate.compose.expressions.names import ages, parts_of
+from limner.engine.generate.compose.expressions.orders import adjective_of, direction, measures
+from limner.engine.generate.compose.expressions.times import DEADLINES
+from limner.engine.generate.compose.patterns import Readings, any_of, rule
+from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, POSSESSIVES, PREPOSITIONS
+from limner.engine.generate.compose.reader import Reader
+from limner.engine.generate.compose.values import Value, both, made, negated
+from limner.engine.generate.hint.link import words_in
+from limner.engine.generate.hint.tokens import Span, number_in
+from limner.engine.java.generics import box
+from limner.engine.java.types import BOOLEAN, STRING
+
+
+def _table(**rows: str) -> dict[str, str]:
+    signs = {"above": ">", "at_least": ">=", "below": "<", "at_most": "<=", "equal": "=="}
+    return {words.replace("_", " "): signs[name] for name, row in rows.items() for words in row.split()}
+
+
+_ANY = _table(
+    above="greater_than more_than over above exceeds exceed exceeding exceeded beyond in_excess_of strictly_above"
+    " goes_over",
+    at_least="at_least greater_than_or_equal_to reach reaches reached reaching hits hit at_or_above minimum_of min"
+    " at_or_over meets",
+    below="less_than fewer_than under below strictly_below short_of drops_below falls_below",
+    at_most="at_most up_to less_than_or_equal_to at_or_below maximum_of max within at_or_under fits fits_in",
+    equal="exactly equal_to equals equal same_as = matches matching match",
+)
+_TIMES = _table(
+    above="after past strictly_after",
+    at_least="since on_or_after at_or_after starting",
+    below="before prior_to strictly_before just_before",
+    at_most="until by on_or_before at_or_before till",
+)
+_TRAILING = _table(
+    at_least="or_more or_higher or_above or_later or_greater or_older or_over and_up and_above and_over + or_longer"
+    " or_newer",
+    at_most="or_less or_fewer or_lower or_below or_earlier or_under and_under and_below or_younger or_shorter"
+    " or_cheaper",
+)
+_GENERAL = ("greater", "more", "less", "fewer")
+_LONG_COMPARATIVES = any_of(f"{degree} {word}" for degree in ("more", "less") for word in thesaurus().adjectives)
+
+
+def bounds(reader: Reader, subject: Value, limit: Value, *, is_time: bool = False) -> Iterator[Value]:
+    """What of the subject a limit is compared with, where the hint does not say."""
+    if is_time and not (limit.type in MOMENTS or is_year(limit) or is_number(subject.type)):
+        return
+    if not reader.reach.is_entity(subject.type):
+        is_sized = is_whole(limit.type) and (reader.reach.element(subject.type) or reader.reach.mapping(subject.type))
+        yield from filter(None, [size_of(reader, subject) if is_sized else subject])
+        return
+    parts = [part for part in parts_of(reader, subject) if "id" not in part.words]
+    if is_time and is_year(limit):
+        parts = [part for part in parts if part.type in MOMENTS or "year" in part.words]
+    elif isinstance(limit.constant, Decimal) and is_whole(limit.type) and limit.constant < 120:
+        yield from (years.assuming("property", "unusual") for years in ages(reader, subject))
+    fitting = [part for part in parts if compared(reader, part, "<", limit) and part.type != STRING]
+    for part in fitting:
+        if affinity(limit.words, part.words) is not None or subject.type.name == ENTRY:
+            yield part.assuming("slightly unusual")
+        else:
+            is_alone = len(fitting) == 1
+            yield part.assuming(
+                "property" if (is_alone and not is_number(part.type)) or (is_alone and is_time) else "guessed property"
+            )
+
+
+def limits(reader: Reader, words: Span) -> Iterator[Value]:
+    """A number may have a unit that the code does not know: `10 km`."""
+    yield from reader.values(words)
+    if len(words) == 2 and number_in(words[0]) is not None:
+        is_unit = words[1] in ("times", "long") or (reader.are_foreign(words[1:]) and words[1] not in thesaurus().words)
+        yield from (value.assuming("unit") for value in reader.values(words[:1]) if is_unit)
+
+
+@rule(
+    "test",
+    f"how={any_of(_ANY)} <words>",
+    f"how={any_of(_TIMES)} <words>",
+    f"<words> how={any_of(_TRAILING)}",
+    "no|not more=more_than|less_than|fewer_than <words>",
+)
+def against(reader: Reader, subject: Value, words: Span, how: str = "", more: str = "") -> Readings:
+    operator = (_ANY | _TIMES | _TRAILING)[how or more]
+    for limit in limits(reader, words):
+        if how in ("by", "within") and (limit.amount or (how == "by" and limit.type not in MOMENTS)):
+            continue
+        if operator == "==" and not is_number(limit.type):
+            yield compared(reader, subject, "==", limit)
+        elif limit.amount and how == "at least" and subject.type in MOMENTS:
+            continue
+        else:
+            for bound in bounds(reader, subject, limit, is_time=how in _TIMES):
+                found = compared(reader, bound, operator, limit)
+                yield found and (negated(found) if more else found)
+
+
+@rule("test", f"[no=no] degree={COMPARATIVE}|{_LONG_COMPARATIVES} than <words>")
+def by_degree(reader: Reader, subject: Value, no: str, degree: str, words: Span) -> Readings:
+    if degree in _GENERAL:
+        return
+    adjective = adjective_of(degree)
+    is_entity = reader.reach.is_entity(subject.type)
+    keys = (
+        list(measures(reader, adjective, subject))
+        if is_entity
+        else list(filter(None, [direction(reader, adjective, subject)]))
+    )
+    if len(words) == 2 and number_in(words[0]) is not None:
+        units = [(key, adjective.sign > 0) for key in reader.members(words[1:], subject) if is_number(key.type)]
+        keys, words = (units, words[:1]) if units else (keys, words)
+    for limit in limits(reader, words):
+        for key, is_high in keys:
+            other: Value | None = limit
+            if reader.reach.is_entity(limit.type) and limit.type == subject.type:
+                other = next((far for far, _ in measures(reader, adjective, limit) if far.words == key.words), None)
+            elif key.type in MOMENTS and (limit.amount or limit.type == DURATION):
+                other = (now := reader.now(key.type)) and shifted(now, "-", limit)
+            elif key.type in MOMENTS and is_whole(limit.type) and not is_year(limit):
+                years = next(iter(ages(reader, subject)), None) if is_entity else None
+                key, is_high = years or key, adjective.sign > 0
+            found = other and compared(reader, key, ">" if is_high else "<", other)
+            yield found and (negated(found) if no else found)
+
+
+@rule(
+    "test",
+    "between|from|in_range|within|in|in_range_of <low:value> and|to|until|till|through <high:value> [,]"
+    " [ends=inclusive|exclusive|both_inclusive|both_included|both_ends_included|inclusively|included]",
+)
+@rule(
+    "test",
+    "<low:value> to|- <high:value> [,] [ends=inclusive|exclusive]",
+    "ends=strictly between <low:value> and <high:value>",
+)
+@rule("test", "out=outside|outside_of|out_of [range] <low:value> and|to|- <high:value>")
+def in_range(reader: Reader, subject: Value, low: Value, high: Value, ends: str = "", out: str = "") -> Readings:
+    is_strict = ends in ("exclusive", "strictly")
+    for bound in bounds(reader, subject, low, is_time=is_year(low)):
+        above, below = (
+            compared(reader, bound, ">" if is_strict else ">=", low),
+            compared(reader, bound.bare(), "<" if is_strict else "<=", high),
+        )
+        if above and below and low.code != high.code:
+            yield negated(both(above, below)) if out else both(above, below)
+
+
+def _moments(reader: Reader, subject: Value) -> Iterator[tuple[Value, Value]]:
+    """The subject's moments, each with the present in its type."""
+    own = (
+        [subject]
+        if subject.type in MOMENTS
+        else [p for p in parts_of(reader, subject) if p.type in MOMENTS and reader.reach.is_entity(subject.type)]
+    )
+    for moment in own:
+        has_today = any(value.code == "today" for value in reader.variables)
+        if now := reader.now(DATE if has_today and moment.type.simple_name != "Instant" else moment.type):
+            yield (
+                moment.assuming(*("property" if len(own) == 1 else "guessed property",) * (moment is not subject)),
+                now,
+            )
+
+
+@rule("test", "[in] when=past|future|upcoming|passed|has_passed", "when=overdue|past_due|expired|late|lapsed")
+def by_the_clock(reader: Reader, subject: Value, when: str) -> Readings:
+    for moment, now in _moments(reader, subject):
+        if when in ("past", "future", "upcoming", "passed", "has passed") or moment is subject:
+            yield compared(reader, moment, ">" if when in ("future", "upcoming") else "<", now)
+        elif not DEADLINES.isdisjoint(moment.words) or {"until", "end"}.intersection(moment.words):
+            yield compared(reader, moment.bare().assuming("property"), "<", now)
+
+
+@rule("test", f"past|beyond|after [{POSSESSIVES}] <words>")
+def past_its_date(reader: Reader, subject: Value, words: Span) -> Readings:
+    for part in reader.members(words, subject):
+        yield from (
+            compared(reader, moment, "<", now) for moment, now in _moments(reader, part) if part.type in MOMENTS
+        )
+
+
+@rule(
+    "test",
+    f"how={any_of(_ANY)} <length:value> way=ago|old|away|from_now|in_past|ahead",
+    "<length:value> way=old|ago how=or_more|or_older",
+)
+def of_an_age(reader: Reader, subject: Value, how: str, length: Value, way: str) -> Readings:
+    if not (length.amount or length.type == DURATION):
+        return
+    operator, is_past = (_ANY | _TRAILING)[how], way in ("ago", "old", "in past")
+    for moment, now in _moments(reader, subject):
+        edge = shifted(now, "-" if is_past else "+", length)
+        found = edge and compared(reader, moment, MIRRORED[operator] if is_past else operator, edge)
+        # `more than 7 days ago` is not a date above that day.
+        yield found and found._replace(cost=found.cost - 1.0)
+
+
+@rule(
+    "test",
+    "in|within|during|over|from way=last|past|previous|next|coming <length:value>",
+    "within <length:value> [of_today|of_now|from_now|from_today]",
+)
+@rule("test", "in|within|during way=last|past|next|coming unit=hour|day|week|month|year")
+def in_a_window(
+    reader: Reader, subject: Value, length: Value | None = None, way: str = "next", unit: str = ""
+) -> Readings:
+    length = length or reader.values(("1", unit))[0]
+    if not (length.amount or length.type == DURATION):
+        return
+    is_past = way not in ("next", "coming")
+    for moment, now in _moments(reader, subject):
+        edge = shifted(now, "-" if is_past else "+", length)
+        far = edge and compared(reader, moment, ">=" if is_past else "<=", edge)
+        near = None if is_past else compared(reader, moment.bare(), ">=", now)
+        yield far and (both(near, far) if near else far)
+
+
+@rule("test", "[in|during|from] which=this|current|last|next unit=year|month")
+def in_this_period(reader: Reader, subject: Value, which: str, unit: str) -> Readings:
+    kind = "java.time.Year" + "Month" * (unit == "month")
+    for moment, now in _moments(reader, subject):
+        shift = {"last": f".minus{unit.title()}s(1)", "next": f".plus{unit.title()}s(1)"}.get(which, "")
+        yield made(f"{kind}.from({moment.code}).equals({kind}.from({now.code}){shift})", BOOLEAN, moment, now)
+
+
+@rule("test", "<words>", "to|on|at|in|of <words>")
+def equal_to(reader: Reader, subject: Value, words: Span) -> Readings:
+    if len(words) > (2 if reader.reach.is_entity(subject.type) else 5):
+        return
+    for other in limits(reader, words):
+        if (is_boolean(other.type) and other.uses) or other.flow:
+            continue
+        is_dated = subject.type in MOMENTS and other.type.simple_name in ("DayOfWeek", "Month")
+        sides = reader.members((other.type.simple_name,), subject) if is_dated else [subject]
+        if is_whole(other.type) and reader.reach.element(subject.type):
+            sides = list(filter(None, [size_of(reader, subject)]))
+        for side in sides:
+            found = compared(reader, side, "==", other)
+            yield found and found.assuming("slightly unusual", *("unusual",) * (other.constant is None))
+
+
+@rule(
+    "test",
+    "[belong~|owned|assigned|linked|attached|related] by|of|for|from|in|at|to|with|on|under"
+    " [which=another|different|other|same|some_other] <other:value>",
+)
+@rule("test", "has|have|having|match~ [which=another|different|same] <other:value>", "<other:value> 's")
+def related(reader: Reader, subject: Value, other: Value, which: str = "") -> Readings:
+    """A thing is `by`, `for` or `in` another if one of its properties is that other."""
+    if not reader.reach.is_entity(subject.type) or other.flow or subject.uses & other.uses:
+        return
+    near = parts_of(reader, subject)
+    far = [
+        inner.assuming("hop") for part in near if reader.reach.is_entity(part.type) for inner in parts_of(reader, part)
+    ]
+    found = [test for part in (*near, *far) if (test := _relation(reader, part, other, near))]
+    yield from (negated(test) if which not in ("", "same") else test for test in found)
+
+
+def _relation(reader: Reader, part: Value, other: Value, siblings: list[Value]) -> Value | None:
+    if reader.reach.is_entity(other.type) and is_jdk(part.type) and not reader.reach.element(part.type):
+        kind = words_in(other.type.simple_name)[-1:]
+        keys = [key for key in parts_of(reader, other) if part.words == (*kind, *key.words)]
+        return compared(reader, part, "==", keys[0]) if keys else None
+    if reader.reach.element(part.type):
+        found = holds(reader, part, other)
+    elif reader.reach.element(other.type):
+        found = holds(reader, other, part)
+    else:
+        found = compared(reader, part, "==", other)
+    owner = part.topic.words[-1:] if part.topic else ()
+    assumed = () if other.words == (*owner, *part.words) else affinity(other.words, part.words)
+    if found is None or assumed is not None:
+        return found and found.assuming(*assumed or (), "filler")
+    kind_ = reader.reach.element(part.type) or part.type
+    is_alone = sum(box(each.type) == box(part.type) for each in siblings) <= 1
+    is_telling = not is_jdk(kind_) or (is_alone and (kind_ in MOMENTS or is_year(other)))
+    return found.assuming(
+        "slightly unusual" if is_telling and is_alone else "property" if is_telling else "guessed property"
+    )
+
+
+@rule("test", "same <words> as <other:value>", "has|have|with|in|from|by|on same <words> as <other:value>")
+def same_as(reader: Reader, subject: Value, words: Span, other: Value) -> Readings:
+    for own, theirs in zip(reader.members(words, subject)[:1], reader.members(words, other)[:1]):
+        yield compared(reader, own, "==", theirs)
+
+
+@rule("test", "[with|has|have|having|whose|of|in|at] <words>")
+def of_a_property(reader: Reader, subject: Value, words: Span) -> Readings:
+    """The property may stand before its test, after it, or after the number in it."""
+    if len(words) < 2 or reader.reach.element(subject.type) or is_number(subject.type):
+        return
+    cuts = [(0, end) for end in range(1, min(5, len(words)))]
+    cuts += [(start, len(words)) for start in range(max(1, len(words) - 4), len(words))]
+    cuts += [
+        (at + 1, end)
+        for at, word in enumerate(words)
+        if number_in(word) is not None
+        for end in (at + 2, at + 3)
+        if end < len(words)
+    ]
+    for start, end in cuts:
+        before, after = words[:start], words[end:]
+        if before[-1:] in (("and",), ("or",), (",",), ("not",), ("no",), ("is",)) or after[:1] in (("and",), (",",)):
+            continue
+        rests = [before + after, *([before[:-1] + after] if before[-1:] in (("in",), ("of",)) else [])]
+        for part in owned(reader, subject, words[start:end]):
+            if not is_boolean(part.type) or after[-1:] in (("true",), ("false",)):
+                for rest in rests:
+                    yield from (
+                        test.assuming(*("slightly unusual",) * bool(start)) for test in reader.tests(rest, part)
+                    )
+                if reader.reach.element(part.type) and not start and not part.flow:
+                    yield from (
+                        holds(reader, part, value) for value in reader.values(after[after[0] in ("with", "as") :])
+                    )
+
+
+@rule("test", "<words>")
+def of_the_value(reader: Reader, subject: Value, words: Span) -> Readings:
+    if subject.type.name == ENTRY and words[0] not in ("not", "is"):
+        yield from (test.assuming("property") for test in reader.tests(words, parts_of(reader, subject)[1]))
+
+
+@rule("test", "<words>")
+def after_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
+    """`published after 2003`, `living in the city`: a verb that no name explains only leads to the comparison."""
+    verb, rest = words[0], words[1:]
+    is_light = verb in LINKING_VERBS or (
+        verb.endswith(("ed", "ing")) and reader.are_foreign((verb,)) and verb not in thesaurus().words
+    )
+    if is_light and rest and (rest[0] in PREPOSITIONS or any(rest[0] == key.split()[0] for key in _ANY | _TIMES)):
+        yield from (test.assuming("linking verb") for test in reader.tests(rest, subject))
+    for end in (1, 2) if len(words) > 2 and words[0] in LINKING_VERBS else ():
+        yield from (
+            test.assuming("linking verb")
+            for test in reader.tests(words[end:], subject)
+            if words[end - 1] in PREPOSITIONS
+        )

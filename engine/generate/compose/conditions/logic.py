@@ -1,0 +1,215 @@
+"""Conditions from tests, and both from their parts: and, or, not, any, all, none."""
+
+from __future__ import annotations
+
+from limner.engine.generate.compose.code.comparisons import is_empty, is_lacking
+from limner.engine.generate.compose.code.flows import as_flow, function
+from limner.engine.generate.compose.code.kinds import held_by, is_boolean
+from limner.engine.generate.compose.code.reductions import matching
+from limner.engine.generate.compose.expressions.names import names
+from limner.engine.generate.compose.expressions.queries import tests_of_each
+from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.phrases import THINGS
+from limner.engine.generate.compose.reader import Reader
+from limner.engine.generate.compose.values import AND, OR, Value, both, either, negated
+from limner.engine.generate.hint.link import is_plural, singular
+from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.types import BOOLEAN
+
+_AND = "and|but|,|,_and|,_but|and_also|yet|as_well_as"
+_QUANTIFIERS = {
+    **dict.fromkeys(
+        ("any", "some", "at least one", "one", "anyone", "someone", "anybody", "anything", "either"), "any"
+    ),
+    **dict.fromkeys(("all", "every", "each", "everyone", "everybody", "everything"), "all"),
+    **dict.fromkeys(("none", "no", "nobody", "no one", "nothing", "neither"), "none"),
+}
+_QUANTIFIER = "|".join(word.replace(" ", "_") for word in _QUANTIFIERS)
+
+
+def _conjoined(left: Value, right: Value) -> Value | None:
+    """`gold and silver customers` are those that are either."""
+    if left.code == right.code:
+        return None
+    is_choice = " == " in left.code and left.code.rpartition(" == ")[0].endswith(
+        right.code.rpartition(" == ")[0] or "\0"
+    )
+    found = either(left, right) if is_choice and left.binding != AND else both(left, right)
+    return found.assuming("slightly unusual") if OR in (left.binding, right.binding) and not is_choice else found
+
+
+@rule("condition", f"[both] <left:condition> {_AND} <right:condition>")
+def both_hold(reader: Reader, left: Value, right: Value) -> Readings:
+    yield (found := _conjoined(left, right)) and found.assuming("slightly unusual")
+
+
+@rule("condition", "[either] <left:condition> or|,_or|or_if|or_when <right:condition>")
+def either_holds(reader: Reader, left: Value, right: Value) -> Readings:
+    yield either(left, right).assuming("slightly unusual") if left.code != right.code else None
+
+
+@rule("test", f"[both] <left:test> {_AND} <right:test>")
+def passes_both(reader: Reader, subject: Value, left: Value, right: Value) -> Readings:
+    yield _conjoined(left, right)
+
+
+@rule("test", "[either] <left:test> or|,_or|/ <right:test>", "none=neither <left:test> nor|or <right:test>")
+def passes_either(reader: Reader, subject: Value, left: Value, right: Value, none: str = "") -> Readings:
+    if left.code != right.code:
+        yield negated(either(left, right)) if none else either(left, right)
+
+
+@rule("test", "<left:test> , <right:test>")
+def passes_one_of_several(reader: Reader, subject: Value, left: Value, right: Value) -> Readings:
+    if right.binding == OR:
+        yield either(left, right)._replace(cost=left.cost + right.cost - 0.3)
+
+
+@rule("test", "<words>")
+def sharing_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
+    """`starts with "a" or "b"`, `divisible by 3 but not by 9`."""
+    for at in range(2, len(words) - 1):
+        if words[at] in ("or", "and", "but") and len(words) - at <= 4:
+            is_denied = words[at + 1] == "not"
+            for left in reader.tests(words[:at], subject):
+                for size in range(1, min(at, 4)):
+                    for right in reader.tests(words[:size] + words[at + 1 + is_denied :], subject):
+                        right = (negated(right) if is_denied else right).assuming("slightly unusual")
+                        is_negative = not {"not", "no", "without"}.isdisjoint(words[:size])
+                        yield either(left, right) if words[at] == "or" and not is_negative else _conjoined(left, right)
+
+
+@rule("test", "<left:test> rest=with|that|who|which|whose|without <words>")
+def passes_in_turn(reader: Reader, subject: Value, left: Value, rest: str, words: Span) -> Readings:
+    yield from (both(left, right).assuming("slightly unusual") for right in reader.tests((rest, *words), subject))
+
+
+@rule("test", "not|never|no_longer|other_than|anything_but|different_from|differs_from <words>")
+def fails(reader: Reader, subject: Value, words: Span) -> Readings:
+    # In `not returned and overdue` the negation is of the first part only; in `not null or empty`, of both.
+    for test in reader.tests(words, subject):
+        is_wide = not {"and", "but", ","}.isdisjoint(words) and "between" not in words
+        yield (
+            negated(test)
+            .assuming(*("far-fetched",) * is_wide)
+            ._replace(cost=test.cost + is_wide - 0.3 * ("or" in words))
+        )
+
+
+@rule(
+    "test", "that|which|who|has|have|had|it|they|gets|get|came|come|comes|will|would|stays|remains|ends_up <test:test>"
+)
+def with_a_lead(reader: Reader, subject: Value, test: Value) -> Readings:
+    yield test.assuming("filler")
+
+
+@rule("test", "where|whose|for_which|if|when <words>")
+def in_a_clause(reader: Reader, subject: Value, words: Span) -> Readings:
+    yield from (found.assuming("filler") for found in reader.on(subject).conditions(words) if subject.uses & found.uses)
+
+
+@rule("test", "<words>")
+def as_a_noun(reader: Reader, subject: Value, words: Span) -> Readings:
+    """`the empty ones`, `cancelled orders without a coupon`, `negatives`."""
+    if not reader.element or reader.element.code != subject.code:
+        return
+    if len(words) == 1 and is_plural(words[0]) and words[0] not in THINGS:
+        yield from (test.assuming("slightly unusual") for test in reader.tests((singular(words[0]),), subject))
+    for at, word in enumerate(words[:4] if len(words) > 1 else ()):
+        if word in THINGS or (
+            set(names(reader, (word,), subject) or ()) < {"inflected", "other number", "by its type", "part of a name"}
+            and names(reader, (word,), subject) is not None
+        ):
+            sides = [reader.tests(side, subject) for side in (words[:at], words[at + 1 :]) if side]
+            found = sides[0] if len(sides) == 1 else [both(one, other) for one in sides[0] for other in sides[1]]
+            yield from (test.assuming("slightly unusual") for test in found)
+
+
+@rule("test", "<words>")
+def of_what_it_holds(reader: Reader, subject: Value, words: Span) -> Readings:
+    if (held := held_by(subject.type)) and subject.type.args and words[0] not in ("not", "is", "does"):
+        item = reader.item(held, subject.words)
+        for test in reader.about(item).tests(words, item):
+            yield subject.call(f"filter({function(item, test)}).isPresent()", BOOLEAN, test).assuming("unusual")
+
+
+@rule("condition", "<subject:value> <words>", "has|have|can|will <subject:value> <words>")
+def clause(reader: Reader, subject: Value, words: Span) -> Readings:
+    if subject.constant is None:
+        yield from reader.tests(words, subject)
+
+
+@rule(
+    "condition",
+    "<one:value> and|or <other:value> [are] [which=both] <words>",
+    "which=both|either|neither <one:value> and|or|nor <other:value> <words>",
+)
+def of_two(reader: Reader, one: Value, other: Value, which: str, words: Span) -> Readings:
+    span = reader.reading.tokens.span
+    is_any = which in ("either", "neither") or (not which and "and" not in span)
+    if one.constant is None and other.constant is None and one.code != other.code:
+        for left, right in zip(reader.tests(words, one)[:1], reader.tests(words, other)[:1]):
+            found = (either if is_any else both)(left, right).assuming("slightly unusual")
+            yield negated(found) if which == "neither" else found
+
+
+@rule("condition", "<words>")
+def of_the_unsaid(reader: Reader, words: Span) -> Readings:
+    for subject in reader.subjects:
+        yield from reader.tests(words, subject)
+    yield from (value for value in reader.values(words) if is_boolean(value.type) and value.uses)
+
+
+@rule("condition", "<words> <subject:value>")
+def as_a_thing(reader: Reader, words: Span, subject: Value) -> Readings:
+    """`an inactive member`, `negative amounts`."""
+    if len(words) <= 3 and subject.constant is None and not subject.flow and words[-1] not in ("is", "not"):
+        yield from (test.assuming("slightly unusual") for test in reader.tests(words, subject))
+
+
+@rule(
+    "condition",
+    "whether|if|true_if|true_when|check_if|check_whether|checks_if|checks_whether|tell_if|see_if|test_if|true_iff"
+    "|tells_whether|true_only_if <condition:condition> [or_not|,_false_otherwise|,_otherwise_false|,_else_false]",
+)
+@rule("condition", "return|returns|determine|determines|check|checks|compute <condition:condition>")
+def asked(reader: Reader, condition: Value) -> Readings:
+    yield condition.assuming("filler")
+
+
+@rule("condition", "not <words>", "false_if|false_when <words>")
+def denied(reader: Reader, words: Span) -> Readings:
+    if {"and", "but", ","}.isdisjoint(words):
+        yield from (negated(condition).assuming("slightly unusual") for condition in reader.conditions(words))
+
+
+@rule("condition", f"[has|have] word={_QUANTIFIER} [one] [of] <words>")
+def quantified(reader: Reader, word: str, words: Span) -> Readings:
+    quantifier = _QUANTIFIERS[word]
+    for at in range(len(words)):
+        flows = (
+            reader.flows(words[:at]) if at else [flow for value in reader.subjects if (flow := as_flow(reader, value))]
+        )
+        for flow in flows:
+            yield from (matching(flow, quantifier, test) for test in tests_of_each(reader, flow, words[at:]))
+
+
+@rule("test", "[has|have] word=all|each [of_them] <words>", "has|have|contains|contain|holds word=only <words>")
+def each_of_it(reader: Reader, subject: Value, word: str, words: Span) -> Readings:
+    if flow := as_flow(reader, subject):
+        yield from (matching(flow, "all", test) for test in tests_of_each(reader, flow, words))
+
+
+@rule(
+    "condition",
+    "[there] [is|are|was|were] word=any|some|no|at_least_one|not_any <things:value> [left|exist|exists|at_all]",
+)
+@rule(
+    "condition",
+    "there_is|there_are|is_there|are_there|we_have|do_we_have|there_exists [word=any|some|no|at_least_one|not_any]"
+    " <things:value>",
+)
+def there_are(reader: Reader, word: str, things: Value) -> Readings:
+    empty = is_empty(reader, things) if things.flow else is_lacking(reader, things)
+    if empty and things.constant is None:
+        yield (empty if word in ("no", "not any") else negated(empty)).assuming("slightly unusual")

@@ -1,0 +1,236 @@
+"""What a value is: a flag, an enum constant, null, empty, positive, and what a text looks like."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from limner.engine.english.thesaurus import thesaurus
+from limner.engine.generate.compose.code.comparisons import (
+    compared,
+    holds,
+    is_absent,
+    is_blank,
+    is_empty,
+    is_lacking,
+    text_test,
+)
+from limner.engine.generate.compose.code.fitting import number
+from limner.engine.generate.compose.code.flows import as_flow, flow_in, stream_code
+from limner.engine.generate.compose.code.kinds import CHAR, ENTRY, held_by, is_boolean, is_number, is_whole
+from limner.engine.generate.compose.code.reductions import size_of
+from limner.engine.generate.compose.expressions.names import parts_of
+from limner.engine.generate.compose.expressions.texts import CLASS, CLASSES
+from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.reader import Reader
+from limner.engine.generate.compose.values import PRODUCT, Value, either, made, negated, relation
+from limner.engine.generate.hint.link import by_spelling, said_in
+from limner.engine.generate.hint.parse import string_literal
+from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.generics import unbox
+from limner.engine.java.types import BOOLEAN, STRING
+
+ZERO = number(Decimal(0))
+_DAY = "java.time.DayOfWeek"
+
+
+def states(reader: Reader, subject: Value, words: Span) -> Iterator[tuple[Value, Value]]:
+    """Each flag or enum property that the words speak of, with the value that they give it."""
+    said = said_in(words)
+    if not said or len(said) > 3 or subject.type == STRING or (len(words) > 1 and words[0] in ("at", "by", "to", "of")):
+        return
+    readings = (
+        [(said, True), *(((*said[:-1], word), False) for word in thesaurus().opposites(said[-1]))] if said else []
+    )
+    own = [
+        (subject, ()),
+        *(
+            (part, ())
+            for part in parts_of(reader, subject)
+            if reader.reach.is_entity(subject.type) or is_boolean(part.type)
+        ),
+    ]
+    inner = [
+        (far, ("hop",)) for near, _ in own[1:] if reader.reach.is_entity(near.type) for far in parts_of(reader, near)
+    ]
+    for holder, hop in (
+        each for each in (*own, *inner) if is_boolean(each[0].type) or reader.reach.is_enum(each[0].type)
+    ):
+        for name, is_so in readings:
+            contrary = () if is_so else ("opposite",)
+            is_flag = is_boolean(holder.type) and holder is not subject
+            if is_flag and (assumed := reader.reading.linker.link(name, holder.words)) is not None:
+                yield holder.assuming(*assumed, *hop, *contrary), Value(str(is_so).lower(), BOOLEAN)
+            for constant in reader.reach.constants_of(holder.type):
+                if (assumed := by_spelling(name, constant.words)) is not None:
+                    yield holder.assuming(*assumed, *hop, *contrary), constant._replace(jumps=not is_so)
+
+
+@rule("test", "[in|marked|marked_as|flagged|flagged_as|on] <words> [status|state]")
+def in_state(reader: Reader, subject: Value, words: Span) -> Readings:
+    for holder, value in states(reader, subject, words):
+        found = compared(reader, holder, "==", value)
+        yield found and (negated(found).assuming("slightly unusual") if value.jumps else found)
+
+
+@rule("test", "word=null|missing|absent|unset|unknown|not_found|none|not_there|nonexistent")
+def absent(reader: Reader, subject: Value, word: str) -> Readings:
+    if subject.type.simple_name != "Path" or word == "null":
+        yield is_empty(reader, subject) if subject.flow else is_absent(subject)
+
+
+@rule("test", "present|set|exists|exist|found|defined|known|there|given|provided|supplied")
+def present(reader: Reader, subject: Value) -> Readings:
+    yield from (value and negated(value) for value in absent(reader, subject, ""))
+
+
+@rule("test", "empty [string|list]")
+def empty(reader: Reader, subject: Value) -> Readings:
+    yield is_empty(reader, subject)
+
+
+@rule("test", "blank|whitespace_only|only_whitespace")
+def blank(reader: Reader, subject: Value) -> Readings:
+    yield is_blank(reader, subject)
+
+
+@rule("test", "word=positive|negative|nonzero|nonnegative")
+def signed(reader: Reader, subject: Value, word: str) -> Readings:
+    operator = {"positive": ">", "nonzero": "=="}.get(word, "<")
+    if is_number(subject.type) and (found := compared(reader, subject, operator, ZERO)):
+        yield negated(found) if word.startswith("non") else found
+
+
+@rule("test", "word=even|odd", "word=divisible|multiple by|of <divisor:value>")
+def divisible(reader: Reader, subject: Value, word: str, divisor: Value | None = None) -> Readings:
+    divisor = divisor or number(Decimal(2))
+    if is_whole(subject.type) and is_whole(divisor.type):
+        remainder = f"{subject.within(PRODUCT)} % {divisor.within(PRODUCT - 1)}"
+        yield relation(remainder, "!=" if word == "odd" else "==", "0", subject, divisor)
+
+
+@rule("test", "[falls|fall] [on|at|in] word=weekend|weekends|weekday|weekdays|working_day|business_day")
+def on_weekend(reader: Reader, subject: Value, word: str) -> Readings:
+    for day in reader.members(("dayOfWeek",), subject):
+        found = either(*(relation(day.code, "==", f"{_DAY}.{name}", day) for name in ("SATURDAY", "SUNDAY")))
+        yield found if word.startswith("weekend") else negated(found)
+
+
+@rule(
+    "test",
+    "verb=start~|begin|begins|beginning|end~ with|in <part:value>",
+    "has|with verb=prefix|suffix|extension <part:value>",
+)
+@rule("test", "[has|with] <part:value> verb=prefix|suffix|extension|prefixed", "verb=prefixed with|by <part:value>")
+def at_an_end(reader: Reader, subject: Value, verb: str, part: Value) -> Readings:
+    yield text_test(reader, subject, "endsWith" if verb.startswith(("end", "suffix", "ext")) else "startsWith", part)
+
+
+@rule(
+    "test",
+    "contain~|include~|mention~|has|have|having|with|hold~ <part:value> [in_it|in_them|somewhere]",
+    "<part:value> in|among",
+)
+def containing(reader: Reader, subject: Value, part: Value) -> Readings:
+    if not part.flow and not subject.uses & part.uses:
+        yield holds(reader, subject, part)
+
+
+@rule("test", "[contained|listed|found|present|appear~|occur~] in|among|one_of|part_of|inside|on <whole:value>")
+def among(reader: Reader, subject: Value, whole: Value) -> Readings:
+    yield holds(reader, whole, subject)
+
+
+@rule("test", "match~ [regex|pattern] <pattern:value>")
+def matches(reader: Reader, subject: Value, pattern: Value) -> Readings:
+    is_regex = pattern.constant is not None or not {"regex", "pattern"}.isdisjoint(pattern.words)
+    if subject.type == STRING == pattern.type and is_regex:
+        yield subject.call(f"matches({pattern.code})", BOOLEAN, pattern)
+    elif subject.type == STRING and pattern.type.simple_name == "Pattern":
+        yield pattern.call(f"matcher({subject.code}).matches()", BOOLEAN, subject)
+
+
+@rule(
+    "test",
+    f"contain~|has|have|with|include~ [none=no] [any|some|at_least_one] kind={CLASS}",
+    f"none=no|without [any] kind={CLASS}",
+)
+@rule(
+    "test",
+    f"[contain~|has|have|consists_of|made_of] every=only|all|nothing_but kind={CLASS}",
+    f"kind={CLASS} every=only",
+    f"kind={CLASS}",
+)
+@rule(
+    "test", "[exactly] <count:value> kind=digits|letters [long]", f"verb=start~|begin|begins|end~ with|in kind={CLASS}"
+)
+def made_of(
+    reader: Reader,
+    subject: Value,
+    kind: str,
+    none: str = "",
+    every: str = "",
+    count: Value | None = None,
+    verb: str = "",
+) -> Readings:
+    one = f"[{CLASSES[kind]}]"
+    if unbox(subject.type) == CHAR:
+        yield made(f"String.valueOf({subject.code}).matches({string_literal(one)})", BOOLEAN, subject)
+    elif (
+        subject.type == STRING
+        and (count is None or isinstance(count.constant, Decimal))
+        and not kind.startswith("number")
+    ):
+        is_bare = reader.reading.tokens.span[max(0, reader.reading.tokens.span.index(kind.split()[0]) - 1)] in (
+            "is",
+            "are",
+        )
+        ends = {"e": f"(?s).*{one}", "": f"{one}+" if every or is_bare else f"(?s).*{one}.*"}.get(
+            verb[:1], f"(?s){one}.*"
+        )
+        found = subject.call(f"matches({string_literal(f'{one}{{{count.code}}}' if count else ends)})", BOOLEAN)
+        yield (negated(found) if none else found).assuming("slightly unusual")
+
+
+@rule("test", "has|have|contains|contain|with [none=no] [any] duplicates|dupes", "[all] none=unique|distinct|different")
+def has_duplicates(reader: Reader, subject: Value, none: str) -> Readings:
+    if (flow := as_flow(reader, subject)) and (size := size_of(reader, flow)):
+        yield relation(f"{stream_code(flow_in(flow))}.distinct().count()", "==" if none else "<", size.code, size)
+
+
+@rule(
+    "test",
+    "has|have|having|with|got|contain~|own~|use~|carry~|hold~ [any|some|at_least_one|one_or_more] <words>"
+    " [set|left|on_file]",
+)
+@rule(
+    "test",
+    "[has|have|having|with|got|contain~|use~] none=no|without|lacking|lacks|missing|out_of|zero|free_of [any]"
+    " <words> [set|left|at_all|on_file]",
+)
+@rule("test", "amount=in|owe~ [any] <words>")
+def having(reader: Reader, subject: Value, words: Span, none: str = "", amount: str = "") -> Readings:
+    for part in owned(reader, subject, words):
+        lacking = is_empty(reader, part) if part.flow else is_lacking(reader, part)
+        if lacking and (is_number(part.type) or not amount) and not (reader.reach.is_enum(part.type) and part.assumed):
+            yield (lacking if none else negated(lacking)).assuming("slightly unusual")
+
+
+def owned(reader: Reader, subject: Value, words: Span) -> list[Value]:
+    """A property of the subject, or a value that is worked out from its properties."""
+    found = reader.members(words, subject)
+    if (
+        len(words) < 2
+        or not (reader.reach.is_entity(subject.type) or held_by(subject.type))
+        or subject.type.name == ENTRY
+    ):
+        return found
+    if not subject.code.isidentifier() or not any(
+        reader.reach.element(part.type) for part in parts_of(reader, subject)
+    ):
+        return found
+    return found + [
+        value
+        for value in reader.on(subject).values(words)
+        if value.code.startswith(f"{subject.code}.") and (value.flow or value.reduction)
+    ]

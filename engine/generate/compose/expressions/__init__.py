@@ -1,0 +1,1 @@
+"""Rules for phrases that give a value."""

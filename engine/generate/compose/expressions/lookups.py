@@ -1,0 +1,133 @@
+"""Finding things in maps and repositories, by a key that the hint names or leaves unsaid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from limner.engine.english.identifiers import word_set
+from limner.engine.generate.compose.code.fitting import fit
+from limner.engine.generate.compose.code.kinds import held_by, is_jdk
+from limner.engine.generate.compose.expressions.arguments import Argument, Slot, filled, slots_of
+from limner.engine.generate.compose.expressions.names import names_type, parts_of
+from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.reader import Reader, per_reader
+from limner.engine.generate.compose.values import PRIMARY, Value, made
+from limner.engine.generate.hint.link import Assumptions, by_spelling, is_plural, said_in, words_in
+from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.types import STATIC, Method
+
+_FINDING = word_set("find get load fetch lookup look by all list search read query")
+_KEYED = "by|for|with|of|under|at|from|matching|having"
+
+
+def entry_of(reader: Reader, table: Value, key: Value) -> Value | None:
+    """The key may be a thing that has the map's kind of key: a product for `stockBySku`."""
+    pair = reader.reach.mapping(table.type)
+    if pair is None or key.flow or key.code == table.code:
+        return None
+    own = table.words[table.words.index("by") + 1 :] if "by" in table.words else ()
+    parts = [part.assuming("property") for part in parts_of(reader, key) if part.words in (own, ("id",))]
+    fitted = next(filter(None, (fit(reader, option, pair[0]) for option in (key, *parts))), None)
+    if fitted is None:
+        return None
+    store = f"{table.within(PRIMARY)}.put({fitted.code}, ", ")"
+    words = table.words[: -len(own) - 1] if own else table.words
+    return table.call(
+        f"get({fitted.code})", pair[1], fitted, entry=(table.bare(), fitted.bare()), store=store, words=words
+    )
+
+
+@per_reader
+def _finders(reader: Reader) -> list[tuple[Value, Method]]:
+    found = []
+    this = [] if reader.reach.place.scope.static else [reader.reach.this]
+    for holder in (*reader.variables, *this):
+        for method in reader.reach.methods(holder.type) if not is_jdk(holder.type) else ():
+            is_property = not method.params and words_in(method.name)[-1] != "all"
+            if words_in(method.name)[0] in _FINDING and not method.flags & STATIC and not is_property:
+                found.append((holder, method))
+    return found
+
+
+def found(reader: Reader, noun: Span, key: Argument | None, where: Value | None = None) -> Iterator[Value]:
+    """With no `noun`, anything that the key finds."""
+    reach = reader.reach
+    for holder, method in _finders(reader) if key or not reader.elements else ():
+        element = reach.element(method.returns)
+        kind = element or held_by(method.returns) or method.returns
+        assumed = names_type(reader, noun, kind) if noun else ()
+        if assumed is None or is_jdk(kind) or (where and where.code != holder.code) or (key and not method.params):
+            continue
+        if noun and bool(element) != is_plural(said_in(noun)[-1]):
+            assumed = (*assumed, "other number")
+        for values in filled(reader, slots_of(method), [key] if key else []):
+            dot = "" if holder.code == "this" else f"{holder.code}."
+            code = f"{dot}{method.name}({', '.join(value.code for value in values)})"
+            whole = made(code, method.returns, holder.bare(), *values, words=words_in(kind.simple_name))
+            yield whole.assuming(*assumed, "slightly unusual" if key or where else "lookup")
+    for table in [where] if where else reader.variables:
+        if pair := reach.mapping(table.type):
+            yield from _in_map(
+                reader,
+                table,
+                noun,
+                key,
+                Slot(table.words[table.words.index("by") + 1 :] if "by" in table.words else (), pair[0]),
+            )
+
+
+def _in_map(reader: Reader, table: Value, noun: Span, key: Argument | None, slot: Slot) -> Iterator[Value]:
+    pair = reader.reach.mapping(table.type)
+    assert pair is not None
+    own = table.words[: -len(slot.words) - 1] if slot.words else table.words
+    options: list[Assumptions | None] = [reader.link(noun, own), names_type(reader, noun, pair[1])] if noun else [()]
+    if len(noun) == 1 and noun[0] in ("value", "entry", "count", "counter", "list", "total", "tally"):
+        options.append(("by its type",))
+    elif len(noun) > 1 and noun[-1] in ("count", "counter", "list", "entry"):
+        options.append(reader.link(noun[:-1], own))
+    assumed = min((option for option in options if option is not None), key=len, default=None)
+    if assumed is None or (
+        key and key.label and by_spelling(said_in(key.label), slot.words or key.value.words) is None
+    ):
+        return
+    keys = [key.value] if key else [values[0].assuming("lookup") for values in filled(reader, [slot], [])]
+    for each in keys:
+        if entry := entry_of(reader, table, each):
+            yield entry.assuming(*(word for word in assumed if word != "inflected"))
+
+
+@rule("value", "<noun>")
+def by_unsaid_key(reader: Reader, noun: Span) -> Readings:
+    if not said_in(noun):
+        return
+    yield from found(reader, noun, None)
+    for value in found(reader, (), None):
+        if not value.entry or not is_jdk(value.type):
+            yield from reader.members(noun, value.assuming("owner"))
+
+
+@rule("value", f"<noun> {_KEYED} <key>", "<key> 's <noun>")
+def by_key(reader: Reader, noun: Span, key: Span) -> Readings:
+    if not said_in(noun):
+        return
+    for size in range(min(3, len(key))):
+        for value in reader.values(key[size:]):
+            yield from found(reader, noun, Argument(key[:size], value))
+            for owner in found(reader, (), Argument(key[:size], value)) if is_jdk(value.type) else ():
+                yield from reader.members(noun, owner.assuming("owner"))
+
+
+@rule("value", f"find|look_up|lookup|get|fetch|load|search [it] [{_KEYED}] <key:value> in|from <where:value>")
+@rule("value", f"find|look_up|lookup|get|fetch|load|search [it] {_KEYED} <key:value>", "look_up|lookup <key:value>")
+@rule("value", "<where:value> for|at|under|[ <key:value> []]")
+def looked_up(reader: Reader, key: Value, where: Value | None = None) -> Readings:
+    yield from (value.after(where) if where else value for value in found(reader, (), Argument((), key), where))
+
+
+@rule("value", "<value:value> from|in|out_of|via|using <where:value>")
+def from_where(reader: Reader, value: Value, where: Value) -> Readings:
+    """The phrase only confirms where a value came from."""
+    if value.code != where.code and where.code in value.uses and where.code.isidentifier():
+        saved = tuple(word for word in value.assumed if word in ("lookup", "owner", "subject"))[:1]
+        is_holder = not is_jdk(where.type) or reader.reach.element(where.type) or reader.reach.mapping(where.type)
+        yield value._replace(cost=value.cost - 0.15 * len(saved)).after(where) if is_holder else None

@@ -1,0 +1,273 @@
+"""Variables, properties and constants by their names, their types or a pronoun."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from limner.engine.english.identifiers import word_set
+from limner.engine.generate.compose.code.arithmetic import elapsed
+from limner.engine.generate.compose.code.flows import as_flow, flattened, flow_in, function, mapped
+from limner.engine.generate.compose.code.kinds import (
+    DATE,
+    ENTRY,
+    MOMENTS,
+    PATH,
+    generic,
+    held_by,
+    is_boolean,
+    is_jdk,
+    is_number,
+)
+from limner.engine.generate.compose.code.reductions import size_of
+from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.phrases import EACH, GET, POSSESSIVES, PRONOUNS, THINGS
+from limner.engine.generate.compose.reader import Reader, per_reader
+from limner.engine.generate.compose.values import Value
+from limner.engine.generate.hint.link import Assumptions, Words, by_spelling, is_plural, said_in, singular, words_in
+from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.types import STRING, Type
+
+_MOST_OWNERS = 12
+_COLLECTION_NOUNS = word_set("list array collection set input stream map queue")
+_TEXT_NOUNS = word_set("text string input str sentence word")
+_NUMBER_NOUNS = word_set("number value amount input int integer num")
+_LENGTH_NOUNS = word_set("length size len chars characters letters count")
+_BIRTH = word_set("birth born birthday dob birthdate")
+
+
+def nouns_for(type_: Type) -> frozenset[str]:
+    if type_ in MOMENTS:
+        return word_set("date day time timestamp moment")
+    if type_ == PATH or type_.name == "java.io.File":
+        return word_set("file path folder directory")
+    return _TEXT_NOUNS if type_ == STRING else _NUMBER_NOUNS if is_number(type_) else frozenset()
+
+
+def names_type(reader: Reader, words: Span, type_: Type) -> Assumptions | None:
+    """Whether the words are a noun, in any number, for values of the type."""
+    if not is_jdk(type_):
+        return reader.link(words, words_in(type_.simple_name))
+    said = tuple(map(singular, said_in(words)))
+    return () if said == words_in(type_.simple_name) or (len(said) == 1 and said[0] in nouns_for(type_)) else None
+
+
+def names(reader: Reader, words: Span, value: Value) -> Assumptions | None:
+    """Whether the words are the value's name or its type's, or those of its elements."""
+    element, is_many = reader.reach.element(value.type), is_plural(said_in(words)[-1]) if said_in(words) else False
+    is_container = bool(element or reader.reach.mapping(value.type))
+    options = [reader.link(words, value.words) if words != (value.code,) else ()]
+    if options[0] is None or "meaning" in options[0]:
+        by_type = names_type(reader, words, element or value.type)
+        if is_container and len(words) == 1 and words[0] in _COLLECTION_NOUNS | THINGS - PRONOUNS:
+            by_type, is_many = (), True
+        options.insert(0, None if by_type is None else (*by_type, "by its type"))
+    found = next((option for option in options if option is not None), None)
+    disagrees = bool(found) and is_many != is_container and is_many != is_plural(value.words[-1] if value.words else "")
+    return (*found, "other number") if found and disagrees else found
+
+
+@per_reader
+def owners(reader: Reader) -> list[Value]:
+    """What a property that is named alone may belong to."""
+    near = [value for value in (reader.topic, reader.element) if value]
+    rest = [value for value in reader.variables[: _MOST_OWNERS + len(near)] if value not in near]
+    this = [] if reader.reach.place.scope.static else [reader.reach.this]
+    return [*near, *(value.assuming("owner", *("unusual",) * bool(near)) for value in (*rest, *this))]
+
+
+@rule("value", "<words>")
+def named(reader: Reader, words: Span) -> Readings:
+    if len(words) == 1 and words[0] in PRONOUNS | {"anyone", "everyone", "someone", "anybody", "everybody"}:
+        is_one = words[0] in ("it", "he", "she", "him", "one", "itself")
+        for value in reader.subjects:
+            is_many = bool(reader.reach.element(value.type))
+            yield value._replace(cost=value.cost / 2).assuming(
+                *("unusual",) * (is_one and is_many and value is not reader.topic)
+            )
+    if not said_in(words):
+        return
+    for value in (*([reader.topic] if reader.topic else []), *reader.variables):
+        if (assumed := names(reader, words, value)) is not None:
+            yield value.assuming(*assumed, *("slightly unusual",) * bool(reader.topic and value is not reader.topic))
+        pair = reader.reach.mapping(value.type)
+        if pair and not is_jdk(pair[1]) and (assumed := names_type(reader, words, pair[1])) is not None:
+            yield _values_of(value, pair[1]).assuming(*assumed, "slightly unusual")
+    for constant in reader.reach.constants:
+        if (assumed := by_spelling(said_in(words), constant.words)) is not None:
+            yield constant.assuming(*assumed)
+    for owner in owners(reader):
+        yield from reader.members(words, owner)
+    if len(words) == 1 and is_plural(words[0]) and reader.are_foreign(words):
+        containers = [value for value in reader.subjects if as_flow(reader, value)]
+        if len(containers) == 1 and is_jdk(flow_in(as_flow(reader, containers[0]) or containers[0]).item.type):
+            yield containers[0].bare().assuming("loose noun")
+
+
+def _values_of(table: Value, type_: Type) -> Value:
+    return table.call("values()", generic("Collection", type_), words=_sides(table)[1])
+
+
+def _sides(table: Value) -> tuple[Words, Words]:
+    """What a map's name calls its keys and its values: `stockBySku`."""
+    for joint, is_key_first in (("by", False), ("per", False), ("to", True)):
+        if joint in table.words:
+            at = table.words.index(joint)
+            before, after = table.words[:at], table.words[at + 1 :]
+            return (before, after) if is_key_first else (after, before)
+    return (), table.words
+
+
+@rule("value", f"{GET} <value:value>", f"{EACH} <value:value>", "only <value:value>")
+def asked_for(reader: Reader, value: Value) -> Readings:
+    yield value.assuming("filler")
+
+
+@rule("value", "list|set|array|collection|stream of <items>")
+def container_of(reader: Reader, items: Span) -> Readings:
+    yield from (flow.assuming("filler") for flow in reader.flows(items))
+
+
+@rule("value", f"{POSSESSIVES} <words>")
+def possessed(reader: Reader, words: Span) -> Readings:
+    for owner in owners(reader):
+        yield from reader.members(words, owner)
+
+
+@rule("value", "<whole> joint='s <words>", "<whole> <words>")
+@rule("value", "<words> joint=of|in|on|from|for|across|over|among|inside|within <whole>")
+def member_of(reader: Reader, whole: Span, words: Span, joint: str = "") -> Readings:
+    if not reader.reading.could_be("member", words) or not (joint or said_in(whole[-1:])):
+        return
+    for owner in reader.values(whole):
+        # `book titles`, but not `loans due`.
+        is_odd = not joint and (is_plural(whole[-1]) or len(whole) > 3)
+        yield from (value.assuming(*("far-fetched",) * is_odd) for value in reader.members(words, owner))
+        if joint and reader.reach.element(owner.type) and (assumed := names(reader, words, owner)) is not None:
+            yield owner.assuming(*(word for word in assumed if word not in ("by its type", "other number")))
+
+
+@rule("member", "<words>")
+def property_named(reader: Reader, owner: Value, words: Span) -> Readings:
+    if not said_in(words) or owner.constant is not None:
+        return
+    yield from _own(reader, owner, words)
+    if not reader.reach.is_entity(owner.type) or words[0] in _LENGTH_NOUNS:
+        return
+    for part in parts_of(reader, owner):
+        if part.type.name != owner.type.name and reader.reach.is_entity(part.type):
+            found = _own(reader, part, words)
+            yield from (value.assuming("hop") for value in found if reader.reach.element(value.type) != owner.type)
+        elif (element := reader.reach.element(part.type)) and reader.reach.is_entity(element):
+            found = _of_each(reader, part, words, directly=True)
+            yield from (value.assuming("hop") for value in found if flow_in(value).item.type != owner.type)
+
+
+def parts_of(reader: Reader, owner: Value) -> list[Value]:
+    if owner.type.name != ENTRY or not owner.type.args:
+        key = owner.code, owner.type, owner.assumed, owner.store, owner.words, owner.origin
+        if key not in reader.reach.parts:
+            reader.reach.parts[key] = [each.of(owner) for each in reader.reach.properties(owner.type)]
+        return reader.reach.parts[key]
+    sides = _sides(owner.topic) if owner.topic else ((), ())
+    left, value = (
+        owner.call(f"get{part}()", type_, words=words or (part.lower(),), topic=owner)
+        for part, type_, words in zip(("Key", "Value"), owner.type.args, sides)
+    )
+    return [left, value._replace(store=(f"{owner.code}.setValue(", ")"))]
+
+
+def _own(reader: Reader, owner: Value, words: Span) -> Iterator[Value]:
+    key = words, owner.type, owner.topic.words if owner.topic and owner.type.name == ENTRY else ()
+    if key not in reader.reading.unnamed:
+        found = list(_named_parts(reader, owner, words))
+        reader.reading.unnamed.update([key] * (not found))
+        yield from found
+
+
+def _named_parts(reader: Reader, owner: Value, words: Span) -> Iterator[Value]:
+    said = said_in(words)
+    for place, part in enumerate(parts_of(reader, owner)):
+        assumed = reader.link(words, part.words)
+        if owner.type.name == ENTRY and singular(words[-1]) == ("key", "value")[place] and len(words) == 1:
+            assumed = ()
+        elif assumed is None and not is_jdk(kind := reader.reach.element(part.type) or part.type):
+            assumed = by_type if (by_type := names_type(reader, words, kind)) is None else (*by_type, "by its type")
+        if assumed is not None and not (is_jdk(owner.type) and owner.type.name != ENTRY and "synonym" in assumed):
+            is_counted = said[-1] in ("count", "number") and "added word" in assumed and not is_number(part.type)
+            found = size_of(reader, part) if is_counted and reader.reach.element(part.type) else part
+            yield from [found.assuming(*assumed)] if found else []
+        if said == ("age",) and part.type in MOMENTS and _BIRTH.intersection(part.words):
+            yield from filter(None, [age(reader, part)])
+    if len(said) == 1 and said[0] in _LENGTH_NOUNS and (size := size_of(reader, owner)):
+        yield size.assuming(*("slightly unusual",) * (said[0] not in ("length", "size")))
+
+
+def age(reader: Reader, birth: Value) -> Value | None:
+    today = reader.now(DATE)
+    years = today and elapsed(reader, "year", birth, today)
+    return years and years._replace(words=("age",))
+
+
+def ages(reader: Reader, owner: Value) -> list[Value]:
+    births = [part for part in parts_of(reader, owner) if part.type in MOMENTS and _BIRTH.intersection(part.words)]
+    return [found for birth in births if (found := age(reader, birth))]
+
+
+@rule("member", "<words>")
+def member_of_each(reader: Reader, owner: Value, words: Span) -> Readings:
+    if held := held_by(owner.type):
+        item = reader.item(held, owner.words)
+        for body in reader.members(words, item):
+            yield within_optional(owner, item, body)
+    elif pair := reader.reach.mapping(owner.type):
+        yield from _of_map(reader, owner, pair, words)
+    else:
+        yield from _of_each(reader, owner, words)
+
+
+def within_optional(optional: Value, item: Value, body: Value) -> Value | None:
+    if body.flow or body.setup or not optional.type.args:
+        return None
+    operation, type_ = ("flatMap", body.type) if held_by(body.type) else ("map", generic("Optional", body.type))
+    found = optional.call(f"{operation}({function(item, body)})", type_, body, words=body.words)
+    return found._replace(uses=found.uses - {item.code})
+
+
+def _of_map(reader: Reader, table: Value, pair: tuple[Type, Type], words: Span) -> Readings:
+    keys = table.call("keySet()", generic("Set", pair[0]), words=_sides(table)[0] or ("keys",))
+    values = _values_of(table, pair[1])
+    for side, own in ((keys, "key"), (values, "value")):
+        if words in ((own,), (f"{own}s",)):
+            yield side
+        elif (assumed := names(reader, words, side)) is not None and words[-1] not in THINGS:
+            yield side.assuming(*assumed, "slightly unusual")
+        yield from (value.assuming("hop") for value in _of_each(reader, side, words))
+
+
+def _of_each(reader: Reader, owner: Value, words: Span, *, directly: bool = False) -> Iterator[Value]:
+    if not (flow := as_flow(reader, owner)):
+        return
+    item = flow_in(flow).item
+    inner = reader.about(item)
+    bodies = list(_own(inner, item, words)) if directly else inner.members(words, item)
+    for body in bodies:
+        if is_boolean(body.type):
+            continue
+        if body.words in (("length",), ("count",)) and not is_plural(words[-1]):
+            body = body.assuming("far-fetched")
+        whole = mapped(reader, flow, body)
+        if flat := flattened(reader, flow, body):
+            yield flat
+            whole = whole and whole.assuming("far-fetched")
+        yield from filter(None, [whole])
+
+
+@rule("member", "<inner:member> ['s] <words>", "<words> of <inner:member>")
+def member_of_member(reader: Reader, owner: Value, inner: Value, words: Span) -> Readings:
+    if not inner.flow:
+        yield from reader.members(words, inner)
+
+
+@rule("member", f"{POSSESSIVES}|'s <member:member>")
+def own_member(reader: Reader, owner: Value, member: Value) -> Readings:
+    yield member

@@ -1,0 +1,191 @@
+"""Arithmetic, bounds and rounding."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+from limner.engine.generate.compose.code.arithmetic import bounded, calculated, rounded
+from limner.engine.generate.compose.code.fitting import number, plain
+from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, is_number, is_whole
+from limner.engine.generate.compose.patterns import Readings, any_of, rule
+from limner.engine.generate.compose.reader import Reader
+from limner.engine.generate.compose.values import PRODUCT, UNARY, Value, made
+from limner.engine.generate.hint.tokens import Span
+
+RAISE = (
+    "increase~|raise~|bump~|increment~|extend~|grow~|boost~|postpone~|push_back|pushed_back|delay~|advance~|mark_up|up"
+)
+LOWER = "decrease~|reduce~|lower~|decrement~|cut|shorten~|shrink~|discount~|bring_forward|mark_down|drop~"
+_OPERATORS = {
+    **dict.fromkeys(("plus", "+", "add", "adding", "add on"), "+"),
+    **dict.fromkeys(("minus", "-", "less", "subtract", "subtracting", "deduct", "take off", "take away"), "-"),
+    **dict.fromkeys(
+        ("times", "*", "x", "multiplied by", "multiply by", "multiplied with", "scaled by", "scale by"), "*"
+    ),
+    **dict.fromkeys(("divided by", "divide by", "/", "over", "split by", "split between", "split among"), "/"),
+    **dict.fromkeys(("mod", "modulo"), "%"),
+}
+_MODES = {
+    "half up": "HALF_UP",
+    "half even": "HALF_EVEN",
+    "half down": "HALF_DOWN",
+    "bankers": "HALF_EVEN",
+    "up": "CEILING",
+    "down": "FLOOR",
+    "banker 's": "HALF_EVEN",
+    "": "HALF_UP",
+}
+_MODE = any_of(filter(None, _MODES))
+_PLACES = "decimals|decimal_places|decimal_place|decimal|places|dp|digits|decimal_digits"
+
+
+def as_rate(value: Value) -> Value:
+    """A variable that is called a percentage is one."""
+    is_percent = not {"percent", "pct", "percentage"}.isdisjoint(value.words) and is_number(value.type)
+    return value._replace(unit="percent", amount=value.bare()) if is_percent and not value.unit else value
+
+
+@rule("step", f"operator={any_of(_OPERATORS)} <operand:value> <noun?>")
+def operated(reader: Reader, subject: Value, operator: str, operand: Value, noun: Span) -> Readings:
+    if noun and not (len(noun) == 1 and operand.constant is not None and reader.are_foreign(noun)):
+        return
+    sign = _OPERATORS[operator]
+    found = calculated(reader, subject, sign, as_rate(operand) if sign in "+-" else operand)
+    yield found and found.assuming(*("unit",) * len(noun), *("far-fetched",) * (operator == "over"))
+
+
+@rule("step", f"up={RAISE} [it] by <amount:value>", f"{LOWER} [it] by <amount:value>")
+@rule("step", "[with|take|taking|apply|after] <amount:value> off|discount|deducted|taken_off|subtracted")
+@rule("step", "[with] <amount:value> up=added|on_top|markup|surcharge|extra")
+def changed_by(reader: Reader, subject: Value, amount: Value, up: str = "") -> Readings:
+    yield calculated(reader, subject, "+" if up else "-", as_rate(amount))
+
+
+@rule(
+    "value",
+    "add <amount:value> up=to|onto <base:value>",
+    "subtract|deduct|take|knock <amount:value> from|off|off_of <base:value>",
+)
+@rule("value", "<amount:value> off <base:value>", "apply <amount:value> discount to|on <base:value>")
+def applied(reader: Reader, amount: Value, base: Value, up: str = "") -> Readings:
+    yield calculated(reader, base, "+" if up else "-", as_rate(amount))
+
+
+@rule(
+    "value",
+    "sum_of|add|total_of <left:value> and <right:value>",
+    "times=product_of|multiply <left:value> and|with <right:value>",
+)
+@rule(
+    "value",
+    "ratio=ratio_of|quotient_of <left:value> to|and <right:value>",
+    "less=difference_between|difference_of <left:value> and <right:value>",
+)
+def of_two(reader: Reader, left: Value, right: Value, times: str = "", ratio: str = "", less: str = "") -> Readings:
+    found = calculated(reader, left, "*" if times else "/" if ratio else "-" if less else "+", right)
+    yield found and found.assuming(*("unusual",) * bool(less))
+
+
+@rule("value", "<rate:value> of <base:value>")
+def share_of(reader: Reader, rate: Value, base: Value) -> Readings:
+    if as_rate(rate).unit == "percent":
+        yield calculated(reader, base, "*", as_rate(rate))
+
+
+@rule("step", "as [percentage|percent] of <whole:value>", "as_percentage_of|in_percent_of <whole:value>")
+def as_percentage(reader: Reader, subject: Value, whole: Value) -> Readings:
+    scaled = calculated(reader, subject, "*", number(Decimal(100)))
+    yield scaled and calculated(reader, scaled, "/", whole)
+
+
+@rule("step", "word=double|doubled|twice|triple|tripled|halve|halved|half|square|squared [it]")
+def scaled(reader: Reader, subject: Value, word: str) -> Readings:
+    by = subject if word.startswith("square") else number(Decimal(3 if word.startswith("triple") else 2))
+    if word.startswith("hal") and is_whole(subject.type):
+        yield made(f"{subject.within(PRODUCT)} / 2", subject.type, subject, binding=PRODUCT, words=subject.words)
+    elif is_number(subject.type):
+        yield calculated(reader, subject, "/" if word.startswith("hal") else "*", by)
+
+
+@rule("step", "word=absolute|absolute_value|abs|magnitude|negate|negated|square_root|sqrt [it]")
+def unary(reader: Reader, subject: Value, word: str) -> Readings:
+    name = "negate" if word.startswith("neg") else "sqrt" if word.startswith("sq") else "abs"
+    if subject.type == DECIMAL and name != "sqrt":
+        yield subject.call(f"{name}()", DECIMAL)
+    elif is_number(subject.type) and name == "negate":
+        yield made(f"-{subject.within(UNARY - 1)}", subject.type, subject, binding=UNARY, words=subject.words)
+    elif is_number(subject.type) and subject.type != DECIMAL:
+        yield made(f"Math.{name}({subject.code})", DOUBLE if name == "sqrt" else subject.type, subject)
+
+
+_NEVER = (
+    "never|not|no|never_go|never_going|not_going|can_not_go|do_not_go|never_be|without_going|do_not_let_it_go"
+    "|must_not_go"
+)
+
+
+@rule("step", f"{_NEVER} below|under|less_than|lower_than|smaller_than|fewer_than <limit:value>")
+@rule(
+    "step",
+    "[with] floor~|at_least|minimum|min|minimum_of|floor_of [it] [at] <limit:value>",
+    "clamp~ [it] at|to zero=zero|0",
+)
+@rule("step", f"{_NEVER} zero=negative", "<limit:value> at_least|minimum|min")
+def at_least(reader: Reader, subject: Value, limit: Value | None = None, zero: str = "") -> Readings:
+    yield bounded(reader, subject, "max", limit or number(Decimal(0)))
+
+
+@rule(
+    "step",
+    f"{_NEVER} above|over|more_than|higher_than|greater_than|exceeding|exceed|past|beyond|later_than <limit:value>",
+)
+@rule(
+    "step",
+    "cap~|limit~ [it] at|to|by <limit:value>",
+    "[with] at_most|up_to|maximum|max|maximum_of|max_of|up_to_max <limit:value>",
+)
+@rule("step", "<limit:value> at_most|maximum|max")
+def at_most(reader: Reader, subject: Value, limit: Value) -> Readings:
+    yield bounded(reader, subject, "min", limit)
+
+
+@rule(
+    "step",
+    "clamp~|keep|kept|constrain~|limit~|bound~ [it] between|to|within|into|in [range] <low:value> and|to <high:value>",
+)
+def clamped(reader: Reader, subject: Value, low: Value, high: Value) -> Readings:
+    yield (raised := bounded(reader, subject, "max", low)) and bounded(reader, raised, "min", high)
+
+
+@rule("value", "low=min|minimum|smaller|lower|lesser|earlier|smallest|cheaper [of] <left:value> and|or|, <right:value>")
+@rule("value", "max|maximum|larger|higher|greater|bigger|later|largest [of] <left:value> and|or|, <right:value>")
+@rule("value", "<left:value> or <right:value> [,] whichever is low=smaller|lower|less|earlier|cheaper")
+@rule("value", "<left:value> or <right:value> [,] whichever is larger|higher|greater|bigger|later|more")
+def extreme_of_two(reader: Reader, left: Value, right: Value, low: str = "") -> Readings:
+    yield bounded(reader, left, "min" if low else "max", right)
+
+
+@rule(
+    "step", f"round~ [it] [mode={_MODE}] to|at <places:value> {_PLACES} [,] [using|rounding] [after={_MODE}] [rounding]"
+)
+@rule(
+    "step",
+    f"to|with|at <places:value> {_PLACES} [,] [rounded|rounding] [after={_MODE}]",
+    f"scale [of] <places:value> [,] [after={_MODE}]",
+)
+@rule(
+    "step", f"round~ [it] [mode={_MODE}] [to] [nearest] [whole=whole_number|integer|int|cents|cent] [,] [after={_MODE}]"
+)
+def rounded_to(
+    reader: Reader, subject: Value, places: Value | None = None, mode: str = "", after: str = "", whole: str = ""
+) -> Readings:
+    yield rounded(reader, subject, number(Decimal(2)) if whole.startswith("cent") else places, _MODES[mode or after])
+
+
+@rule("step", "round~ [it] way=up|down to [next|nearest|previous] multiple of <size:value>")
+def to_multiple(reader: Reader, subject: Value, way: str, size: Value) -> Readings:
+    subject = plain(reader, subject)
+    if is_whole(subject.type) and is_whole(size.type):
+        step = size.within(UNARY)
+        dividend = subject.code if way == "down" else f"{subject.code} + {step} - 1"
+        yield made(f"Math.floorDiv({dividend}, {step}) * {step}", subject.type, subject, size, binding=PRODUCT)

@@ -1,0 +1,220 @@
+"""Sorting, and the one or few that come first in an order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from limner.engine.english.thesaurus import Adjective, thesaurus
+from limner.engine.generate.compose.code.flows import Keys, before_last, flow_in, ordered, resumed, staged, streamed
+from limner.engine.generate.compose.code.kinds import DURATION, ENTRY, MOMENTS, is_boolean, is_number
+from limner.engine.generate.compose.code.reductions import extreme, size_of
+from limner.engine.generate.compose.expressions.names import parts_of
+from limner.engine.generate.compose.expressions.queries import is_count, on_flows
+from limner.engine.generate.compose.patterns import Readings, any_of, rule
+from limner.engine.generate.compose.phrases import SUPERLATIVE
+from limner.engine.generate.compose.reader import Reader
+from limner.engine.generate.compose.values import Value, made
+from limner.engine.generate.hint.link import by_spelling
+from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.types import STRING, VOID
+
+SORT = "sort~|order~|rank~|arrange~"
+_UP = "ascending|asc|increasing|low_to_high|lowest_to_highest|a_to_z|a_z|alphabetical|alphabetically|chronological"
+_UP += "|chronologically|natural|naturally|numerically|lexicographically|to_z"
+_DOWN = "descending|desc|decreasing|reverse|reversed|high_to_low|highest_to_lowest|z_to_a|z_a|backwards"
+_DOWN += "|reverse_alphabetical|reverse_alphabetically|reverse_chronological|z_to"
+_DIRECTIONS = {"first", "last", "top", "order", *f"{_UP}|{_DOWN}".split("|")} - {"reverse", "reversed", "backwards"}
+_LONG_FORMS = [f"{degree} {word}" for degree in ("most", "least") for word in (*thesaurus().adjectives, "recently")]
+EXTREME = f"{SUPERLATIVE}|{any_of(_LONG_FORMS)}"
+
+
+def adjective_of(words: str) -> Adjective:
+    """Of a comparative or a superlative, such as `cheaper` or `least expensive`."""
+    degree, _, word = words.rpartition(" ")
+    known = thesaurus()
+    if not degree:
+        return known.superlatives.get(word) or known.comparatives[word]
+    adjective = known.adjectives[word.removesuffix("ly") if word == "recently" else word]
+    return adjective.reversed() if degree in ("least", "less") else adjective
+
+
+def direction(reader: Reader, adjective: Adjective, key: Value) -> tuple[Value, bool] | None:
+    """What to compare, for a key that the hint names, and whether the adjective means a high one."""
+    if key.type in MOMENTS or (is_number(key.type) and "year" in key.words and adjective.time):
+        return (key, adjective.time > 0) if adjective.time else None
+    if reader.reach.element(key.type) or (key.type == STRING and "length" in adjective.measures):
+        size = size_of(reader, key)
+        return size and (size, adjective.sign > 0)
+    is_measure = is_number(key.type) or key.type == DURATION or reader.reach.is_enum(key.type)
+    if key.type == STRING and adjective.takes_any_number:
+        return key.assuming("far-fetched"), adjective.sign > 0
+    return (key, adjective.sign > 0) if is_measure else None
+
+
+def measures(reader: Reader, adjective: Adjective, subject: Value) -> Iterator[tuple[Value, bool]]:
+    """What the adjective may measure of a value, and whether it means a high one."""
+    if not reader.reach.is_entity(subject.type):
+        yield from filter(None, [direction(reader, adjective, subject)])
+        return
+    parts = [part for part in parts_of(reader, subject) if "id" not in part.words]
+    for place, word in enumerate(adjective.measures):
+        for part in parts:
+            assumed = by_spelling((word,), part.words)
+            if assumed is not None and "synonym" not in assumed and part.type not in (STRING, *MOMENTS):
+                found = part.assuming(*assumed[:1], *("unusual",) * min(place, 2))
+                yield from filter(None, [direction(reader, adjective._replace(time=0), found)])
+    times = [part for part in parts if part.type in MOMENTS or (is_number(part.type) and "year" in part.words)]
+    for part in times if adjective.time and not adjective.takes_any_number else ():
+        is_origin = not {"birth", "born", "created", "dob"}.isdisjoint(part.words) and "age" in adjective.measures
+        yield part.assuming("property", *("unusual",) * (len(times) > 1 and not is_origin)), adjective.time > 0
+    numbers = [part for part in parts if is_number(part.type)]
+    if len(numbers) == 1 and (adjective.takes_any_number or subject.type.name == ENTRY):
+        yield numbers[0].assuming("property"), adjective.sign > 0
+
+
+def _order(keys: Keys, *parts: Value) -> Value:
+    code = "; ".join(f"{key.code} {descends}" for key, descends in keys)
+    return made(code, VOID, *(key for key, _ in keys), *parts, keys=tuple((key.bare(), down) for key, down in keys))
+
+
+def _keys(reader: Reader, item: Value, words: Span) -> Iterator[Value]:
+    for key in reader.keys(words, item):
+        size = size_of(reader, key) if reader.reach.element(key.type) else None
+        yield size.assuming("unusual") if size else key
+
+
+@rule("order", f"<words> [,] [in] [up={_UP}] [down={_DOWN}] [order]", f"[in] up={_UP} [order] [by|of] <words>")
+@rule("order", f"[in] down={_DOWN} [order] [by|of] <words>")
+def by_key(reader: Reader, item: Value, words: Span, up: str = "", down: str = "") -> Readings:
+    for key in _keys(reader, item, words):
+        if reader.reach.is_comparable(key.type):
+            yield _order(((key, bool(down)),))
+
+
+@rule("order", f"[in] up={_UP} [order]", f"[in] down={_DOWN} [order]")
+def by_nature(reader: Reader, item: Value, up: str = "", down: str = "") -> Readings:
+    if reader.reach.is_comparable(item.type):
+        yield _order(((item, bool(down)),))
+    elif reader.reach.is_entity(item.type) and ("alpha" in up + down or "chrono" in up + down):
+        parts = parts_of(reader, item)
+        is_named = [part.type == STRING and part.words in (("name",), ("title",), ("key",)) for part in parts]
+        keys = [p for p, is_name in zip(parts, is_named) if (is_name if "alpha" in up + down else p.type in MOMENTS)]
+        yield from (_order(((key.assuming("property"), bool(down)),)) for key in keys)
+
+
+@rule(
+    "order",
+    f"[with|from] degree={EXTREME} <words?> end=first|last|on_top|at_top|at_end",
+    f"[from] degree={EXTREME} to {EXTREME}",
+)
+@rule("order", f"<words> [,|:] [with|from] degree={EXTREME} [one|ones] end=first|last|on_top|at_top|at_end")
+@rule("order", f"<words> [,] [from] degree={EXTREME} to {EXTREME}")
+def by_degree(reader: Reader, item: Value, degree: str, words: Span = (), end: str = "first") -> Readings:
+    for key, is_high in extremes(reader, item, degree, () if words in (("one",), ("ones",)) else words):
+        yield _order(((key, is_high != (end in ("last", "at end"))),))
+
+
+def extremes(reader: Reader, item: Value, degree: str, words: Span) -> Iterator[tuple[Value, bool]]:
+    adjective = adjective_of(degree)
+    if not words:
+        yield from measures(reader, adjective, item)
+    for key in reader.keys(words, item) if words else ():
+        if key.code == item.code:
+            yield from ((found.after(key), high) for found, high in measures(reader, adjective, item))
+        elif reader.reach.is_entity(key.type):
+            yield from ((found.assuming("unusual"), high) for found, high in measures(reader, adjective, key))
+        else:
+            yield from filter(None, [direction(reader, adjective, key)])
+
+
+@rule("order", "<words> end=first|last")
+def by_test(reader: Reader, item: Value, words: Span, end: str) -> Readings:
+    for test in reader.about(item).tests(words, item):
+        if is_boolean(test.type):
+            yield _order(((test.assuming("slightly unusual"), end == "first"),))
+
+
+_TIES = (
+    "ties|tie|break_ties|breaking_ties|ties_broken|tie_break|tiebreak|on_tie|on_ties|for_ties|if_equal|with_ties_broken"
+)
+
+
+@rule("order", "<one:order> then|and|,|,_then|and_then|;|;_then|,_and [by] <other:order>")
+@rule("order", f"<one:order> [,|;|and|,_and] {_TIES} [,|:] [go|sorted] [by|to] <other:order>")
+@rule("order", f"<one:order> ,|and|,_then|then [by] <other:order> {_TIES}|as_tiebreaker|as_tie_breaker|to_break_ties")
+def then_by(reader: Reader, item: Value, one: Value, other: Value) -> Readings:
+    if len(other.keys) == 1 and other.keys[0][0].code not in (key.code for key, _ in one.keys):
+        yield _order((*one.keys, *other.keys), one, other)
+
+
+@rule("step", f"{SORT} [them|it] [by|on|according_to|,|:] <words>", "in_order_of <words>")
+@on_flows
+def sorted_by(reader: Reader, flow: Value, words: Span) -> Readings:
+    for order in reader.read("order", words, flow_in(flow).item):
+        yield (found := ordered(reader, flow, order.keys)) and found.after(order)
+
+
+@rule("step", "[by] <words>")
+@on_flows
+def in_order(reader: Reader, flow: Value, words: Span) -> Readings:
+    """With no verb, only a direction shows that an order is meant."""
+    is_span = "to" in words and sum(word in thesaurus().superlatives or word in ("high", "low", "z") for word in words)
+    if is_span or not _DIRECTIONS.isdisjoint(words):
+        yield from sorted_by(reader, flow, words=words)
+
+
+@rule("step", f"{SORT} [them|it]", "in_order|in_sorted_order")
+@on_flows
+def sorted_naturally(reader: Reader, flow: Value) -> Readings:
+    yield ordered(reader, flow, ((flow_in(flow).item, False),))
+
+
+@rule("step", f"[take|pick|find|get|keep] degree={EXTREME} <words?>", f"degree={EXTREME} [one] by|in <words>")
+@rule("step", f"[one] [that|which|who] with|has|have|having|had degree={EXTREME} <words>")
+@rule("step", f"[that|which|who] [is|was] <words> degree={EXTREME}", f"whose <words> is degree={EXTREME}")
+@on_flows
+def the_most(reader: Reader, flow: Value, degree: str, words: Span) -> Readings:
+    for key, is_high in extremes(reader, flow_in(flow).item, degree, () if words == ("one",) else words):
+        yield extreme(reader, flow, ((key, is_high),))
+
+
+@rule(
+    "step",
+    f"[take|keep|only] [top] <count:value> degree={EXTREME} [by] <words?>",
+    f"degree={EXTREME} <count:value> [by] <words?>",
+)
+@rule("step", f"[top] <count:value> [that|which|who] with|have|having degree={EXTREME} <words>")
+@on_flows
+def the_few_most(reader: Reader, flow: Value, count: Value, degree: str, words: Span) -> Readings:
+    if not is_count(count):
+        return
+    if not words and degree == "top" and any(stage.operation == "sorted" for stage in flow_in(flow).stages):
+        yield staged(flow, "limit", count.code, count)
+        return
+    for key, is_high in extremes(reader, flow_in(flow).item, degree, () if words == ("ones",) else words):
+        yield (found := ordered(reader, flow, ((key, is_high),))) and staged(found, "limit", count.code, count)
+
+
+@rule("value", "<count> <items> tail=with|having|that_have|who_have <rest>")
+def few_with(reader: Reader, count: Span, items: Span, tail: str, rest: Span) -> Readings:
+    for flow in reader.flows(items) if len(count) <= 2 and reader.values(count[-1:]) else ():
+        yield from reader.steps((*count, "with", *rest), flow)
+
+
+@rule("step", f"[,|;] {_TIES} [,|:] [go|sorted] [by|to] <words>")
+@on_flows
+def ties_by(reader: Reader, flow: Value, words: Span) -> Readings:
+    limited = before_last(flow, "limit")
+    found = before_last(limited[0] if limited else flow, "sorted")
+    if found and found[1].body:
+        for order in reader.read("order", words, flow_in(flow).item):
+            if again := ordered(reader, found[0], (*found[1].body.keys, *order.keys)):
+                yield (resumed(again, limited[1], flow_in(flow).item) if limited else again).after(order)
+
+
+@rule("step", f"[,|;] {_TIES} [,|:] [go] [by|to] <words>", f"[,|;] <words> {_TIES}")
+def tie_of_extreme(reader: Reader, subject: Value, words: Span) -> Readings:
+    if subject.keys and subject.reduction:
+        flow = subject.reduction.flow
+        for order in (*reader.read("order", words, flow.item), *reader.read("order", (*words, "first"), flow.item)):
+            yield (found := extreme(reader, streamed(flow), (*subject.keys, *order.keys))) and found.after(order)

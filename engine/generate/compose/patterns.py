@@ -1,0 +1,120 @@
+"""The grammar's rules: patterns over tokens, each with a function that builds code from what they match.
+
+sort|order      one of these words; `at_least` is two words, and `sort~` is any inflection
+[by]            optional
+way=up|down     passes the words that matched; `[way=up|down]` passes "" for none
+<items:value>   passes each reading of one or more tokens as that category
+<rest>          passes the tokens themselves; `<rest?>` may be empty
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Set
+from functools import cache
+from itertools import takewhile
+from typing import Literal, NamedTuple, TypeVar, cast
+
+from limner.engine.english.identifiers import third_person
+from limner.engine.generate.compose.values import Value
+from limner.engine.generate.hint.tokens import Span
+
+Category = Literal["program", "action", "condition", "value", "member", "test", "step", "order"]
+# These are read of a given value, which their functions get after the reader.
+OF_A_VALUE = frozenset({"member", "test", "step", "order"})
+Readings = Iterable[Value | None]
+Match = dict[str, Span]
+_Builder = TypeVar("_Builder", bound=Callable[..., Readings])
+
+
+class _Words(NamedTuple):
+    name: str
+    by_first: dict[str, list[Span]]
+    is_optional: bool
+
+
+class _Hole(NamedTuple):
+    name: str
+    category: str
+    is_optional: bool
+
+
+class Rule:
+    def __init__(self, pattern: str, build: Callable[..., Readings]) -> None:
+        self.build = build
+        self._elements = [_element(part) for part in pattern.split()]
+        holes = [element for element in self._elements if isinstance(element, _Hole)]
+        self.categories = {hole.name: cast(Category, hole.category) for hole in holes if hole.category}
+        self.captures = [e.name for e in self._elements if isinstance(e, _Words) and e.name]
+        literals = [element for element in self._elements if isinstance(element, _Words)]
+        self._required = [frozenset(element.by_first) for element in literals if not element.is_optional]
+        self.is_open = not self._required
+        leading = takewhile(lambda element: isinstance(element, _Words), self._elements)
+        self.openers = {word for element in leading if isinstance(element, _Words) for word in element.by_first}
+        self.vocabulary = {w for e in literals for options in e.by_first.values() for option in options for w in option}
+
+    def could_match(self, tokens: Set[str]) -> bool:
+        return not any(map(tokens.isdisjoint, self._required))
+
+    def matches(self, span: Span) -> list[Match]:
+        return list(self._matches(span, 0, 0))
+
+    def _matches(self, span: Span, at: int, place: int) -> Iterator[Match]:
+        if place == len(self._elements):
+            if at == len(span):
+                yield {}
+            return
+        element = self._elements[place]
+        if isinstance(element, _Words):
+            options = element.by_first.get(span[at], ()) if at < len(span) else ()
+            ends = [at + len(option) for option in options if span[at : at + len(option)] == option]
+        elif place == len(self._elements) - 1:
+            ends = [len(span)] if at < len(span) else []
+        else:
+            ends = list(range(at + 1, len(span) + 1))
+        for end in (*ends, at) if element.is_optional else ends:
+            for rest in self._matches(span, end, place + 1):
+                yield {element.name: span[at:end], **rest} if element.name else rest
+
+
+RULES: dict[Category, list[Rule]] = defaultdict(list)
+
+
+def rule(category: Category, *patterns: str) -> Callable[[_Builder], _Builder]:
+    def register(build: _Builder) -> _Builder:
+        RULES[category] += [Rule(pattern, build) for pattern in patterns]
+        return build
+
+    return register
+
+
+@cache
+def openers(category: Category) -> frozenset[str]:
+    """The words that the category's patterns start with."""
+    return frozenset(word for each in RULES[category] for word in each.openers)
+
+
+def any_of(words: Iterable[str]) -> str:
+    return "|".join(word.replace(" ", "_") for word in words)
+
+
+def _element(part: str) -> _Words | _Hole:
+    if part.startswith("<"):
+        name, _, category = part.strip("<>?").partition(":")
+        return _Hole(name, category, part.endswith("?>"))
+    body = part.removeprefix("[").removesuffix("]")
+    name, _, options = body.partition("=")
+    if not (name.isalpha() and options):
+        name, options = "", body
+    by_first = defaultdict(list)
+    for option in options.split("|"):
+        first, *rest = option.split("_")
+        for form in _inflections(first[:-1]) if first.endswith("~") else [first]:
+            by_first[form].append((form, *rest))
+    return _Words(name, dict(by_first), part.startswith("["))
+
+
+def _inflections(verb: str) -> set[str]:
+    """Spellings that do not exist do no harm."""
+    roots = verb.removesuffix("e"), verb + verb[-1], verb[:-1] + "i" if verb.endswith("y") else verb
+    return {verb, third_person(verb), *(root + ending for root in roots for ending in ("ed", "ing"))}

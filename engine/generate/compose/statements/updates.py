@@ -1,0 +1,240 @@
+"""Giving a variable, a property or a map's entry a new value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from limner.engine.english.identifiers import FUNCTION_WORDS
+from limner.engine.generate.compose.code.arithmetic import calculated
+from limner.engine.generate.compose.code.fitting import fit, number
+from limner.engine.generate.compose.code.kinds import DECIMAL, MOMENTS, held_by, is_boolean, is_number
+from limner.engine.generate.compose.conditions.states import states
+from limner.engine.generate.compose.expressions.arguments import Argument, Slot, affinity, arguments_in, unsaid
+from limner.engine.generate.compose.expressions.construction import copy_of
+from limner.engine.generate.compose.expressions.lookups import entry_of
+from limner.engine.generate.compose.expressions.names import parts_of
+from limner.engine.generate.compose.expressions.numbers import LOWER, RAISE, as_rate
+from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.reader import Reader
+from limner.engine.generate.compose.values import Value, negated, statement
+from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.generics import box, unbox
+from limner.engine.java.types import BOOLEAN, NULL, STRING
+
+_SET = "set|sets|change|changes|update|updates|assign|switch|move|reset|initialize|initialise|init|make|put"
+_ONE = number(Decimal(1))
+
+
+def stored(reader: Reader, target: Value, value: Value) -> Value | None:
+    """A record that a variable holds is replaced by a copy."""
+    fitted = fit(reader, value, held_by(target.type) or target.type)
+    if (
+        fitted is None
+        or fitted.code == target.code
+        or target.flow
+        or (value.flow and not reader.reach.element(target.type))
+    ):
+        return None
+    if target.store:
+        code = f"{target.store[0]}{fitted.code}{target.store[1]};"
+        for operator in "+-*" if not target.store[1] and is_number(target.type) else "":
+            code = (
+                code.replace(f"{target.code} = {target.code} {operator} ", f"{target.code} {operator}= ", 1)
+                if fitted.code.count(" ") == 2
+                else code
+            )
+        code = code.replace(" += 1;", "++;").replace(" -= 1;", "--;")
+        return statement(code, target, fitted, topic=target.topic or target.bare()).assuming("changes")
+    owner = target.topic
+    if owner and owner.store and reader.reach.is_record(owner.type) and not reader.elements:
+        copy = next(copy_of(reader, owner, [Argument(target.words, fitted)]), None)
+        return copy and stored(reader, owner, copy.after(target).assuming("slightly unusual"))
+    return None
+
+
+def targets(reader: Reader, words: Span) -> list[Value]:
+    return [value for value in reader.values(words) if (value.store or value.topic) and not value.flow]
+
+
+@rule(
+    "action",
+    f"{_SET} <target> to|=|as <value:value>",
+    "<target> =|becomes <value:value>",
+    "assign|store|save|put|keep|remember|record <value:value> to|in|into|as <target>",
+)
+def assign(reader: Reader, target: Span, value: Value) -> Readings:
+    for place in reader.values(target):
+        yield stored(reader, place, value)
+        for part in parts_of(reader, place) if reader.reach.is_entity(place.type) and value.type != place.type else ():
+            if part.type == value.type and affinity(value.words, part.words) is not None:
+                yield stored(reader, part, value.assuming("slightly unusual"))
+
+
+@rule("action", f"{_SET}|store|remember|save|record|keep|fill_in|copy <target>", f"{_SET} <target> and|, <more>")
+def assign_unsaid(reader: Reader, target: Span, more: Span = ()) -> Readings:
+    for place in targets(reader, target):
+        slot = Slot(place.words, held_by(place.type) or place.type)
+        values = [
+            value for value in unsaid(reader, slot) if "far-fetched" not in value.assumed and value.code != place.code
+        ]
+        for found in filter(None, (stored(reader, place, value) for value in values)):
+            rests = reader.following(found).actions(("set", *more)) if more else ()
+            yield from (
+                [found]
+                if not more
+                else (statement(f"{found.code}\n{rest.code}", found, rest, topic=found.topic) for rest in rests)
+            )
+
+
+@rule("action", "<owner:value> gets|get <words>", "give <owner:value> <words>")
+def given(reader: Reader, owner: Value, words: Span) -> Readings:
+    parts = parts_of(reader, owner)
+    for argument, *more in arguments_in(reader, words, [part.words for part in parts], 1):
+        for part in parts if argument.label and not more else ():
+            if (assumed := reader.link(argument.label, part.words)) is not None:
+                yield stored(reader, part.assuming(*assumed), argument.value)
+
+
+def _into_state(reader: Reader, subject: Value, words: Span, *, is_denied: bool = False) -> Iterator[Value | None]:
+    for holder, value in states(reader, subject, words):
+        if value.type == BOOLEAN:
+            yield stored(reader, holder, Value(str((value.code == "true") != is_denied).lower(), BOOLEAN))
+        elif not value.jumps and not is_denied:
+            yield stored(reader, holder, value)
+
+
+@rule("action", f"mark|marks|flag|flags|{_SET} <subject?> [as|to|back_to] [denied=not|no_longer] <state>")
+def mark(reader: Reader, subject: Span, denied: str, state: Span) -> Readings:
+    for value in reader.values(subject) if subject else reader.subjects:
+        yield from _into_state(reader, value, state, is_denied=bool(denied))
+
+
+@rule("action", "<words>")
+def by_its_verb(reader: Reader, words: Span) -> Readings:
+    """`deactivate the member` sets a flag, and `cancel the order` a status, that the verb names."""
+    verb = words[0].removeprefix("re") if words[0].startswith(("reactivat", "reopen", "reenabl")) else words[0]
+    if (
+        verb in FUNCTION_WORDS
+        or (verb.endswith(("ed", "ing", "ive", "able")) and verb not in ("enable", "disable"))
+        or (verb == "return" and len(words) == 1)
+    ):
+        return
+    for subject in reader.values(words[1:]) if words[1:] else reader.subjects:
+        if reader.reach.is_entity(subject.type):
+            for found in _into_state(reader, subject, (verb,)):
+                is_verb = found and not {"synonym", "meaning", "hop", "half a name", "part of a name"}.intersection(
+                    found.assumed
+                )
+                yield found.assuming("unusual") if found and is_verb else None
+
+
+@rule("action", "toggle|flip|invert <target>")
+def toggle(reader: Reader, target: Span) -> Readings:
+    yield from (
+        stored(reader, place, negated(place.bare())) for place in targets(reader, target) if is_boolean(place.type)
+    )
+
+
+@rule("action", "clear|clears|reset|resets|wipe|zero|unset|null_out|zero_out|waive|empty|erase|remove <target>")
+def reset(reader: Reader, target: Span) -> Readings:
+    for place in reader.values(target):
+        span = reader.reading.tokens.span
+        if any(method.name == "clear" and not method.params for method in reader.reach.methods(place.type)):
+            if not place.flow and not {"remove", "zero"}.intersection(span):
+                yield statement(place.call("clear();", place.type).code, place).assuming("changes")
+        elif place.entry and "reset" not in span:
+            yield statement(f"{place.entry[0].code}.remove({place.entry[1].code});", place).assuming("changes")
+        elif place.topic or "field" in place.assumed or "reset" in span:
+            value = (
+                number(Decimal(0))
+                if is_number(place.type)
+                else Value("false", BOOLEAN)
+                if is_boolean(place.type)
+                else Value("null", NULL)
+            )
+            yield (found := stored(reader, place, value)) and found.assuming(
+                "unusual" if "remove" in span else "filler"
+            )
+
+
+def adjusted(reader: Reader, place: Value, operator: str, amount: Value) -> Value | None:
+    if place.entry and is_number(place.type) and not amount.unit:
+        (table, key), step = place.entry, fit(reader, amount, unbox(place.type))
+        if step is None:
+            return None
+        if place.type == DECIMAL:
+            arguments = f"{step.code if operator == '+' else step.call('negate()', DECIMAL).code}, {DECIMAL}::add"
+        else:
+            arguments = f"{'-' * (operator == '-')}{step.within(0)}, {box(place.type).simple_name}::sum"
+        return statement(f"{table.code}.merge({key.code}, {arguments});", place, step).assuming("changes")
+    if place.type.name.startswith("java.util.concurrent.atomic.Atomic"):
+        return statement(f"{place.code}.addAndGet({'-' * (operator == '-')}{amount.within(0)});", place, amount)
+    if place.type == STRING and operator == "-":
+        return None
+    value = calculated(reader, place.bare(), operator, as_rate(amount))
+    return value and stored(reader, place, value)
+
+
+@rule(
+    "action",
+    f"up={RAISE} <target> [by] <amount?>",
+    f"{LOWER} <target> [by] <amount?>",
+    "<target> up=+= <amount>",
+    "<target> -= <amount>",
+)
+@rule(
+    "action",
+    "add|adds|credit <amount> up=to|onto <target>",
+    "subtract|subtracts|deduct|deducts|take|remove|knock <amount> from|off|out_of <target>",
+)
+def adjust(reader: Reader, target: Span, amount: Span, up: str = "") -> Readings:
+    for place in reader.values(target):
+        for step in reader.values(amount) if amount else [_ONE]:
+            if reader.reach.is_entity(place.type):
+                parts = [
+                    part
+                    for part in parts_of(reader, place)
+                    if part.store and (part.type in MOMENTS) == bool(step.amount and step.unit != "percent")
+                ]
+                parts = [part for part in parts if is_number(part.type) or part.type in MOMENTS]
+                for part in parts if amount else ():
+                    is_sure = len(parts) == 1 or affinity(step.words, part.words) is not None
+                    yield adjusted(
+                        reader, part.assuming("property" if is_sure else "guessed property"), "+" if up else "-", step
+                    )
+            elif not place.flow and (amount or is_number(place.type) or "Atomic" in place.type.name):
+                yield adjusted(reader, place, "+" if up else "-", step)
+
+
+@rule(
+    "action",
+    "add|adds <amount:value> to <table:value> under|for|at <key:value>",
+    "count <key:value> in|into <table:value>",
+)
+def adjust_entry(reader: Reader, table: Value, key: Value, amount: Value = _ONE) -> Readings:
+    if (entry := entry_of(reader, table, key)) and is_number(entry.type):
+        yield adjusted(reader, entry, "+", amount)
+
+
+@rule("action", "<words>")
+def changed_where_it_is(reader: Reader, words: Span) -> Readings:
+    """`trim the name`, where the name is a property: its new value takes the old one's place."""
+    if reader.goal.kind != "none" and not reader.elements:
+        return
+    for start, end in [(first, last) for first in (1, 2) for last in range(first + 1, len(words) + 1)]:
+        for place in targets(reader, words[start:end]):
+            if (place.topic or place.entry or "field" in place.assumed) and place.store:
+                for value in reader.steps(words[:start] + words[end:], place.bare()):
+                    if value.type == place.type or (is_number(value.type) and is_number(place.type)):
+                        yield (found := stored(reader, place, value)) and found.assuming("slightly unusual")
+
+
+@rule("action", "swap <one> and|with <other>")
+def swap(reader: Reader, one: Span, other: Span) -> Readings:
+    for left in targets(reader, one):
+        for right in targets(reader, other):
+            spare = left._replace(code=reader.unused_name("previous", "swapped"))
+            moves = stored(reader, left, right), stored(reader, right.bare(), spare.bare())
+            if moves[0] and moves[1] and left.type == right.type:
+                yield statement(f"{left.type} {spare.code} = {left.code};\n{moves[0].code}\n{moves[1].code}", moves[0])

@@ -1,0 +1,150 @@
+"""A hint as the words, numbers, quoted texts and signs that the composer's grammar reads.
+
+A token is a string: a word in lower case, a name such as `dueDate` as it was typed, digits, a Java string literal, or a
+sign. Articles are dropped, and comparisons and contractions are spelled out.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from limner.engine.english.words import split_words
+from limner.engine.generate.hint.parse import string_literal, unescape
+
+Span = tuple[str, ...]
+
+_TOKEN = re.compile(
+    r"""(?P<quoted>"(?:\\.|[^"\\])*"|(?<![\w)])'(?:\\.|[^'\\])*'(?!\w)|“[^”]*”)
+      | (?P<pattern>\b(?:yyyy|dd|MM|HH)(?:[-/:.,T ]{0,2}(?:yyyy|yy|M{2,4}|dd|HH|hh|mm|ss|SSS))+\b)
+      | (?P<moment>\d{4}-\d\d-\d\d|\d\d?:\d\d(?![\d:])|\d\d?\s?[ap]m\b)
+      | (?P<extension>(?<![\w)\]])\*?\.[a-z]\w{0,9}\b)
+      | (?P<number>0x[0-9a-fA-F]+|(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d[\d_]*)(?:\.\d+)?)(?P<suffix>[a-zA-Z]*)
+      | (?P<word>(?:[^\W\d]|\$(?!\d))[\w$]*(?:'[a-z]{1,2}\b|(?<=s)')?)(?:\(\))?
+      | (?P<sign>->|=>|[<>=!+*-]=|&&|\|\||\.\.+|--|(?<=[\w)])[.-](?=[^\W\d])|(?<=\d)-(?=\d)|\S)""",
+    re.VERBOSE,
+)
+_SIGNS = {
+    ">=": "at least",
+    "≥": "at least",
+    "<=": "at most",
+    "≤": "at most",
+    ">": "greater than",
+    "<": "less than",
+    "==": "equals",
+    "!=": "not equals",
+    "&&": "and",
+    "&": "and",
+    "||": "or",
+    "=>": "->",
+    "→": "->",
+    "..": "to",
+    "%": "percent",
+    "#": "number",
+    "\N{MULTIPLICATION SIGN}": "*",
+    **dict.fromkeys(("(", ")", "--", "\N{EM DASH}", "\N{EN DASH}"), ","),
+    **dict.fromkeys("?`$€£", ""),
+}
+_SHORT_FORMS = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "let's": "",
+    "non": "not",
+    "dont": "do not",
+    "doesnt": "does not",
+    "isnt": "is not",
+    "arent": "are not",
+    "hasnt": "has not",
+    "w": "with",
+    "o": "out",
+}
+_CLITICS = {"re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am"}
+_PRONOUNS = frozenset({"it", "there", "that", "what", "who", "he", "she", "here"})
+_UNITS = re.compile(r"(?:second|minute|hour|day|week|month|year|percent)\b")
+_COUNTS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty"""
+_NUMBERS = {word: value for value, word in enumerate(_COUNTS.split())}
+_NUMBERS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "hundred": 100, "thousand": 1000}
+_ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third"}
+
+
+class Tokens(NamedTuple):
+    """`capitalised` has the words that were typed with a capital, which may be meant as text."""
+
+    span: Span
+    capitalised: dict[str, str]
+
+
+def tokenise(text: str, names: Container[str] = ()) -> Tokens:
+    """`names` are the variables at hand: one called `a` is no article."""
+    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").strip().rstrip(".!;")
+    tokens: list[str] = []
+    capitalised = {}
+    for match in _TOKEN.finditer(text):
+        if word := match["word"]:
+            if word[0].isupper() and (match.start() or word.isupper()):
+                capitalised[word.lower()] = word
+            tokens += _words(word, text[match.end() :].lstrip(), names)
+        else:
+            tokens += _others(match, text)
+    joined = "\0".join(tokens).replace("with\0/\0out", "without").replace("with\0/\0", "with\0")
+    return Tokens(tuple(filter(None, joined.split("\0"))), capitalised)
+
+
+def _words(word: str, following: str, names: Container[str]) -> list[str]:
+    lower = word.lower()
+    if word not in names:
+        if lower in ("a", "an", "the"):
+            return ["1"] if lower != "the" and _UNITS.match(following) else []
+        if lower in _SHORT_FORMS:
+            return _SHORT_FORMS[lower].split()
+    if lower.endswith("n't"):
+        return [lower[:-3], "not"]
+    head, mark, clitic = word.partition("'")
+    head = head if len(split_words(head)) > 1 else head.lower()
+    if not mark:
+        return [head]
+    return [head, _CLITICS.get(clitic) or ("is" if head in _PRONOUNS else "'s")]
+
+
+def _others(match: re.Match[str], text: str) -> Iterator[str]:
+    if quoted := match["quoted"]:
+        yield string_literal(unescape(quoted[1:-1]))
+    elif match["pattern"]:
+        yield string_literal(match["pattern"])
+    elif match["moment"]:
+        yield match["moment"].replace(" ", "")
+    elif match["extension"]:
+        yield match["extension"].lstrip("*")
+    elif match[0] in _ORDINALS:
+        yield _ORDINALS[match[0]]
+    elif digits := match["number"]:
+        thousands = match["suffix"] == "k" and digits.isdigit()
+        yield re.sub("[,_]", "", digits) + "000" * thousands
+        yield "" if thousands or match["suffix"] == "L" else match["suffix"].lower()
+    else:
+        before, sign, after = text[match.start() - 1 : match.start()], match[0], text[match.end() : match.end() + 1]
+        is_inside = bool(before.strip() and after.strip())
+        if sign == "-" and is_inside:
+            yield "to" if before.isdigit() and after.isdigit() else ""
+        elif sign == ".":
+            yield "'s" if is_inside else ";"
+        elif sign == "!":
+            yield "not" if after.strip() else ";"
+        else:
+            yield from _SIGNS.get(sign, sign).split()
+
+
+def number_in(token: str) -> Decimal | None:
+    if token in _NUMBERS:
+        return Decimal(_NUMBERS[token])
+    if token.startswith("0x"):
+        return Decimal(int(token, 16))
+    return Decimal(token) if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", token) else None
+
+
+def is_word(token: str) -> bool:
+    return token[0].isalpha() or token[0] in "_$"
