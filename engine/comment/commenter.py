@@ -11,21 +11,27 @@ from tree_sitter import Node
 from limner.engine.budget import Budget
 from limner.engine.comment.continuation import is_in_tag, rest_of_sentence, rest_of_tag, typing_at
 from limner.engine.comment.declarations import describe, documented, members, modifiers_of, owner_of
+from limner.engine.comment.facts.body import Body
+from limner.engine.comment.facts.reading import facts_of
 from limner.engine.comment.placement import insertion, prefers_markdown
 from limner.engine.comment.render import Description, hover_text
+from limner.engine.comment.retrieval.adaptation import adapt
 from limner.engine.comment.retrieval.library import Library
-from limner.engine.comment.retrieval.neighbours import nearest
+from limner.engine.comment.retrieval.neighbours import Neighbour, nearest
 from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.summary.kinship import may_be_kin
 from limner.engine.comment.summary.network import Network
 from limner.engine.comment.summary.writer import Summary
 from limner.engine.comment.tags.collect import tags_of
 from limner.engine.comment.targets import Finder, Target, header_at, name_at
 from limner.engine.decoding.folder import ModelFolder
 from limner.engine.errors import LimnerError
+from limner.engine.java.secrets import masked
 from limner.engine.java.syntax import JavaFile, text_of
 from limner.engine.java.text import Edit
 from limner.engine.workspace import Workspace
 
+_MOST_KIN = 8
 _READ_CHARACTERS = 20_000  # of a declaration, when its words are checked against its code
 
 
@@ -36,7 +42,7 @@ class Hover(NamedTuple):
 
 
 class Commenter:
-    """Thread-safe. Until the network has loaded, summaries say no more than the declaration's name."""
+    """Thread-safe. Until the network has loaded, summaries are the facts' plain wording."""
 
     def __init__(self, workspace: Workspace, models: Path | None = None, threads: int = 1) -> None:
         # `threads` is not used: the network's matrices are too small to gain from a second thread.
@@ -93,19 +99,24 @@ class Commenter:
         if (typing := typing_at(file, offset)) is None:
             return []
         if is_in_tag(typing):
-            own = describe(typing.file, typing.node, owner_of(typing.file, typing.node))
-            offers = rest_of_tag(typing, tags_of(typing.node, own, "", self._workspace.resolver(typing.file)))
+            body = _body_of(Target(typing.file, typing.node), Finder(self._workspace))
+            offers = rest_of_tag(typing, tags_of(body, facts_of(body), ""))
         else:
             offers = rest_of_sentence(typing, self.summary(typing.file, typing.node), budget)
         return [Edit(offset - len(typing.partial), offset, offer) for offer in offers]
 
     def _describe(self, target: Target, finder: Finder, budget: Budget) -> Description:
-        summary = self.summary(*target)
-        sentence = summary.best(budget)
-        return Description(sentence, tags_of(target.node, summary.own, sentence, finder.resolver(target.file)))
+        body = _body_of(target, finder)
+        summary = self._summary(target.file, body)
+        best = summary.best(budget)
+        sentence, details = summary.wording.finish(best)
+        return Description(sentence, tags_of(body, summary.facts, best), details)
 
     def summary(self, file: JavaFile, node: Node) -> Summary:
-        own = Profile(describe(file, node, owner_of(file, node)))
+        return self._summary(file, _body_of(Target(file, node), Finder(self._workspace)))
+
+    def _summary(self, file: JavaFile, body: Body) -> Summary:
+        own = Profile(body.own)
         text, profiles = self._last_file
         if text != file.text:
             profiles = [Profile(declaration) for declaration in documented(file)]
@@ -113,4 +124,13 @@ class Commenter:
         itself = (own.declaration.line, own.declaration.name)
         beside = [other for other in profiles if (other.declaration.line, other.declaration.name) != itself]
         neighbours = nearest(own, beside, self._library.like(own, file.path))
-        return Summary(own.declaration, neighbours, text_of(node)[:_READ_CHARACTERS], self.network)
+        taken = [neighbour.declaration for neighbour in neighbours]
+        others = [each.declaration for each in beside if may_be_kin(body.own, each.declaration)][:_MOST_KIN]
+        kin = [Neighbour(other, adapt(other, body.own), 0.0, True) for other in others if other not in taken]
+        code = masked(text_of(body.node)[:_READ_CHARACTERS])
+        return Summary(own.declaration, neighbours, code, self.network, facts_of(body), kin)
+
+
+def _body_of(target: Target, finder: Finder) -> Body:
+    file, node = target
+    return Body(node, describe(file, node, owner_of(file, node)), finder.resolver(file), finder.follow)

@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from limner.engine.comment.summary.sentences import summary_of, tokens_of
 from limner.engine.java.lexer import without_comments
+from limner.engine.java.secrets import MASK, masked, prose_holds_secret
 from limner.engine.java.syntax import (
     CALLABLES,
     TYPE_DECLARATIONS,
@@ -35,6 +36,7 @@ _KINDS = {
 _HOLDERS = TYPE_DECLARATIONS | {"class_body", "interface_body", "enum_body", "enum_body_declarations"}
 # The words of the code and of its strings, and the operators that say what it tests or changes.
 _TELLING = re.compile(r"[\w$]+|[!=]=|\+\+|--|[!<>]=?(?= )|!| = ")
+_MASK = re.compile(rf'"{MASK}\d*{MASK}*"')
 _ANNOTATION = re.compile(r"@[\w.]+(?:\s*\([^()]*\))?")
 _QUALIFIER = re.compile(r"\b(?:[a-z]\w*\.)+(?=[A-Z])")
 _UNINFORMATIVE = frozenset({"final", "else", "int", "var", "extends", "super"})
@@ -94,10 +96,16 @@ def documented(file: JavaFile) -> list[Declaration]:
     """The declarations whose comments begin with a sentence that others can learn from."""
     found = []
     for node, owner in members(file):
-        summary = summary_of(comment) if (comment := doc_comment(node)) else ""
-        if 2 <= len(tokens_of(summary)) <= LONGEST_SUMMARY and not re.match(r"(?i)todo|fixme|deprecated", summary):
+        if summary := portable_summary(node):
             found.append(describe(file, node, owner, summary))
     return found
+
+
+def portable_summary(node: Node) -> str:
+    """The first sentence of a declaration's comment; empty if it is no description, or holds a secret."""
+    summary = summary_of(comment) if (comment := doc_comment(node)) else ""
+    describes = 2 <= len(tokens_of(summary)) <= LONGEST_SUMMARY and not re.match(r"(?i)todo|fixme|deprecated", summary)
+    return summary if describes and not prose_holds_secret(summary) else ""
 
 
 def describe(file: JavaFile, node: Node, owner: Node | None, summary: str = "") -> Declaration:
@@ -170,7 +178,11 @@ def _body_tokens(file: JavaFile, node: Node) -> Iterator[str]:
             if name := name_of(declarator or member):
                 yield name
         return
-    code = file.source.data[body.start_byte : min(body.end_byte, body.start_byte + _BODY_BYTES)]
-    for token in _TELLING.findall(without_comments(code.decode(errors="replace"))):
+    head = len(file.source.data[node.start_byte : body.start_byte].decode(errors="replace"))
+    code = file.source.data[node.start_byte : min(body.end_byte, body.start_byte + _BODY_BYTES)].decode(
+        errors="replace"
+    )
+    code = _MASK.sub('""', masked(code)[head:]) if '"' in code else code[head:]
+    for token in _TELLING.findall(without_comments(code)):
         if token not in _UNINFORMATIVE:
             yield token.strip()

@@ -1,39 +1,144 @@
-"""Noun phrases and plain sentences, made from names and types alone."""
+"""The grammar of phrases that are made from names and types."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.summary.sentences import words_of
-from limner.engine.english.identifiers import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS, third_person
+from limner.engine.english.identifiers import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
 
-_PRIMITIVE_NOUNS = {"int": "value", "long": "value", "short": "value", "float": "value", "double": "value"}
+QUESTIONS = word_set("is are was has can should must will needs contains supports")
+#: `VERBS` shapes what the review network reads, so the verbs that only wording needs are kept apart.
+ACTIONS = VERBS | word_set("""
+    accumulate aggregate amend announce assemble augment bump cleanse coerce compact conceal consolidate customize
+    deallocate decline deduct deliver demote deploy discover distribute embed emulate enforce enhance enlarge enrich
+    enroll enumerate erase estimate expire extend finalize flatten flip forget freeze gather grow guess identify infer
+    inject intercept interpolate interpret interrupt invert kill maintain migrate negate negotiate obfuscate
+    observe omit optimize organize preload preserve promote propagate protect prune raise rebuild recalculate recompute
+    reconcile reconnect recreate recycle redact redeem reformat refund reindex reinitialize relocate remember renew
+    reopen reorder repair replay replicate reschedule resend reserve respond restart restrict rethrow revert rewind
+    rewrite rollback scramble shorten shrink simplify simulate spawn substitute suggest summarize suppress throttle
+    transmit unbind undeploy unescape uninstall unload unmarshal unpack unset unzip upgrade upsert warn
+""")
+#: Verbs that are as often nouns.
+NOUNS_TOO = word_set("""
+    attempt build call cast change check clone commit copy count delegate deposit display download dump end filter
+    format handle import increment list load lock log map mark match offer output process query record report request
+    return run scan schedule search set shift signal start store switch test transfer transform trigger update upload
+    use visit wait archive result
+""")
+_VAGUE_TYPES = word_set("int long short float double Integer Long Short Float Double")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f`]")
 _VOWEL_SOUND = re.compile(r"[FHLMNRSX][A-Z]|(?i:[aeix8]|o(?!ne)|u(?!s[ae]|ni[^mn]|r[il]|u?id?\b|t[fic])|hour|ht[mt])")
-QUESTIONS = frozenset({"is", "are", "was", "has", "can", "should", "must", "will", "needs", "contains", "supports"})
-_RELATING = frozenset({"contains", "has", "supports", "accepts", "matches", "equals", "includes", "overlaps"})
+_ADJECTIVES = word_set("""
+    absent absolute abstract active alive async available bad best blank broken busy complete current dead dirty done
+    due empty equal even external false final first free frozen full good hidden idle inactive inner internal invalid
+    known last latest left local mandatory necessary negative new next null odd old open optional other outer overdue
+    positive present previous private public quiet raw ready relative remote right safe same secure sent silent stale
+    initial original static strict sure true unique unknown valid verbose visible written
+""")
+_LOOKS_ADJECTIVAL = re.compile(r"..[^e]ed$|...(?:able|ible|ous|less|ful)$|...[^eu]est$")
+_NOT_ADJECTIVES = word_set("variable runnable callable iterable throwable executable manifest digest contest")
+_ING_NOUNS = word_set("""
+    billing binding booking building caching encoding heading listing logging mapping meeting padding pricing
+    processing rating reading recording routing setting shipping spacing spring string substring thing timing tracking
+    warning
+""")
+_LOOKS_NOMINAL = re.compile(r"..(?:tion|sion|ment|ness|ity|ance|ence|ship|age|ure|[^p]er|or)s?$")
+_NOUNS = word_set("""
+    address amount area array balance bytes child class code cost count data date day digit directory entry event field
+    file hash height id index interface item key kind label leaf length letter level limit line link list map method
+    mode name node number offset path prefix price property rate ratio root score set size state status string suffix
+    sum tag tax text time title token total type uri url value weight width
+""")
+_UNCOUNTED = word_set("access capacity children content data information input more room space stock text time work")
+_ADVERBS = word_set("again always back down here later never now off once out twice")
+_UNITS = word_set("ms millis milliseconds nanos seconds")
+_SHORT_WORDS = word_set("db tab pet row key day")
+_PREFIX = re.compile(r"^(?:_+|[ms]_|(?:[ms]|my|our|the|an?)(?=[A-Z][a-z]))")
 
 
 def code(text: str) -> str:
     """Java text as a piece of a sentence. A backtick or a control character becomes its octal escape."""
-    text = re.sub(r"\s*[\r\n]\s*", " ", text.strip())
+    text = re.sub(r"\s*[\r\n]\s*(?=\.)|(?<=\()\s*[\r\n]\s*", "", text.strip())
+    text = re.sub(r"\s*[\r\n]\s*", " ", text)
     return "`" + _UNPRINTABLE.sub(lambda found: f"\\{ord(found[0]):03o}", text) + "`"
 
 
-def spoken(words: Iterable[str]) -> str:
-    return " ".join(word.upper() if word in ACRONYMS else ABBREVIATIONS.get(word, word) for word in words)
+def prose_of(text: str) -> str:
+    """Without its code and what is in brackets."""
+    return re.sub(r"`[^`]*`|\([^()]*\)", "", text)
+
+
+def spoken(words: Iterable[str], name: str = "") -> str:
+    """Abbreviations are spelled out, and acronyms keep the capitals that they have in `name`."""
+    capitals = acronyms_in(name)
+    return " ".join(
+        capitals.get(word)
+        or (word.upper() if word in ACRONYMS else "IDs" if word == "ids" else ABBREVIATIONS.get(word, word))
+        for word in words
+    )
 
 
 def is_speakable(name: str) -> bool:
-    """Whether splitting the name into English words loses nothing."""
-    return name.isascii() and "\\" not in name and bool(words_of(name))
+    """Whether splitting the name into words loses nothing."""
+    words = words_of(name)
+    return bool(words) and "".join(words) == re.sub(r"[_$]", "", name).lower()
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    return words_of(name) if is_speakable(name) else ()
 
 
 def noun(name: str) -> str:
-    capitals = acronyms_in(name)
-    return spoken(capitals.get(word, word) for word in words_of(name)) if is_speakable(name) else code(name)
+    return spoken(words_of(name), name) if is_speakable(name) else code(name)
+
+
+def is_adjective(word: str) -> bool:
+    """Participles count."""
+    if word.endswith("ing") and len(word) > 5:
+        return word not in _ING_NOUNS
+    return word in _ADJECTIVES or (bool(_LOOKS_ADJECTIVAL.search(word)) and word not in _NOT_ADJECTIVES)
+
+
+def is_noun(word: str) -> bool:
+    """Whether the word is surely one."""
+    word = ABBREVIATIONS.get(word, word)
+    return not is_adjective(word) and bool({word, word.removesuffix("s")} & _NOUNS or _LOOKS_NOMINAL.search(word))
+
+
+def thing(words: Sequence[str], name: str = "") -> str:
+    """The words as a noun phrase without its article; empty if they would not read as one."""
+    if (
+        not words
+        or not (_is_word(words[-1]) or words[-1] in acronyms_in(name))
+        or min(map(len, words)) < 1 + "".join(words).isascii()
+    ):
+        return ""
+    first, last = words[0], words[-1]
+    if first in FUNCTION_WORDS or first in QUESTIONS or last in FUNCTION_WORDS or last in _ADVERBS:
+        return ""
+    if is_adjective(last) or (last.endswith("ly") and last not in ("reply", "family", "assembly", "supply")):
+        return ""
+    if (last in ACTIONS - NOUNS_TOO and len(words) == 1) or (first in ("get", "set", "do") and len(words) > 1):
+        return ""
+    if last in _UNITS and words[1:] and words[-2] not in ("in", "per", "max", "min", "total") and thing(words[:-1]):
+        return f"{spoken(words[:-1], name)} in {ABBREVIATIONS.get(last, last)}"
+    if first in ("num", "nr") and words[1:] and words[1] != "of":
+        return f"number of {spoken(words[1:], name)}"
+    return spoken(words, name)
+
+
+def thing_named(variable: str) -> str:
+    variable = _PREFIX.sub("", variable)
+    return "" if variable.isupper() else thing(name_words(variable), variable)
+
+
+def _is_word(word: str) -> bool:
+    if word in ABBREVIATIONS or word in ACRONYMS or word in FUNCTION_WORDS or word in _SHORT_WORDS or word == "ids":
+        return True
+    return not word.isascii() or (len(word) > 2 and word.isalpha() and bool(re.search("[aeiouy]", word)))
 
 
 def acronyms_in(name: str) -> dict[str, str]:
@@ -41,47 +146,75 @@ def acronyms_in(name: str) -> dict[str, str]:
     return {} if name.isupper() else {word.lower(): word for word in re.findall(r"[A-Z]{2,}(?![a-z])", name)}
 
 
-def indefinite(phrase: str) -> str:
-    return f"{article(phrase)} {phrase}"
-
-
 def article(phrase: str) -> str:
     return "an" if _VOWEL_SOUND.match(phrase.lstrip('`"')) else "a"
 
 
+def is_plural(phrase: str) -> bool:
+    head = re.split(r" (?:of|for|in|from|with|to|that|whose) ", phrase)[0].rpartition(" ")[2]
+    return head in ("children", "people") or (head.endswith("s") and not head.endswith(("ss", "us", "is", "alias")))
+
+
+def indefinite(phrase: str) -> str:
+    """Plurals and mass nouns go without an article."""
+    return phrase if is_plural(phrase) or phrase in _UNCOUNTED else f"{article(phrase)} {phrase}"
+
+
+def plural(phrase: str) -> str:
+    if phrase.endswith("`"):
+        return f"{phrase} objects"
+    if is_plural(phrase) or phrase.endswith("data"):
+        return phrase
+    if phrase.endswith("child"):
+        return phrase + "ren"
+    if re.search("[^aeiou]y$", phrase):
+        return phrase[:-1] + "ies"
+    return phrase + ("es" if phrase.endswith(("s", "sh", "ch", "x")) else "s")
+
+
+def singular(phrase: str) -> str:
+    """Empty if the phrase is no regular plural."""
+    if phrase.endswith("children"):
+        return phrase.removesuffix("ren")
+    if not is_plural(phrase) or not phrase.endswith("s"):
+        return ""
+    return (
+        re.sub(r"(?<=[^aeiou])ies$", "y", phrase)
+        if phrase.endswith("ies")
+        else re.sub(r"(?:(?<=ss)|(?<=sh)|(?<=[^a]ch)|(?<=x)|(?<=tus))es$|s$", "", phrase)
+    )
+
+
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    if len(items) < 3:
+        return f" {joint} ".join(items)
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def head_of(type_text: str) -> str:
+    """`List` for `java.util.List<Path>[]`."""
+    return re.split(r"[<\[]|\.\.\.", type_text)[0].rpartition(".")[2].strip()
+
+
 def type_noun(text: str) -> str:
     """`List<Path>` gives "list", `byte[]` "byte array", and a type variable "value"."""
-    head = re.split(r"[<\[]|\.\.\.", text)[0].rpartition(".")[2].strip()
-    head = re.sub(r"^[IJ](?=[A-Z][a-z])", "", head)  # the prefixes of JPanel and IFile are not said
+    head = re.sub(r"^[IJ](?=[A-Z][a-z])", "", head_of(text))  # the prefixes of JPanel and IFile are not said
     if text.endswith(("]", "...")):
         return f"{noun(head)} array" if len(head) > 1 else "array"
-    return _PRIMITIVE_NOUNS.get(head) or (noun(head) if len(head) > 1 else "value")
+    if head in _VAGUE_TYPES or len(head) <= 1:
+        return "value"
+    return thing(name_words(head), head) or code(head)
 
 
 def this(owner: str) -> str:
     """ "this pool" for `GenericObjectPool`."""
-    words = [word for word in words_of(owner) if word not in ("impl", "base") and len(word) > 1 and word.isalpha()]
-    return f"this {spoken(words[-1:])}" if words and owner.isascii() else "this object"
-
-
-def question(name: str, subject: str) -> str:
-    """The clause that a predicate's name asks about `subject`; empty if the name is no predicate."""
-    verb, *rest = words_of(name) if is_speakable(name) else ("",)
-    if (verb in QUESTIONS or verb in PLAIN_VERBS or verb in ("exists", "equals")) and (rest or verb == "exists"):
-        return f"{subject} {verb} {spoken(rest)}".rstrip()
-    return ""
-
-
-def question_about(name: str, owner: str, argument: str) -> str:
-    """The same, for a predicate of one argument: `contains(x)`, `isValid(x)`, `isSubsetOf(x)`."""
-    verb, *rest = words_of(name) if is_speakable(name) else ("",)
-    if verb in _RELATING and not rest:
-        return f"{owner} {verb} {argument}"
-    if rest and rest[-1] in FUNCTION_WORDS and question(name, owner):
-        return f"{question(name, owner)} {argument}"
-    if verb in _RELATING and len(rest) == 1:
-        return f"{owner} {verb} the given {spoken(rest)}"
-    return question(name, argument) if verb == "is" else ""
+    words = [word for word in name_words(owner) if word not in ("impl", "base", "support") and word.isalpha()]
+    head = words[-1:]
+    return f"this {thing(head, owner)}" if thing(head, owner) and not is_plural(head[0]) else "this object"
 
 
 def participle(verb: str) -> str:
@@ -91,63 +224,55 @@ def participle(verb: str) -> str:
     return irregular.get(verb) or (verb[:-1] + "ied" if verb.endswith("y") else verb.removesuffix("e") + "ed")
 
 
-def asked_by(method: Declaration) -> str:
-    """The clause that is true when a `boolean` method returns `true`; empty if its name does not tell."""
-    arguments, static = [code(parameter.name) for parameter in method.parameters], "static" in method.modifiers
-    if method.returns != "boolean" or len(arguments) > 1:
+def agreeing(subject: str, predicate: str) -> str:
+    """A clause whose verb, given in the singular, agrees with its subject."""
+    return f"{subject} {for_many(predicate) if is_plural(subject) else predicate}"
+
+
+def for_many(predicate: str) -> str:
+    verb, space, rest = predicate.partition(" ")
+    irregular = {"is": "are", "has": "have", "does": "do", "was": "were", "passes": "pass"}
+    return (irregular.get(verb) or PLAIN_VERBS.get(verb) or verb.removesuffix("s")) + space + rest
+
+
+def question(name: str, subject: str, holds: bool = True) -> str:
+    """The clause that a predicate's name asks about `subject`; empty if the name does not read as one."""
+    verb, *rest = name_words(name) or ("",)
+    if rest[:1] == ["not"] and rest[1:]:
+        holds, rest = not holds, rest[1:]
+    if not all(_is_word(word) for word in rest) or (rest and rest[-1] in FUNCTION_WORDS - {"up", "on"}):
         return ""
-    if not arguments:
-        return question(method.name, this(method.owner))
-    if static:
-        return question(method.name, arguments[0])
-    return question_about(method.name, this(method.owner), arguments[0])
+    said = spoken(rest, name)
+    if not holds and {"or", "and"} & set(rest):
+        said = f"({said})"
+    if verb == "is" and rest:
+        return _state(subject, rest, said, "is" if holds else "is not", name)
+    if verb == "has" and rest:
+        if is_adjective(rest[-1]) or rest[0] == "been":
+            had = rest[-1].endswith("ed") and (len(rest) == 1 or rest[0] == "been")
+            what = said if had else f"a {said} element" if holds else f"{said} element"
+            simple = had or rest in (["next"], ["previous"])
+            return agreeing(subject, f"has{'' if holds else ' not' if had else ' no'} {what}") if simple else ""
+        return agreeing(subject, f"has {indefinite(said)}" if holds else f"has no {said}")
+    if verb in ("can", "should", "must", "will") and rest:
+        negated = "cannot" if verb == "can" else f"{verb} not"
+        acts = rest[0] in VERBS or rest[0] == "be" or len(rest) == 1
+        return f"{subject} {verb if holds else negated} {said}" if acts else ""
+    if (verb in ("needs", "contains", "supports", "requires", "allows", "uses") and rest) or name == "exists":
+        return agreeing(subject, f"{verb if holds else 'does not ' + verb[:-1]} {said}".rstrip())
+    return ""
 
 
-def reads_a_field(method: Declaration) -> bool:
-    """Whether the body only returns something that the method is named after."""
-    body = [token for token in method.body if token != "this"]
-    named = len(body) == 2 and bool(set(words_of(body[1])) & set(words_of(method.name)))
-    return named and body[0] == "return" and not method.parameters
-
-
-def plain_summary(declaration: Declaration) -> str:
-    """No more than the name says. It stands in when no model is loaded or no other sentence is supported."""
-    name, kind = declaration.name, declaration.kind
-    if kind == "constructor":
-        return f"Creates a new {code(name)}"
-    if not is_speakable(name):
-        return f"The {code(name)} {kind}"
-    words = words_of(name)
-    if kind != "method":
-        phrase = indefinite(noun(name)) if kind in ("class", "record", "interface") else f"the {code(name)} {kind}"
-        return phrase[0].upper() + phrase[1:]
-    if declaration.is_test and (tested := words[words[0] == "test" :]):
-        is_clause = tested[0] in QUESTIONS or tested[0] in PLAIN_VERBS
-        return f"Tests {'that it ' if is_clause else ''}{spoken(tested)}"
-    if words[0] == "do" and words[1:] and words[1] in VERBS:
-        words = words[1:]
-    verb, rest = words[0], spoken(acronyms_in(name).get(word, word) for word in words[1:])
-    if asked := asked_by(declaration):
-        return f"Returns whether {asked}"
-    if verb != "get" and reads_a_field(declaration):
-        return f"Returns the {noun(name)}{' flag' if declaration.returns == 'boolean' else ''}"
-    if name == "main" and "static" in declaration.modifiers:
-        return "Runs the program"
-    if verb in ("to", "as") and rest:
-        return f"Converts to {indefinite(rest)}"
-    if verb == "on" and rest:
-        return f"Handles the {rest} event"
-    if verb == "new" and rest:
-        return f"Creates a new {rest}"
-    if declaration.returns == "boolean" and verb in QUESTIONS:
-        return f"Returns the result of the {code(name)} check"
-    verb = "return" if verb == "get" and declaration.returns != "void" else ABBREVIATIONS.get(verb, verb)
-    if verb not in VERBS:
-        is_a_thing = declaration.returns != "void" and verb not in FUNCTION_WORDS
-        return f"Returns the {noun(name)}" if is_a_thing else f"Performs the {code(name)} operation"
-    if not rest:
-        given = declaration.parameters and f"the given {type_noun(declaration.parameters[0].type)}"
-        rest = f"the {type_noun(declaration.returns)}" if verb == "return" else given or this(declaration.owner)
-    elif words[1] not in FUNCTION_WORDS:
-        rest = f"the {rest}"
-    return f"{third_person(verb).capitalize()} {rest}"
+def _state(subject: str, words: Sequence[str], said: str, verb: str, name: str) -> str:
+    """`isOpen`, `isDirectory` and `isCacheEnabled` each need another sentence."""
+    modified = words[0] in FUNCTION_WORDS or words[0].endswith("ly") or is_adjective(words[0])
+    if len(words) > 1 and is_adjective(words[-1]) and not modified and not FUNCTION_WORDS.intersection(words):
+        topic = thing(words[:-1], name)
+        if not topic:
+            return ""
+        whose = "" if subject.startswith("this ") else f" of {subject}"
+        return agreeing(f"the {topic}{whose}", f"{verb} {words[-1]}")
+    if words[0] in ACTIONS - NOUNS_TOO - _ADJECTIVES or (len(words) > 1 and words[0] in ("use", "fail")):
+        return ""
+    is_kind = is_noun(words[-1]) and not FUNCTION_WORDS.intersection(words)
+    return agreeing(subject, f"{verb} {indefinite(said) if is_kind else said}")

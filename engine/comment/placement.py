@@ -18,7 +18,7 @@ def prefers_markdown(file: JavaFile) -> bool:
         return False
     declarations = (node for node in walk(file.root, _CODE) if node.type.endswith(("_declaration", "enum_constant")))
     comments = [doc_comment(node) for node in declarations if node.type not in COMMENTS]
-    markdown = sum(comment.startswith("///") and not comment.startswith("////") for comment in comments)
+    markdown = sum(comment.startswith("///") for comment in comments)
     return markdown > sum(comment.startswith("/**") for comment in comments)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from limner.engine.comment.tags.collect import Tag
@@ -16,14 +16,20 @@ _UNSAFE_IN_CODE_TAG = re.compile(r"[{}@]|\*/|\\u")
 _MARKDOWN_SPECIAL = re.compile(r"[&<>@{}\\*_\[\]`~|#$]")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _OPENS_A_BLOCK = re.compile(r"[-+=/]|\d+[.)]")
+_TITLES = {"deprecated": "Deprecated", "param": "Parameters", "return": "Returns", "throws": "Throws"}
 _UNBROKEN = re.compile(r"(?:`[^`]*`|\S)+")
 
 
 class Description(NamedTuple):
-    """`summary` has no full stop, and has code between backticks."""
+    """The sentences have no full stop, and have code between backticks."""
 
     summary: str
     tags: list[Tag]
+    details: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        return " ".join(f"{sentence}." for sentence in (self.summary, *self.details))
 
 
 def _entities(text: str, special: re.Pattern[str]) -> str:
@@ -57,7 +63,7 @@ def as_markdown(text: str) -> str:
 def comment_lines(description: Description, margin: int, markdown: bool) -> list[str]:
     """Without indentation; `margin` is the width that it will take."""
     convert, width = as_markdown_comment if markdown else as_javadoc, max(_WIDTH - margin - 4, 40)
-    lines = list(_wrapped([], description.summary + ".", convert, width, ""))
+    lines = list(_wrapped([], description.text, convert, width, ""))
     if description.tags:
         lines.append("")
     for tag in description.tags:
@@ -81,10 +87,10 @@ def _wrapped(head: list[str], text: str, convert: Callable[[str], str], width: i
 
 
 def hover_text(description: Description) -> str:
-    blocks = [as_markdown(description.summary + ".")]
-    for kind, title in (("param", "Parameters"), ("return", "Returns"), ("throws", "Throws")):
+    blocks = [as_markdown(description.text)]
+    for kind, title in _TITLES.items():
         tags = [tag for tag in description.tags if tag.kind == kind]
-        if tags and kind == "return":
+        if tags and not tags[0].name:
             blocks.append(f"**{title}** {as_markdown(tags[0].text)}")
         elif tags:
             blocks.append("\n".join([f"**{title}**", *(f"- `{tag.name}`: {as_markdown(tag.text)}" for tag in tags)]))

@@ -16,6 +16,7 @@ from limner.engine.java.syntax import (
     JavaFile,
     child_of_type,
     doc_comment,
+    is_doc,
     name_of,
     path_to,
     text_of,
@@ -92,6 +93,12 @@ class Finder:
         creation = resolver.method_of(parent) if parent.type == "object_creation_expression" else None
         return (creation and self._method(file, creation)) or self._type(file, resolver.type_named(written).name)
 
+    def follow(self, file: JavaFile, call: Node) -> tuple[Node, Resolver] | None:
+        """The declaration that a call means, with the resolver of its file."""
+        method = self.resolver(file).method_of(call)
+        target = method and self._method(file, method)
+        return (target.node, self.resolver(target.file)) if target else None
+
     def is_documented(self, target: Target) -> bool:
         return has_comment(target.node) or ("@Override" in modifiers_of(target.node) and self._inherits(target))
 
@@ -152,7 +159,7 @@ def has_comment(node: Node) -> bool:
         *(modifiers.children if modifiers else ()),
         *(c for c in node.children if name and c.end_byte <= name.start_byte),
     ]
-    misplaced = any(child.type in COMMENTS and text_of(child).startswith(("/**", "///")) for child in inside)
+    misplaced = any(child.type in COMMENTS and is_doc(text_of(child)) for child in inside)
     return misplaced or bool(doc_comment(node))
 
 

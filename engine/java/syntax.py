@@ -131,17 +131,22 @@ def path_to(root: Node, node: Node) -> list[Node]:
     return path
 
 
+def is_doc(comment: str) -> bool:
+    """A rule of slashes is not, whatever javac makes of it."""
+    return comment.startswith(("/**", "///")) and comment != "/**/" and not comment.startswith("////")
+
+
 def doc_comment(declaration: Node) -> str:
     """The `/** */` comment or the run of `///` lines before a declaration, as written; empty when there is none."""
     lines: list[str] = []
     node = declaration.prev_sibling
     while node and node.type in COMMENTS:
         text = text_of(node)
-        if text.startswith("///"):
+        if text.startswith("///") and is_doc(text):
             lines.append(text.rstrip())
         elif lines:
             break
-        elif text.startswith("/**") and text != "/**/":
+        elif is_doc(text):
             return text
         node = node.prev_sibling
     return "\n".join(reversed(lines))

@@ -5,27 +5,27 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from limner.engine.comment.phrases import reads_a_field
+from limner.engine.comment.naming import reads_a_field
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.lexicon import RESERVED
-from limner.engine.comment.summary.sentences import is_plain, key_of, stems_of, tidy, words_of
+from limner.engine.comment.summary.sentences import is_plain, key_of, leading_clauses, stems_of, tidy, words_of
 from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
 from limner.engine.english.opposites import contrasts
 from limner.engine.english.stems import rough_stem
 
 _NUMBERS = dict(zip("zero two three four five six seven eight nine ten".split(), "0 2 3 4 5 6 7 8 9 10".split()))  # noqa: SIM905
 _COMMONPLACE = stems_of(word_set("new value instance object number count name type all given current default string"))
-_GUARANTEES = stems_of(word_set("private protected public static abstract deprecated synchronized unmodifiable"))
+_GUARANTEES = stems_of(
+    word_set("private protected public static abstract deprecated synchronized unmodifiable immutable atomically")
+)
 _LITERALS = frozenset({"null", "true", "false", "this"})
 _KEYWORDS = word_set("null true false case catch class break continue instanceof long boolean byte char double float")
 _VERB_STEMS = stems_of(VERBS)
 _GETTING, _SETTING = frozenset({"get", "return", "retrieve", "obtain", "fetch"}), frozenset({"set"})
 _TESTING = stems_of(word_set("assert check ensure fail make test validate verify"))
 _TELLING = word_set("determine find give indicate provide query report tell")
-_CLAUSES = word_set(", ( ; : - which that if when while unless until using with without by so but before after")
 _NEVER_LAST = FUNCTION_WORDS - word_set("not it them this up on to from in with for of is be any all once only into")
-_SHORTEST = 3
 
 
 class Support:
@@ -59,10 +59,7 @@ class Support:
         fault = next((place for place, key in enumerate(keys) if not self.allows(key, place == 0)), None)
         if fault is None:
             return list(tokens)
-        for cut in range(fault, _SHORTEST - 1, -1):
-            if keys[cut] in _CLAUSES and keys[cut - 1] not in FUNCTION_WORDS:
-                return tidy(list(tokens[:cut]))
-        return []
+        return leading_clauses(tokens, fault)
 
     def _may_open(self, key: str) -> bool:
         verb, own = PLAIN_VERBS.get(key, key), self._own.declaration

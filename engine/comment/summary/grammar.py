@@ -5,18 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from limner.engine.comment.phrases import this
+from limner.engine.comment.phrases import NOUNS_TOO, this
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.sentences import stems_of
 from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
 _PLACEHOLDERS = (("description", "of", "the"), ("document", "me"), ("auto-generated",), ("insert", "the", "method's"))
-_NOUNS_TOO = word_set("""
-    attempt build call cast change check clone commit copy count delegate display dump end filter format handle import
-    increment list load lock log map mark match offer output process query record report request return run scan
-    schedule search set shift signal start store switch test transfer transform trigger update upload use wait
-""")
 _ODD_PLURALS = word_set("children data people")
 
 
@@ -37,7 +32,7 @@ def _odd_phrases(keys: tuple[str, ...], own: Profile) -> Iterator[Sequence[str]]
     head = rough_stem(this(own.declaration.owner).split()[-1].lower())
     for place, key in enumerate(keys):
         nouns = list(takewhile(lambda word: word not in FUNCTION_WORDS and word[0].isalnum(), keys[place + 1 :]))
-        if key in ARTICLES and len(nouns) == 1 and nouns[0] in VERBS - _NOUNS_TOO:
+        if key in ARTICLES and len(nouns) == 1 and nouns[0] in VERBS - NOUNS_TOO:
             yield key, *nouns  # "the divide of"
         elif keys[place - 1 : place + 1] == ("number", "of") and nouns and not any(map(_is_plural, nouns)):
             yield "number", "of", *nouns  # "the number of size"

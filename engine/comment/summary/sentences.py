@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
 from limner.engine.english.stems import rough_stem
 from limner.engine.english.words import split_words
 
@@ -25,6 +26,9 @@ _BREAK = re.compile(r"<(?:p|pre|ul|ol|dl|table|blockquote|h\d)\b|\n\s*\n", re.IG
 _ELEMENT = re.compile(r"(`[^`]*`)|</?[A-Za-z][^<>]*>")
 _TOKEN = re.compile(r"`[^`]+`|\"[^\"`]{1,40}\"|(?<!\w)'[^'`]{1,20}'|[\w$]+(?:[-./'#][\w$]+)*(?:\(\)|\[\])?|[^\s`]")
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+|[A-Z]+s?)(?:[-/'](?:[A-Z]?[a-z]+|[A-Z]+))*")
+_CLAUSES = word_set(", ( ; : - which if when while unless until using with without by so but before after and")
+_SHORTEST = 3
+_ONLY_ENGLISH = word_set("the this that with whether and from to if which")
 _DANGLING = frozenset({"e.g", "i.e", "eg", "ie", ",", ":", ";", "-", "(", "!", "?"})
 
 
@@ -95,6 +99,28 @@ def tidy(tokens: list[str]) -> list[str]:
     while tokens and tokens[-1] in _DANGLING:
         tokens.pop()
     return tokens
+
+
+def leading_clauses(tokens: Sequence[str], fault: int) -> list[str]:
+    """The whole clauses before the token at `fault`, or nothing."""
+    keys = [key_of(token) for token in tokens]
+    for cut in range(fault, _SHORTEST - 1, -1):
+        if keys[cut] in _CLAUSES and keys[cut - 1] not in FUNCTION_WORDS and not _is_unfinished(keys[:cut], keys[cut]):
+            return tidy(list(tokens[:cut]))
+    return []
+
+
+def _is_unfinished(keys: Sequence[str], following: str) -> bool:
+    """ "Returns `true`", cut before "if", would say the wrong thing, and "the limit imposed" is waiting for "by"."""
+    is_waiting = keys[-1].endswith("ed") and following not in (",", "(", ";") and keys[-2] not in ("is", "are", "be")
+    return is_waiting or keys[-1] in ("true", "false", "null")
+
+
+def is_english(sentence: str) -> bool:
+    keys = [key_of(token) for token in tokens_of(sentence) if token[0] != "`"]
+    if not keys or not all(key.isascii() or not key.isalpha() for key in keys):
+        return False
+    return keys[0] in VERBS or keys[0] in PLAIN_VERBS or not _ONLY_ENGLISH.isdisjoint(keys)
 
 
 def join(tokens: Iterable[str]) -> str:

@@ -1,27 +1,33 @@
-"""The summary: the network's beam and the neighbours' sentences compete, among those that the code supports."""
+"""The summary: an author's sentence, the facts' own, or the network's best among those that the facts back."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from limner.engine.budget import Budget
 from limner.engine.comment.declarations import LONGEST_SUMMARY, Declaration
-from limner.engine.comment.phrases import plain_summary
+from limner.engine.comment.facts.fact import Facts, Kind
+from limner.engine.comment.naming import reads_a_field
+from limner.engine.comment.phrases import capitalised
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.bleu import Grams
+from limner.engine.comment.summary.claims import Claims
 from limner.engine.comment.summary.evidence import Support, is_whole
 from limner.engine.comment.summary.grammar import has_slip
 from limner.engine.comment.summary.inputs import source_of
+from limner.engine.comment.summary.kinship import Lender
 from limner.engine.comment.summary.lexicon import END, START
 from limner.engine.comment.summary.network import Network, Reading
-from limner.engine.comment.summary.sentences import key_of, tokens_of
+from limner.engine.comment.summary.sentences import join, key_of, stems_of, tokens_of
 from limner.engine.comment.summary.spelling import Speller
 from limner.engine.comment.summary.thresholds import Doubt
+from limner.engine.comment.summary.wording import Wording, constructed
 from limner.engine.decoding.beam import State, beam_search, best_indices
-from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, PLAIN_VERBS, VERBS, third_person
 
 BEAM_WIDTH = 8
 LENGTH_PENALTY = 1.0
@@ -33,26 +39,65 @@ Keys = tuple[str, ...]
 
 
 class Summary:
-    """The work of summarising one declaration. `code` is its text; `network` is None until that has loaded."""
+    """The work of summarising one declaration. `code` is its text; `network` is None until that has loaded.
 
-    def __init__(self, own: Declaration, neighbours: Sequence[Neighbour], code: str, network: Network | None) -> None:
-        self.own, self.neighbours = own, neighbours
+    `kin` are the documented overloads and accessors that are not among the `neighbours`, which the network reads.
+    """
+
+    def __init__(
+        self,
+        own: Declaration,
+        neighbours: Sequence[Neighbour],
+        code: str,
+        network: Network | None,
+        facts: Facts = Facts(),  # noqa: B008
+        kin: Sequence[Neighbour] = (),
+    ) -> None:
+        self.own, self.neighbours, self.facts, self._network = own, neighbours, facts, network
         profile = Profile(own)
         self.support = Support(profile, neighbours, code)
+        self.wording = Wording(own, facts)
+        self._lender = Lender(own, [*neighbours, *kin], self.support)
         self.spell = Speller(own, neighbours).spell
-        self.reading: Reading | None = network.read(*source_of(own, neighbours)) if network else None
         self._profile, self._doubt = profile, Doubt(profile, self.support.stems)
         self._borrowed_keys = [list(map(key_of, neighbour.tokens)) for neighbour in neighbours]
 
+    @cached_property
+    def reading(self) -> Reading | None:
+        return self._network.read(*source_of(self.own, self.neighbours)) if self._network else None
+
     def best(self, budget: Budget) -> str:
-        """The candidate that agrees most with the likely ones (minimum Bayes risk)."""
-        plain = plain_summary(self.own)
-        if self.reading is None or budget.spent():
+        """What an author wrote of the same work; else what the facts add to the name; else the name, well worded."""
+        if authored := self.authored():
+            return authored
+        adapted = self._adapted()
+        is_richer = len(stems_of([adapted]) - stems_of([self.wording.plain, *FUNCTION_WORDS])) > 1
+        return (adapted if is_richer else "") or self.wording.lead or adapted or self._reworded(budget)
+
+    def authored(self) -> str:
+        if self.wording.overrules:
+            return ""
+        inherited = [tokens_of(fact.text) for fact in self.facts.of(Kind.INHERITS)]
+        is_field = "=" in self.own.body or reads_a_field(self.own)
+        choices = [self._lender.kindred(), *inherited]
+        return capitalised(join(next(filter(None, choices if is_field else choices[::-1]), [])))
+
+    def _adapted(self) -> str:
+        keys = [] if self.wording.overrules else [key_of(token) for token in self._lender.parallel()]
+        return self.spell(keys) if keys else ""
+
+    def _reworded(self, budget: Budget) -> str:
+        """Of the backed candidates, the one that agrees most with the likely ones (minimum Bayes risk)."""
+        plain = self.wording.plain
+        if self.own.kind == "constructor" and self.own.parameters:
+            return constructed(self.own) or plain
+        if self.own.family == "type" or self.wording.is_least or budget.spent() or self.reading is None:
             return plain
+        claims = Claims(self.own, [plain])
         borrowed = [tuple(map(key_of, self.support.trimmed(neighbour.tokens))) for neighbour in self.neighbours]
         written = [" ".join(keys) for keys in self._borrowed_keys]
-        candidates = dict.fromkeys([*self.search((), budget), *filter(is_whole, borrowed)])
-        found = [keys for keys in candidates if not has_slip(keys, self._profile, written)]
+        candidates = dict.fromkeys([*self.search((), budget, only=claims.may_hold), *filter(is_whole, borrowed)])
+        found = [keys for keys in candidates if claims.backs(keys) and not has_slip(keys, self._profile, written)]
         scored = zip(found, self.reading.log_likelihoods(found).tolist()) if found else ()
         accepted = {keys: likelihoods[-1] for keys, likelihoods in scored if self._doubt.accepts(keys, likelihoods)}
         if not accepted:
@@ -61,12 +106,23 @@ class Summary:
         grams = [*map(Grams, accepted), Grams(tokens_of(plain))]
         agreement = np.array([[ours.bleu(theirs) for theirs in grams] for ours in grams])
         winner = int((agreement @ [*votes / votes.sum(), _PLAIN_VOTE]).argmax())
-        return self.spell(list(accepted)[winner]) if winner < len(accepted) else plain
+        return self.spell(self._in_house_style(list(accepted)[winner])) if winner < len(accepted) else plain
+
+    def _in_house_style(self, keys: Keys) -> Keys:
+        """ "Gets", unless the nearest author writes "Get"."""
+        verb = PLAIN_VERBS.get(keys[0], keys[0])
+        commands = bool(self._borrowed_keys) and not VERBS.isdisjoint(self._borrowed_keys[0][:1])
+        return (verb if commands else third_person(verb), *keys[1:]) if verb in VERBS else keys
 
     def search(
-        self, begun: Keys, budget: Budget, width: int = BEAM_WIDTH, length_penalty: float = LENGTH_PENALTY
+        self,
+        begun: Keys,
+        budget: Budget,
+        width: int = BEAM_WIDTH,
+        length_penalty: float = LENGTH_PENALTY,
+        only: Callable[[str], bool] = bool,
     ) -> list[Keys]:
-        """Whole, supported sentences that start with `begun`, best first."""
+        """Whole, supported sentences that start with `begun` and have `only` some words, best first."""
         if (reading := self.reading) is None:
             return []
         lexicon = reading.lexicon
@@ -81,7 +137,7 @@ class Summary:
                 for symbol, key, score in zip(likely, lexicon.decode(likely), scores[row, likely].tolist()):
                     likelihoods[*added, symbol] = total = likelihoods[added] + score
                     sure = symbol == END or total >= self._doubt.least_for(key)
-                    if sure and (is_whole(said) if symbol == END else self.may_follow(said, key)):
+                    if sure and (is_whole(said) if symbol == END else only(key) and self.may_follow(said, key)):
                         allowed[row, symbol] = score
             return allowed, state
 

@@ -8,28 +8,49 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from limner.engine.comment.declarations import Declaration, Parameter, modifiers_of, parameter_nodes, parameters_of
-from limner.engine.comment.phrases import QUESTIONS, code, is_speakable, spoken, type_noun
+from limner.engine.comment.facts.body import Body
+from limner.engine.comment.facts.fact import Facts, Kind
+from limner.engine.comment.naming import ACTING_ON_ARGUMENT, implied_object
+from limner.engine.comment.phrases import (
+    NOUNS_TOO,
+    code,
+    is_adjective,
+    is_speakable,
+    spoken,
+    thing,
+    thing_named,
+    type_noun,
+)
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.evidence import Support, is_whole
-from limner.engine.comment.summary.sentences import comment_text, join, key_of, summary_of, tokens_of, words_of
+from limner.engine.comment.summary.sentences import (
+    comment_text,
+    is_english,
+    join,
+    key_of,
+    summary_of,
+    tokens_of,
+    words_of,
+)
 from limner.engine.comment.tags.results import NULLABLE
 from limner.engine.english.identifiers import FUNCTION_WORDS, VERBS, word_set
+from limner.engine.java.secrets import prose_holds_secret
 from limner.engine.java.syntax import CALLABLES, child_of_type, doc_comment, name_of, parts, text_of, type_node
 
 _TYPE_ROLES = {"E": "elements", "K": "keys", "V": "values", "R": "result"}
 _CONTAINERS = re.compile(r"(?:List|Set|Collection|Iterable|Iterator|Stream|Queue|Deque)<")
 _CONTAINER_NOUNS = word_set("list set collection iterable iterator stream queue deque")
 _NOT_NULL = frozenset({"@NonNull", "@Nonnull", "@NotNull"})
-_NULL_CHECK = re.compile(r"[\w.]*\b(?:requireNonNull|checkNotNull|notNull|notNullParam)\(\s*(\w+)\s*[,)]")
+_REQUEST_PARTS = {
+    **dict.fromkeys(("@PathVariable", "@PathParam"), "the request's path"),
+    **dict.fromkeys(("@RequestParam", "@QueryParam"), "a request parameter"),
+    **dict.fromkeys(("@RequestHeader", "@HeaderParam"), "a request header"),
+    "@RequestBody": "the request's body",
+}
 _STORED = re.compile(r"(?:this\.)?(\w+)\s*=\s*(\w+)\s*;")
 _PARAM_TAG = re.compile(r"^\s*@param\s+([\w$]+)\s+(.*?)(?=^\s*@|\Z)", re.MULTILINE | re.DOTALL)
 # What one overload says of these need not hold for another.
 _CONTRACT = word_set("null default defaults optional optionally must may ignored unused")
-_ACTING_ON_ARGUMENT = word_set("""
-    add append apply check close compile convert copy decode delete encode escape evaluate execute format handle insert
-    normalize parse prepend print process publish push register release remove render resolve run save send serialize
-    sort store submit test trim unregister validate verify visit wrap write
-""")
 
 
 def type_parameter_texts(node: Node, own: Declaration) -> Iterator[tuple[str, str]]:
@@ -38,20 +59,20 @@ def type_parameter_texts(node: Node, own: Declaration) -> Iterator[tuple[str, st
         yield f"<{name}>", _type_role(name, own)
 
 
-def parameter_texts(node: Node, own: Declaration, refusals: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """`refusals` are the texts of the declaration's `@throws` tags."""
-    statements = parts(node.child_by_field_name("body")) if own.family != "type" else []
-    heads = [text_of(statement).partition("{")[0] for statement in statements if statement.type != "if_statement"]
-    checked = {found[1] for head in heads if (found := _NULL_CHECK.search(head))}
+def parameter_texts(body: Body, facts: Facts) -> Iterator[tuple[str, str]]:
+    node, own = body.node, body.own
+    heads = [text_of(statement) for statement in parts(body.block) if statement.type == "expression_statement"]
     fields = {found[2]: found[1] for head in heads if (found := _STORED.fullmatch(head))}
     annotations = {parameter.name: _annotations(written) for written, parameter in parameter_nodes(node)}
-    reasons = {reason for text in refusals for reason in re.split(r"^if |, or if | or (?=`)", text)}
+    conditions = [fact.condition for fact in facts.of(Kind.THROWS) if fact.condition and " and " not in fact.condition]
+    reasons = {reason for condition in conditions for reason in re.split(r" or (?=`)", condition)}
     written = dict(_texts_of_overloads(node, own))
     for parameter in own.parameters:
         name, marks = parameter.name, annotations.get(parameter.name, set())
         text = written.get(parameter) or _role(parameter, own, fields.get(name, ""))
+        text += next((f", from {place}" for mark, place in _REQUEST_PARTS.items() if mark in marks), "")
         refused = any(re.fullmatch(rf"`{re.escape(name)}` is `null`(?: or [\w ]+)?", reason) for reason in reasons)
-        if refused or name in checked or marks & _NOT_NULL:
+        if refused or marks & _NOT_NULL:
             text += "; must not be `null`"
         elif marks & NULLABLE:
             text += "; may be `null`"
@@ -66,6 +87,9 @@ def _texts_of_overloads(node: Node, own: Declaration) -> Iterator[tuple[Paramete
     """What the author wrote of a parameter with the same name and type, where this code bears it out."""
     overloads = [other for other in parts(node.parent) if other.type in CALLABLES and name_of(other) == own.name]
     comments = [(other, comment) for other in overloads if other != node and (comment := doc_comment(other))]
+    comments = [
+        (other, text) for other, text in comments if is_english(comment_text(text)) and not prose_holds_secret(text)
+    ]
     if not comments or own.family == "type":
         return
     support = Support(Profile(own), [], text_of(node))
@@ -105,20 +129,23 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
     sets = verb in ("set", "with") and bool(subject) and len(own.parameters) == 1
     terse = _is_terse(parameter)
     stored = tuple(word for word in words_of(field) if len(word) > 1) if is_speakable(field) else ()
-    if sets and (terse or words in (("value",), ("val",), ("flag",), ("enable",), ("enabled",))):
+    if sets and (parameter.type == "boolean" or name in ("from", "to")):
+        return "the new value" + " of the flag" * (parameter.type == "boolean")
+    if sets and thing(subject) and (terse or words in (("value",), ("val",))):
         words, terse = tuple(subject), False
-    elif len("".join(stored)) > max(len(name), 3) and len(words) == 1:
+    elif len("".join(stored)) > max(len(name), 3) and len(words) == 1 and thing(stored):
         words, terse = stored, False
     if parameter.type == "boolean" and words and not terse:
-        return _flag(words)
+        return _flag(words, name)
 
     phrase = _by_type(parameter, own) if terse else _by_name(words, parameter)
     if element := _element_of(parameter.type) if phrase in _CONTAINER_NOUNS else "":
         phrase += f" of {code(element)} elements"
-    if sets and not phrase.startswith("new "):
+    if sets and not phrase.startswith(("new ", "`")) and phrase.split()[-1] in (spoken(subject[-1:]), "value"):
         return f"the new {phrase}"
-    acted_on = not subject or (subject[-1] in words and not FUNCTION_WORDS.intersection(subject))
-    if verb in _ACTING_ON_ARGUMENT and acted_on and len(own.parameters) == 1 and "to" not in words:
+    is_named = bool(subject and thing(subject) and subject[-1] in words) and FUNCTION_WORDS.isdisjoint(subject)
+    acts = verb in ACTING_ON_ARGUMENT and len(own.parameters) == 1 and not {"to", "of"} & set(phrase.split())
+    if acts and (is_named or (not subject and implied_object(own, verb).startswith("the given"))):
         return f"the {phrase} to {verb}"
     return f"the {phrase}"
 
@@ -134,12 +161,10 @@ def _is_terse(parameter: Parameter) -> bool:
     return len(name) <= 2 or cut or name == "out" or not re.search("[aeiouyA-Z]", name)
 
 
-def _flag(words: Sequence[str]) -> str:
-    if words[0] in VERBS and len(words) > 1:
-        return f"whether to {spoken(words)}"
-    if words[0] in QUESTIONS and len(words) > 1:
-        return f"whether it {spoken(words)}"
-    return f"the {spoken(words)} flag" if words[-1] != "flag" else f"the {spoken(words)}"
+def _flag(words: Sequence[str], name: str) -> str:
+    if words[0] in VERBS - NOUNS_TOO and len(words) > 1 and (thing(words[1:]) or words[1] in FUNCTION_WORDS):
+        return f"whether to {spoken(words, name)}"
+    return f"the {code(name)} flag"
 
 
 def _by_type(parameter: Parameter, own: Declaration) -> str:
@@ -159,7 +184,9 @@ def _by_name(words: tuple[str, ...], parameter: Parameter) -> str:
         return f"other {type_noun(parameter.type)}"
     if words[:1] in (("num",), ("n",)) and len(words) > 1 and words[1] != "of":
         return f"number of {spoken(words[1:])}"
-    return spoken(words) if words else code(parameter.name) + " argument"
+    if len(words) == 1 and is_adjective(words[0]) and parameter.type[:1].isupper():
+        return f"{words[0]} {type_noun(parameter.type)}"
+    return thing(words, parameter.name) or thing_named(parameter.name) or code(parameter.name) + " argument"
 
 
 def _element_of(container: str) -> str:

@@ -12,7 +12,7 @@ import msgspec
 
 from limner.engine.budget import Budget
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.phrases import plain_summary
+from limner.engine.comment.naming import plain_summary
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.summary.bleu import Grams
 from limner.engine.comment.summary.network import Network

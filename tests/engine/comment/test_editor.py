@@ -21,7 +21,7 @@ LIBRARY = {
             /** Saves text. */ public void save(String value) {}
             public void save(int value) { if (value < 0) throw new IllegalArgumentException(); }
             /** Flushes it. */ public void flush() {}
-            public void compact() {}
+            public void compact() { work(); more(); }
         }""",
     "lib/Middle.java": "package lib; public class Middle extends Store { @Override public void flush() {} }",
 }
@@ -68,10 +68,10 @@ def code_tokens(text):
         ("void f() { Store.$0open(); }", "always `null`"),
         ("void f() { $0Store.open(); }", "tore"),
         ("Store.$0Entry entry;", "ntry"),
-        ("Runnable r = this::$0compact;", "ompact"),
+        ("Runnable r = this::$0compact;", "`work`"),
         ("void f() { $0g(1); } void g(int level) {}", "`level`"),
-        ("@Override public void $0compact() {}", "ompact"),
-        ("public void $0flush() {}", "lush"),
+        ("@Override public void $0compact() { work(); more(); }", "`work`"),
+        ("public void $0flush() { work(); more(); }", "lush"),
     ],
 )
 def test_hover_describes_undocumented_declarations_and_their_uses(hover, member, said):

@@ -78,10 +78,15 @@ def test_a_branch_switch_is_taken_in_behind_the_request(root):
     assert len(library) == len(library._large) == 251
 
 
-def test_a_neighbour_in_another_file_shapes_the_summary(open_project):
+def test_a_neighbour_in_another_file_lends_its_sentence_only_to_a_related_type(open_project):
     workspace, commenter = open_project({"Tenant.java": tenant("Gets the quota that billing has granted")})
-    file, offset = at_cursor("class Team { int $0getQuota() { return quota; } }", workspace.folders[0] / "Team.java")
-    assert "billing has granted" in commenter.hover(file, offset, Budget()).markdown
+
+    def hover(owner):
+        source = f"class {owner} {{ int $0getQuota() {{ return quota; }} }}"
+        return commenter.hover(*at_cursor(source, workspace.folders[0] / f"{owner}.java"), Budget()).markdown
+
+    assert hover("TenantView").startswith("Gets the quota that billing has granted.")
+    assert hover("Disk").startswith("Gets the quota.")
 
 
 def test_a_damaged_model_is_reported_and_names_still_answer(open_project, tmp_path):

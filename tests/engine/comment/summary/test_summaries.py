@@ -151,10 +151,10 @@ def test_nothing_is_said_twice():
         ("boolean isClosed();", "Returns whether this pool is closed"),
         ("void add(Item item);", "Adds the given item"),
         ("void doRemove(Item item);", "Removes the given item"),
-        ("boolean saveEncoding() { return encoding; }", "Returns the save encoding flag"),
-        ("@Test void handlesEmptyInput() {}", "Tests that it handles empty input"),
+        ("boolean saveEncoding() { return encoding; }", "Returns the `saveEncoding` flag"),
+        ("@Test void handlesEmptyInput() {}", "Runs the `handlesEmptyInput` test"),
         ("Pool() {}", "Creates a new `Pool`"),
-        ("void 保存();", "The `保存` method"),
+        ("void 保存();", "Performs the `保存` operation"),
     ],
 )
 def test_without_a_network_or_time_only_the_name_speaks(commenter, bare, expected):

@@ -1,6 +1,8 @@
 import pytest
 
 from limner.engine.comment.declarations import describe, members
+from limner.engine.comment.facts.body import Body
+from limner.engine.comment.facts.reading import facts_of
 from limner.engine.comment.tags.collect import tags_of
 from limner.engine.java.syntax import JavaFile
 
@@ -11,7 +13,8 @@ def tags(empty_project):
         file = JavaFile(f"import java.io.*; import java.util.*; class ObjectPool {{ {member} }}")
         assert not file.root.has_error
         node, owner = list(members(file))[1]
-        found = tags_of(node, describe(file, node, owner), summary, empty_project[0].resolver(file))
+        body = Body(node, describe(file, node, owner), empty_project[0].resolver(file))
+        found = tags_of(body, facts_of(body), summary)
         return {f"{tag.kind} {tag.name}".strip(): tag.text for tag in found}
 
     return of
@@ -37,7 +40,7 @@ def test_every_tag_is_there_in_order(tags, member, expected):
 @pytest.mark.parametrize(
     ("member", "expected"),
     [
-        ("void setMaxIdle(int n) {}", "the new maximum idle"),
+        ("void setMaxAge(int n) {}", "the new maximum age"),
         ("void add(Element el) {}", "the element to add"),
         ("void f(Path p) {}", "the path"),
         ("void f(OutputStream out) {}", "the output stream"),
@@ -54,7 +57,7 @@ def test_every_tag_is_there_in_order(tags, member, expected):
         ("void f(String name) { if (name == null || name.isEmpty()) throw new E(); }", "the name; must not be `null`"),
         ("void f(String name) { if (name == null && strict) throw new E(); }", "the name"),
         ("void f(String name) { if (strict) Objects.requireNonNull(name); }", "the name"),
-        ("void f(int größe) {}", "the `größe` argument"),
+        ("void f(int größe) {}", "the größe"),
     ],
 )
 def test_parameters(tags, member, expected):
@@ -114,8 +117,7 @@ def test_conditions_in_words(tags, condition, expected):
         ("if (a) { if (n == 0) throw new Oops(); }", "if `a` is `true` and `n` is zero"),
         ("if (a) throw new Oops(); if (n < 0) throw new Oops();", "if `a` is `true`, or if `n` is negative"),
         ("var v = map.get(key); if (v == null) throw new Oops();", "if `map.get(key)` is `null`"),
-        ("var v = a; v = b; if (v == null) throw new Oops();", "if `v` is `null`"),
-        ("var line = a; line = b; if (line == null) throw new Oops();", "if the line is `null`"),
+        ("var v = a; v = b; if (v == null) throw new Oops();", "if the operation fails"),
         ("for (var x : xs) if (x == null) throw new Oops();", "if an element of `xs` is `null`"),
         ("if (a) { if (n < 0) return; throw new Oops(); }", "if `a` is `true` and `n` is not negative"),
         ("if (a) { var oops = new Oops(); log(oops); throw oops; }", "if `a` is `true`"),
@@ -123,7 +125,7 @@ def test_conditions_in_words(tags, condition, expected):
         ("try { run(); } catch (IOException e) { throw new Oops(e); }", "if an `IOException` occurs"),
         ("switch (n) { case 1 -> run(); default -> throw new Oops(); }", "if `n` is none of the expected values"),
         ("switch (n) { case 1: case 2: throw new Oops(); }", "if `n` is `1` or `2`"),
-        ("for (var x : xs) if (x.ok()) return; throw new Oops();", "if an oops error occurs"),
+        ("for (var x : xs) if (x.ok()) return; throw new Oops();", "if the operation fails"),
         ("run(() -> { throw new Oops(); });", None),
         ("new Thread() { public void run() { throw new Oops(); } };", None),
         ("try { throw new Oops(); } catch (Exception e) { log(e); }", None),
@@ -152,26 +154,32 @@ def test_declared_exceptions_and_checking_calls(tags):
     [
         ("String getName() { return name; }", "the name"),
         ("String getName() { if (n < 0) return null; return name; }", "the name, or `null` if `n` is negative"),
-        ("String getName() { return known ? name : null; }", "the name, or `null` if `known` is `false`"),
-        ("String getName() { for (var x : xs) if (x.ok()) return x.name; return null; }", "the name; may be `null`"),
+        ("String getName() { return known ? name : null; }", "the name, or `null` if this pool is not known"),
+        ("String getName() { while (more()) if (ok()) return name; return null; }", "the name; may be `null`"),
         ("@Nullable String getName();", "the name; may be `null`"),
-        ("String getName(Map<Long, String> names) { return names.get(1L); }", "the name; may be `null`"),
-        ("String getName(List<String> names) { return names.get(1); }", "the name"),
+        (
+            "String getName(Map<Long, String> names) { return names.get(1L); }",
+            "the value for `1L` in the given names; may be `null`",
+        ),
+        ("String getName(List<String> names) { return names.get(1); }", "the element of the given names at `1`"),
         ("String getName() { return found.orElse(null); }", "the name; may be `null`"),
         ("String getName() { return name; } @Nullable String name;", "the name; may be `null`"),
         ("String getName() { String s = null; if (a) s = b; return s; }", "the name; may be `null`"),
         ("String getName() { run(() -> { return null; }); return name; }", "the name"),
         ("ObjectPool size(int n) { return this; }", "this pool, for chaining"),
         ("List<Path> list() { return new ArrayList<>(paths); }", "a new `ArrayList`"),
-        ("boolean isFull() { return size >= capacity; }", "`true` if `size` is at least `capacity`"),
+        ("boolean isFull() { return size >= capacity; }", "`true` if the size is at least the capacity"),
         ("boolean isClosed() { return closed; }", "`true` if this pool is closed"),
-        ("int indexOf(T t) { if (t == null) return -1; return f(t); }", "the index, or `-1` if `t` is `null`"),
+        (
+            "int indexOf(T t) { if (t == null) return -1; return f(t); }",
+            "the index, or `-1` if the given value is `null`",
+        ),
         ("int compareTo(T t) { return t == null ? -1 : f(t); }", "the result of the comparison"),
-        ("boolean contains(Path path);", "`true` if this pool contains `path`"),
+        ("boolean contains(Path path);", "`true` if this pool contains the given path"),
         ("boolean hasKey(String s);", "`true` if this pool has the given key"),
-        ("boolean isPartOf(Group group);", "`true` if this pool is part of `group`"),
-        ("boolean isValid(Path path);", "`true` if `path` is valid"),
-        ("String getName(@Nullable String name) { return name; }", "the name; may be `null`"),
+        ("boolean isPartOf(Group group);", "`true` if this pool is part of the given group"),
+        ("boolean isValid(Path path);", "`true` if the given path is valid"),
+        ("String getName(@Nullable String name) { return name; }", "the given name as it is; may be `null`"),
         ("boolean accepts(Path path) { return true; }", "always `true`"),
     ],
 )

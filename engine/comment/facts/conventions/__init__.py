@@ -1,0 +1,1 @@
+"""What annotations, frameworks and naming conventions say of a declaration."""

@@ -1,0 +1,1 @@
+"""Expressions in words: values as noun phrases, and conditions as clauses."""

@@ -1,0 +1,289 @@
+"""The least that is true: a sentence from a declaration's signature alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from limner.engine.comment.declarations import Declaration, Parameter
+from limner.engine.comment.phrases import (
+    ACTIONS,
+    NOUNS_TOO,
+    QUESTIONS,
+    capitalised,
+    code,
+    head_of,
+    indefinite,
+    is_adjective,
+    is_noun,
+    listed,
+    name_words,
+    question,
+    spoken,
+    thing,
+    thing_named,
+    this,
+    type_noun,
+)
+from limner.engine.comment.summary.sentences import words_of
+from limner.engine.english.identifiers import ABBREVIATIONS, FUNCTION_WORDS, third_person, word_set
+
+#: With no object in its name, such a method acts on its first argument, or on the object that it belongs to.
+ACTING_ON_ARGUMENT = word_set("""
+    accept add append apply cancel check close compile convert copy decode decrypt delete destroy dispatch encode
+    encrypt enqueue escape evaluate execute format handle insert normalize parse persist prepend print process publish
+    push register release remove render resolve run sanitize save send serialize sort store submit test trim
+    unescape unregister unwrap update validate verify visit wrap write
+""")
+ACTING_ON_OWNER = word_set("""
+    abort activate cancel clear close commit configure connect deactivate destroy disable disconnect enable execute
+    finish flush initialise initialize invalidate lock open pause refresh reload reset resume run start stop suspend
+    terminate unlock validate decrement increment
+""")
+_RELATING = word_set("contains has supports accepts matches equals includes overlaps")
+_WRITING = word_set("append dump encode export format output print render save serialize store write")
+_READING = word_set("decode deserialize import load parse read restore")
+_SINK = re.compile(r"(?:Output\w*|Writer|PrintStream|Appendable|String(?:Builder|Buffer)|Generator)$")
+_SOURCE = re.compile(r"(?:Input\w*|Reader|Scanner|Parser)$")
+_PLACE = re.compile(r"(?:File|Path|Buf(?:fer)?|Channel|URL|URI)$")
+_SELECTING = word_set("id ids key index name position path code number")
+_UNSAID = word_set("impl internal 0")
+_PARTICLES = word_set("up down out off back")
+_MANNERS = word_set("quietly silently safely recursively asynchronously synchronously directly now later again once")
+_WHOLE_NAMES = {
+    "toString": "Returns a string representation of {this}",
+    "hashCode": "Returns a hash code for {this}",
+    "iterator": "Returns an iterator over {this}",
+    "clone": "Returns a copy of {this}",
+    "shutdown": "Shuts down {this}",
+    "dispose": "Disposes of {this}",
+    "cleanup": "Cleans up",
+    "teardown": "Tears down",
+    "tearDown": "Tears down",
+    "setup": "Sets up {this}",
+    "setUp": "Sets up {this}",
+}
+
+
+def given(parameter: Parameter, others: Sequence[Parameter] = ()) -> str:
+    """ "the given shelf", by the name or else by a type that no other parameter has."""
+    said = "" if parameter.name in ("today", "least", "most") else thing_named(parameter.name)
+    kind = words_of(head_of(parameter.type))
+    cut_short = len(parameter.name) < 5 and any(w != parameter.name and w.startswith(parameter.name) for w in kind)
+    if (not said or cut_short) and sum(other.type == parameter.type for other in others) <= 1:
+        is_terse = len(parameter.name) < 5 or parameter.name == "other"
+        said = type_noun(parameter.type) if is_terse else ""
+    if not said and is_adjective(parameter.name) and parameter.name != "other":
+        said = f"{parameter.name} {type_noun(parameter.type)}"
+    return f"the given {said}" if said and parameter.type != "boolean" else code(parameter.name)
+
+
+def all_given(parameters: Sequence[Parameter], others: Sequence[Parameter]) -> str:
+    """ "the given name and size". Empty if there are too many to read."""
+    said = [given(parameter, others) for parameter in parameters]
+    if all(text.startswith("the given ") for text in said):
+        said[1:] = [text.removeprefix("the given ") for text in said[1:]]
+    return listed(said) if len(said) <= 4 else ""
+
+
+def asked_by(method: Declaration) -> str:
+    """The clause that is true when a `boolean` method returns `true`; empty if its name does not tell."""
+    if method.returns not in ("boolean", "Boolean") or len(method.parameters) > 1:
+        return ""
+    is_static = "static" in method.modifiers
+    if not method.parameters:
+        asked = question(method.name, this(method.owner))
+        return "" if is_static and asked.startswith("this ") else asked
+    argument, owner = given(method.parameters[0]), this(method.owner)
+    verb, *rest = name_words(method.name) or ("",)
+    if is_static:
+        return question(method.name, argument)
+    if verb in _RELATING and not rest:
+        return f"{owner} {verb} {argument}"
+    if verb == "is" and rest[1:] and rest[-1] in FUNCTION_WORDS:
+        kind = spoken(rest) if rest[0] == "part" or not is_noun(rest[-2]) else indefinite(spoken(rest))
+        return f"{owner} is {kind} {argument}"
+    if verb in _RELATING and len(rest) == 1 and thing(rest):
+        return f"{owner} {verb} the given {thing(rest)}"
+    if verb == "can" and len(rest) == 1 and rest[0] in ACTIONS | {"handle"}:
+        return f"{owner} can {rest[0]} {argument}"
+    # `isExpired(now)` asks about the owner, and `isValid(path)` about the argument. The name cannot tell which.
+    return question(method.name, argument) if method.name in ("isValid", "isSupported", "isAllowed") else ""
+
+
+def reads_a_field(method: Declaration) -> bool:
+    """Whether the body only returns something that the method is named after."""
+    body = [token for token in method.body if token != "this"]
+    named = len(body) == 2 and bool(set(words_of(body[1])) & set(words_of(method.name)))
+    return named and body[0] == "return" and not method.parameters
+
+
+def verb_and_rest(method: Declaration) -> tuple[str, tuple[str, ...]]:
+    """The verb is empty where the name does not begin with one."""
+    words = name_words(method.name)
+    while len(words) > 1 and words[-1] in _UNSAID:
+        words = words[:-1]
+    if words[1:] and words[0] in ("do", "internal") and ABBREVIATIONS.get(words[1], words[1]) in ACTIONS:
+        words = words[1:]
+    if words[1:] and words[0] == "setup":
+        words = ("set", "up", *words[1:])
+    verb = ABBREVIATIONS.get(words[0], words[0]) if words else ""
+    is_typed = words[1:] and words[-1] in words_of(method.returns)
+    is_value = method.returns not in ("void", "boolean", method.owner) and (not method.parameters or is_typed)
+    if (
+        verb not in ACTIONS
+        or reads_a_field(method) > (verb == "get")
+        or (is_value and _is_compound(words, bool(is_typed)))
+    ):
+        return "", words
+    return verb, words[1:]
+
+
+def _is_compound(words: Sequence[str], is_typed: bool) -> bool:
+    """`startTime()` starts nothing."""
+    acts = word_set(
+        "build cast clone copy count filter format handle list load map process query run scan search update"
+    )
+    return words[0] in NOUNS_TOO - acts and (len(words) == 1 or is_typed or is_noun(words[-1]))
+
+
+def result_named(method: Declaration) -> str:
+    """What the name calls the result, without an article; empty if it does not."""
+    verb, rest = verb_and_rest(method)
+    if verb and verb not in word_set("build calculate compute create fetch find get load make obtain read retrieve"):
+        return ""
+    rest = rest[: next((place for place, word in enumerate(rest) if word in ("by", "for", "from", "or")), len(rest))]
+    if rest and verb and rest[-1].endswith("est") and is_adjective(rest[-1]):
+        return f"{spoken(rest)} {type_noun(method.returns)}"
+    is_sure = verb or reads_a_field(method) or (rest and (is_noun(rest[-1]) or (rest[1:] and rest[-1] in NOUNS_TOO)))
+    if not is_sure and rest and rest[-1] not in words_of(method.returns) and (method.parameters or rest[1:]):
+        return ""
+    return thing(rest, method.name)
+
+
+def plain_summary(declaration: Declaration) -> str:
+    """No more than the signature says. It stands in when nothing else is known to be true."""
+    name, kind = declaration.name, declaration.kind
+    if kind == "constructor":
+        return f"Creates a new {code(name)}"
+    if kind != "method":
+        said = thing(name_words(name), name) if kind in ("class", "record", "interface") else ""
+        return capitalised(indefinite(said) if said else f"the {code(name)} {kind}")
+    if declaration.is_test:
+        return f"Runs the {code(name)} test"
+    if name == "main" and "static" in declaration.modifiers:
+        return "Runs the program"
+    if name in _WHOLE_NAMES and not declaration.parameters and "static" not in declaration.modifiers:
+        return _WHOLE_NAMES[name].format(this=this(declaration.owner))
+    if asked := asked_by(declaration):
+        return f"Returns whether {asked}"
+    return capitalised(_by_convention(declaration) or _by_verb(declaration) or _by_result(declaration))
+
+
+def _by_convention(method: Declaration) -> str:
+    first, *rest = name_words(method.name) or ("",)
+    said, parameters = thing(rest, method.name), method.parameters
+    is_member = "static" not in method.modifiers
+    if first in ("to", "as") and said and method.returns != "void" and 1 - is_member <= len(parameters) <= 1:
+        if parameters and is_member and not re.search("Exception|Dto|Entity|Request", parameters[0].type):
+            return ""  # `toString(radix)` converts its owner, and `toDto(user)` its argument
+        source = given(parameters[0]) if parameters else this(method.owner)
+        return f"converts {source} to {said if said.isupper() else indefinite(said)}"
+    if first == "on" and rest:
+        return f"handles the {code(method.name)} callback"
+    if first == "new" and method.returns != "void":
+        return f"creates a new {said if said and is_noun(rest[-1]) else code(head_of(method.returns))}"
+    if first in ("set", "with") and rest and [p.type.lower() for p in parameters] == ["boolean"]:
+        state = is_adjective(rest[-1]) and question("is" + method.name[len(first) :], this(method.owner))
+        return f"sets whether {state}" if state else f"sets the {code(property_of(method.name))} flag"
+    if first == "mark" and len(rest) == 1 and is_adjective(rest[0]) and is_member and not parameters:
+        return f"marks {this(method.owner)} as {rest[0]}"
+    if first == "compare" and rest == ["to"] and len(parameters) == 1:
+        return f"compares {this(method.owner)} with {given(parameters[0])}"
+    return ""
+
+
+def property_of(accessor: str) -> str:
+    name = re.sub(r"^(?:get|set|is|with)(?=[^a-z])", "", accessor)
+    return name if name[:2].isupper() else name[:1].lower() + name[1:]
+
+
+def _by_verb(method: Declaration) -> str:
+    verb, rest = verb_and_rest(method)
+    if not verb or (verb == "get" and method.returns != "void"):
+        return ""
+    acts = third_person(verb)
+    if rest[1:] and rest[0] == "for" and verb in ("look", "wait", "search", "check"):
+        acts, rest = f"{acts} for", rest[1:]
+    if rest and rest[0] in _PARTICLES:
+        acts, rest = f"{acts} {rest[0]}", rest[1:]
+    manner = f" {rest[-1]}" if rest and rest[-1] in _MANNERS else ""
+    rest = rest[: len(rest) - bool(manner)]
+    if rest[-2:] in (("if", "needed"), ("if", "necessary"), ("if", "possible"), ("if", "absent"), ("if", "present")):
+        manner, rest = f" if {rest[-1]}", rest[:-2]
+    if verb == "set" and rest and not thing(rest, method.name) and len(method.parameters) == 1:
+        return f"sets the {code(property_of(method.name))} property"
+    target = _named_object(method, rest) if rest else implied_object(method, verb)
+    return f"{acts} {target}{manner}" if target else ""
+
+
+def _named_object(method: Declaration, words: Sequence[str]) -> str:
+    cut = next((place for place, word in enumerate(words) if word in FUNCTION_WORDS - {"all"}), len(words))
+    head, link, tail = words[:cut], words[cut : cut + 1], words[cut + 1 :]
+    if head[:1] == ("all",):
+        said = f"all {thing(head[1:], method.name) or 'elements'}" if thing(head[1:]) or not head[1:] else ""
+    else:
+        said = thing(head, method.name) or (result_named(method) if method.returns != "void" and head else "")
+        is_new = verb_and_rest(method)[0] in ("add", "create", "make", "build", "generate", "append", "insert")
+        is_given = any(given(parameter) == f"the given {said}" for parameter in method.parameters)
+        is_given = is_given and verb_and_rest(method)[0] in ACTING_ON_ARGUMENT - {"update"}
+        said = said and (f"the given {said}" if is_given else indefinite(said) if is_new else f"the {said}")
+    if not link:
+        return said
+    if link[0] in ("and", "or", "if", "not", "no", "is", "that", "when", "unless") or (head and not said):
+        return ""
+    after = thing(tail, method.name) if tail else ""
+    if not tail and len(method.parameters) == 1:
+        after = given(method.parameters[0])
+    elif after and link[0] != "by":
+        after = f"the {after}"
+    if not head and link[0] == "by" and method.returns not in ("void", "boolean"):
+        said = f"the {type_noun(method.returns)}"
+    return " ".join(filter(None, (said, link[0], after))) if after else ""
+
+
+def implied_object(method: Declaration, verb: str) -> str:
+    """What a method acts on when its name is only a verb; empty if the signature does not show it."""
+    parameters = method.parameters
+    if verb in ("build", "create", "make", "generate") and method.returns not in ("void", "boolean"):
+        return indefinite(type_noun(method.returns))
+    if not parameters:
+        return this(method.owner) if verb in ACTING_ON_OWNER and "static" not in method.modifiers else ""
+    first, kind = parameters[0], head_of(parameters[0].type)
+    if (verb in _WRITING and _SINK.search(kind)) or (verb in _READING and _SOURCE.search(kind)):
+        return f"{'to' if verb in _WRITING else 'from'} {given(first, parameters)}"
+    is_place = verb in _WRITING - {"format", "encode"} and _PLACE.search(kind)
+    selects = not _SELECTING.isdisjoint(words_of(first.name)[-1:]) and kind != "Path"
+    is_setting = bool(re.search("^(?:boolean|int|long)$|Context|Config|Options|Request$|Exception|Throwable", kind))
+    if verb in ("process", "handle") and not selects and first.type != "boolean":
+        is_setting = False
+    if verb not in ACTING_ON_ARGUMENT or is_place or selects or is_setting or len(parameters) > 1:
+        return ""
+    return given(first, parameters)
+
+
+def _by_result(method: Declaration) -> str:
+    inputs = all_given(method.parameters, method.parameters)
+    if method.returns == "boolean":
+        if reads_a_field(method) or (not method.parameters and method.name.startswith(("get", "is"))):
+            return f"returns the {code(property_of(method.name))} flag"
+        if QUESTIONS.intersection(name_words(method.name)[:1]):
+            return f"performs the {code(method.name)} check" + (f" on {inputs}" if inputs else "")
+    elif method.returns != "void":
+        if said := result_named(method):
+            return f"returns the {said}" + (f" for {inputs}" if inputs else "")
+        if not method.parameters and (reads_a_field(method) or re.match("get[^a-z]", method.name)):
+            return f"returns the {code(property_of(method.name))} property"
+        if verb_and_rest(method)[0] in ("", "get", "find") and method.returns != method.owner:
+            return f"returns {indefinite(code(method.returns))}" + (f" for {inputs}" if inputs else "")
+    return f"performs the {code(method.name)} operation" + (f" with {inputs}" if inputs else "")

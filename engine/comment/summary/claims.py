@@ -1,0 +1,130 @@
+"""Whether each claim of a sentence is backed: its verb, the verb's object, and every phrase after that.
+
+A sentence passes if it rewords a statement that is known to be true. It may change the verb for one that means the
+same, and add phrases that name the declaration's own type and parameters in a relation that the verb has to them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from limner.engine.comment.declarations import Declaration
+from limner.engine.comment.phrases import head_of, is_plural, name_words, this
+from limner.engine.comment.summary.sentences import is_plain, key_of, stems_of, tokens_of, words_of
+from limner.engine.english.identifiers import ARTICLES, PLAIN_VERBS, word_set
+from limner.engine.english.stems import rough_stem
+
+Stems = tuple[str, ...]
+
+# Verbs that mean the same, with the prepositions that tie the declaration's type, and a parameter, to the object.
+_VERBS = {
+    "return get retrieve obtain": ("of for", "for"),
+    "set": ("of for on", "to"),
+    "add": ("to", ""),
+    "append": ("to", ""),
+    "remove delete": ("from", "for"),
+    "create construct instantiate": ("", "with from for using"),
+    "build make": ("", "from for"),
+    "calculate compute": ("of", "for"),
+    "find locate": ("in", "for"),
+    "check verify validate": ("", ""),
+    "clear reset": ("of", ""),
+}
+_ASKING = re.compile(
+    r"(?:returns? (?:whether(?: or not)?|true if)|(?:check|test|determine|indicate|tell)s? (?:whether(?: or not)?|if)) "
+    r"(.*?)(?: [,;] false otherwise| [,;] otherwise false)?"
+)
+_DETERMINERS = ARTICLES | {"this"}
+_GIVEN = word_set("given specified supplied provided")
+_LINKS = word_set("of for on to from with using in")
+_STYLE = _DETERMINERS | _GIVEN | _LINKS
+_STYLE |= word_set(", ; whether or not true if false otherwise new instance current number object value")
+_ASKING_VERBS = word_set("check test determine indicate tell")
+
+
+class Claims:
+    def __init__(self, own: Declaration, statements: Iterable[str]) -> None:
+        self._own = own
+        self._statements = [[key_of(token) for token in tokens_of(text)] for text in statements if text]
+        owner = name_words(own.owner) if "static" not in own.modifiers and this(own.owner) != "this object" else ()
+        self._owner = {_stems(owner[start:]) for start in range(len(owner))}
+        names = [words_of(text) for p in own.parameters for text in (p.name, head_of(p.type))]
+        self._parameters = {_stems(words) for words in names if len("".join(words)) > 2}
+        verbs = [verb for keys in self._statements for verb in synonyms(keys[0])]
+        self._words = stems_of([own.owner, *verbs, *_ASKING_VERBS, *(key for keys in self._statements for key in keys)])
+        self._words |= {stem for term in self._parameters for stem in term}
+
+    def may_hold(self, key: str) -> bool:
+        """Whether any backed sentence could have this word. It keeps a search from wasting its beam."""
+        return key in _STYLE or (bool(words_of(key)) and stems_of([key]) <= self._words)
+
+    def backs(self, keys: Sequence[str]) -> bool:
+        return len(keys) > 1 and any(self._rewords(list(keys), statement) for statement in self._statements)
+
+    def _rewords(self, keys: list[str], statement: list[str]) -> bool:
+        if known := _ASKING.fullmatch(" ".join(statement)):
+            asked = _ASKING.fullmatch(" ".join(keys))
+            return bool(asked) and self._same_clause((asked or known)[1].split(), known[1].split())
+        if PLAIN_VERBS.get(keys[0], keys[0]) not in synonyms(statement[0]):
+            return False
+        verb = PLAIN_VERBS.get(statement[0], statement[0])
+        to_owner, to_parameter = next((links for verbs, links in _VERBS.items() if verb in verbs.split()), ("", ""))
+        if verb not in ("return", "get", "set") and self._own.body:
+            to_owner = ""  # `addVisit` may add to a pet and not to this owner, which only the facts can tell
+        said = keys[1:]
+        for _ in range(3):
+            if self._same_object(said, statement[1:]):
+                return True
+            cut = max((place for place, key in enumerate(said) if key in _LINKS), default=0)
+            link, phrase = said[cut], said[cut + 1 :]
+            is_owner = (
+                link in to_owner.split() and phrase[:1] in (["this"], ["the"]) and _stems(phrase[1:]) in self._owner
+            )
+            is_given = link in to_parameter.split() and phrase[:1] == ["the"] and not _GIVEN.isdisjoint(phrase[1:2])
+            is_given = is_given and _stems(phrase[2:]) in self._parameters
+            if not cut or not (is_owner or is_given) or _stems(phrase[1 + is_given :])[-1] in _stems(said[:cut]):
+                return False
+            said, to_owner, to_parameter = said[:cut], to_owner * is_given, to_parameter * is_owner
+        return False
+
+    def _same_clause(self, said: list[str], known: list[str]) -> bool:
+        return said[0] in _DETERMINERS and self._content(said) == self._content(known)
+
+    def _same_object(self, said: list[str], known: list[str]) -> bool:
+        if not said or not known or (said[0] in _DETERMINERS) < (known[0] in _DETERMINERS):
+            return False
+        if any(key in _DETERMINERS | _GIVEN for key in said[2:]) and len(said) != len(known):
+            return False
+        is_given = not _GIVEN.isdisjoint(said)
+        if is_given and _GIVEN.isdisjoint(known) and self._content(said) not in self._parameters:
+            return False
+        if known[0] in ("the", "this") and said[0] in ("a", "an") and (_GIVEN.isdisjoint(known) or is_plural(said[-1])):
+            return False
+        if (said[0] == "this") != (known[0] == "this") and not (said[0] == "the" and known[0] == "this"):
+            return False
+        mine, wanted = self._content(said), self._content(known)
+        if self._own.kind == "constructor":
+            bare = tuple(stem for stem in mine if stem not in _stems(["new", "instance", "object", "of"]))
+            is_worded = re.fullmatch(
+                r"an? (?:new )?(?:instance(?: of (?:an? )?\S+)?|\S+(?: instance| object)?)", " ".join(said)
+            )
+            return bool(is_worded) and bare in (wanted[1:], ()) and said[-1] != "new"
+        counted = _stems(["number", "of", *known[1:-1]]) if known[-1] == "count" and is_plural(said[-1]) else None
+        is_reading = not self._own.parameters and self._own.returns != "void" and said[1:2] == ["current"]
+        agrees = is_plural(said[-1]) == is_plural(known[-1]) or not is_plain(said[-1])
+        return mine == counted or (agrees and mine[is_reading:] == wanted)
+
+    def _content(self, keys: Sequence[str]) -> Stems:
+        stems = _stems(key for key in keys if key not in _DETERMINERS and key not in _GIVEN)
+        longest = max((term for term in self._owner if stems[: len(term)] == term), key=len, default=())
+        return stems[len(longest) - 1 :] if longest and self._own.kind == "method" and keys[0] == "this" else stems
+
+
+def synonyms(verb: str) -> list[str]:
+    verb = PLAIN_VERBS.get(verb, verb)
+    return next((verbs.split() for verbs in _VERBS if verb in verbs.split()), [verb])
+
+
+def _stems(keys: Iterable[str]) -> Stems:
+    return tuple(rough_stem(word) for key in keys for word in words_of(key))

@@ -1,0 +1,237 @@
+"""The facts in plain sentences: a first one where they say more than the name, and a few more for the rest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from limner.engine.comment.declarations import Declaration
+from limner.engine.comment.facts.expressions.voice import is_opaque
+from limner.engine.comment.facts.fact import Fact, Facts, Kind
+from limner.engine.comment.naming import all_given, asked_by, plain_summary, result_named, verb_and_rest
+from limner.engine.comment.phrases import capitalised, code, indefinite, listed, prose_of, this
+from limner.engine.comment.summary.sentences import stems_of
+from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
+
+_LONGEST = 210  # characters of a sentence
+_MOST_ACTS = 3
+_MOST_DETAILS = 3
+_MOST_EXPECTATIONS = 2
+_FILLER = stems_of(FUNCTION_WORDS | word_set("returns sets given new value result calls made object"))
+_VALUE_VERBS = word_set("build calculate compute convert count create fetch filter find format get list load make sort")
+_VAGUE = re.compile(r"`[A-Za-z_$][\w$.]*`|a new (?:list|set|map|queue|deque|array|`[^`]*`(?: array)?)|the view to show")
+_INITIAL_STATE = re.compile(
+    r"marks .*|sets .* to (?:an? (?:\w+ )?(?:copy|view) of .*|`[\w.\"]+`|the current time.*|a random.*)"
+)
+_CONSTANT = re.compile(r"`(?:true|false|null|-?\d[\w.]*|\".*\")`|an empty .*")
+
+
+def result_phrase(facts: Facts, otherwise: str = "") -> str:
+    """What is returned, with its alternatives. `otherwise` stands in for a value that only quotes code."""
+    main = next((fact.text for fact in facts.of(Kind.RETURNS)), "")
+    others = facts.of(Kind.RETURNS_INSTEAD)
+    if not main or (otherwise and (is_opaque(main) or _VAGUE.fullmatch(main)) and not _CONSTANT.fullmatch(main)):
+        main = otherwise
+    if not main:
+        return ""
+    unexplained = []
+    for text in dict.fromkeys(fact.text for fact in others):
+        conditions = list(dict.fromkeys(fact.condition for fact in others if fact.text == text))
+        said = f", or {text} if {' or if '.join(filter(None, conditions))}"
+        if (
+            all(conditions)
+            and len(conditions) <= 2
+            and len(main + said) <= _LONGEST
+            and not is_opaque(text)
+            and (text == "`null`" or not is_opaque(said))
+        ):
+            main += said
+        elif text in ("`null`", "`-1`"):
+            unexplained.append(text)
+        elif otherwise and not main.startswith(otherwise):  # the value that is named is not the only one
+            return result_phrase(Facts(tuple(others)), otherwise)
+        elif not otherwise:
+            return ""
+    return f"{main}; may be {listed(unexplained, 'or')}" if unexplained else main
+
+
+class Wording:
+    """`plain` is true by the signature. `lead` is true by the facts, and empty where they add nothing to that."""
+
+    def __init__(self, own: Declaration, facts: Facts) -> None:
+        self._own, self._facts = own, facts
+        self.plain = plain_summary(own)
+        self._acts = facts.of(Kind.CHANGES, Kind.CALLS)
+        self._told: list[Fact] = []  # what `lead` says
+        self.lead = capitalised(self._lead())
+        if not self.lead:
+            self._told = []
+
+    @property
+    def overrules(self) -> bool:
+        """Whether the facts say what no neighbour's sentence could."""
+        return bool(self._facts.of(Kind.PURPOSE, Kind.EXPECTS)) or self.lead.startswith(("Always", "Does nothing"))
+
+    def finish(self, summary: str) -> tuple[str, list[str]]:
+        """A first sentence, with what fits onto its end, and the sentences that follow it."""
+        details = [self.lead] if self.lead and self._adds(self.lead, summary) and self._own.kind == "method" else []
+        told, has_room = list(self._told), "," not in prose_of(summary) and summary != self.lead
+        for fact in self._facts.of(Kind.PASSES, Kind.SKIPS):
+            ending = f", {fact.text}" if fact.kind == Kind.PASSES else f", unless {fact.condition}"
+            ending = ending.replace(", with", ", and with") if " with " in summary else ending
+            if (subject := this(self._own.owner)) in summary:
+                ending = ending.replace(f"unless {subject} ", "unless it ")
+            is_only = len(self._facts.of(fact.kind)) == 1 and fact not in told
+            if is_only and has_room and len(summary + ending) <= _LONGEST and "default" not in summary:
+                summary, has_room = summary + ending, False
+                told.append(fact)
+        details += self._details([fact for fact in self._facts.found if fact not in told], summary)
+        return summary, [capitalised(text) for text in details if len(text) <= _LONGEST][:_MOST_DETAILS]
+
+    def _adds(self, text: str, summary: str) -> bool:
+        own = self._own
+        known = stems_of([summary, own.name, own.owner, *(word for p in own.parameters for word in (p.name, p.type))])
+        return any(stem not in own.name.lower() for stem in stems_of([text]) - known - _FILLER)
+
+    def _lead(self) -> str:
+        own, facts = self._own, self._facts
+        if roles := facts.of(Kind.ROLE):
+            return roles[0].text
+        if facts.of(Kind.EXPECTS):
+            return self._test()
+        if purposes := facts.of(Kind.PURPOSE):
+            self._told.append(purposes[0])
+            result = result_phrase(facts)
+            both = f"{purposes[0].text} and returns {result}"
+            if result and not is_opaque(result) and not _VAGUE.fullmatch(result) and len(both) <= _LONGEST:
+                self._told += facts.of(Kind.RETURNS)
+                return both
+            return purposes[0].text
+        if own.kind == "constructor":
+            return ""
+        thrown = facts.of(Kind.THROWS)
+        if facts.whole and not self._acts and len(thrown) == 1 and thrown[0].condition == "":
+            return f"always throws {indefinite(code(thrown[0].text))}"
+        if facts.whole and own.returns == "void" and not own.body:
+            return "does nothing"
+        only_checks = facts.whole and own.returns == "void" and not self._acts and not facts.of(Kind.MANNER)
+        if only_checks and len(thrown) == 1 and thrown[0].condition and "throw" in own.body:
+            return f"throws {indefinite(code(thrown[0].text))} if {thrown[0].condition}"
+        said = self._behaviour()
+        is_telling = self._adds(said, self.plain) or self.is_least or len(self._acts) > 1
+        return said if len(said) <= _LONGEST and is_telling else ""
+
+    @property
+    def is_least(self) -> bool:
+        """Whether the name is no English that a sentence could use."""
+        return self.plain.startswith(("Performs the `", "Handles the `", "Returns a `", "Returns an `"))
+
+    def _test(self) -> str:
+        subject = next((fact.text for fact in self._facts.of(Kind.PURPOSE)), "")
+        stated = [fact.text for fact in self._facts.of(Kind.EXPECTS)]
+        expected = list({text.partition("` ")[0]: text for text in stated}.values())  # of each thing, the last word
+        expected = [text for text in expected if not text.endswith("is not `null`")] or expected
+        thrown = [text for text in expected if re.search(" throws an? `| is thrown$", text)]
+        for count in range(_MOST_EXPECTATIONS, 0, -1):
+            chosen = thrown[:1] or expected[-count:]
+            among = ", among other things," * (len(chosen) < len(stated))
+            opening = f"{subject}, expecting{among}" if subject else f"checks{among}"
+            if len(said := f"{opening} that {' and that '.join(chosen)}") <= _LONGEST:
+                return said
+        return subject
+
+    def _result(self) -> str:
+        """As a verb phrase; empty unless it is worth a first sentence."""
+        own, facts = self._own, self._facts
+        if verdict := facts.of(Kind.TRUE_IF):
+            is_flag = re.fullmatch(r"`[^`]*` is `true`", verdict[0].text)
+            if is_flag or (is_opaque(verdict[0].text) and asked_by(own)):
+                return ""
+            return f"returns whether {verdict[0].text}" if not self._acts or "that changed" in verdict[0].text else ""
+        result = result_phrase(facts)
+        if _CONSTANT.fullmatch(result) and not facts.of(Kind.RETURNS_INSTEAD):
+            return f"{'' if self._acts else 'always '}returns {result}"
+        main = next((fact.text for fact in facts.of(Kind.RETURNS)), "")
+        is_vague = _VAGUE.fullmatch(main) and (result_named(own) or not self.is_least or "`" not in main)
+        is_vague = is_vague and "." not in main
+        return "" if not result or is_opaque(result) or is_vague or "; may be" in result else f"returns {result}"
+
+    def _behaviour(self) -> str:
+        own, facts, acts = self._own, self._facts, self._acts
+        result = self._result()
+        is_silent = own.returns in ("void", "boolean") or bool(re.fullmatch(r"returns this \w+", result))
+        if not acts or not facts.whole:
+            is_value = verb_and_rest(own)[0] in (*_VALUE_VERBS, "") or (facts.whole and not acts)
+            self._told += facts.of(Kind.RETURNS)
+            return result if is_value and not result.startswith("returns this ") else ""
+        is_named = all(fact.kind == Kind.CHANGES and not fact.text.startswith("updates") for fact in acts)
+        skips = facts.of(Kind.SKIPS)
+        if len(acts) > _MOST_ACTS or len(skips) > 1 or not (is_named or self.is_least) or not (result or is_silent):
+            return ""
+        if not is_named and (facts.of(Kind.DELEGATES) or (own.returns == "boolean" and not result)):
+            return ""
+        self._told += [*acts, *skips, *facts.of(Kind.RETURNS)]
+        said = _sequence(acts, "" if result.startswith("returns this ") else result)
+        if skips and (any(fact.condition for fact in acts) or len(acts) > 1):
+            return f"unless {skips[0].condition}, {said}"
+        return f"{said}, unless {skips[0].condition}" if skips else said
+
+    def _details(self, untold: Sequence[Fact], summary: str) -> Iterator[str]:
+        facts = Facts(tuple(untold))
+        skips = [fact.condition or "" for fact in facts.of(Kind.SKIPS)]
+        if skips:
+            yield f"does nothing if {', or if '.join(skips)}"
+        delegations = facts.of(Kind.DELEGATES) if not self._told else []
+        yield from (fact.text for fact in delegations if "overload" not in fact.text)
+        if self._own.kind == "method" and not delegations:
+            is_brief = self._facts.whole and len(self._acts) <= _MOST_ACTS
+            is_command = is_brief and self._own.returns == "void"
+            acts = [fact for fact in facts.of(Kind.CHANGES, Kind.CALLS) if is_command or _stands_alone(fact)]
+            acts = list({fact.text: fact for fact in acts if self._adds(fact.text, summary)}.values())[:_MOST_ACTS]
+            while acts and len(_sequence(acts)) > _LONGEST - 30:
+                acts.pop()
+            opening = "otherwise it" if skips else "it" if is_brief else "among other things, it"
+            if acts:
+                yield f"{opening} {_sequence(acts)}"
+        if self._own.kind == "constructor":
+            acts = [
+                fact for fact in facts.of(Kind.CHANGES) if _INITIAL_STATE.fullmatch(fact.text) and not fact.condition
+            ]
+            yield from [f"it {_sequence(acts[:_MOST_ACTS])}"] if acts else []
+        if manners := [fact.text for fact in facts.of(Kind.MANNER) if not fact.condition]:
+            yield listed(list(dict.fromkeys(manners))[:2])
+
+
+def _stands_alone(act: Fact) -> bool:
+    """Whether it is worth telling without the statements around it."""
+    is_vague = re.search(r"^updates|^prints|\ba new |^sets .* of ", act.text)
+    return act.kind == Kind.CHANGES and not is_vague and len(act.condition or "") < 60
+
+
+def _sequence(acts: Sequence[Fact], result: str = "") -> str:
+    steps = [(fact.condition or "", fact.text) for fact in acts] + [("", result)] * bool(result)
+    groups = [(condition, [text for _, text in group]) for condition, group in groupby(steps, lambda step: step[0])]
+    said = []
+    for condition, texts in groups:
+        if all(re.fullmatch("calls `[^`]*`", text) for text in texts):
+            texts = [texts[0], *(text.removeprefix("calls ") for text in texts[1:])]
+        is_crowded = any(re.search(",| and ", prose_of(text)) for text in texts)
+        joined = ", and ".join(texts) if is_crowded else listed(texts)
+        said.append(
+            joined
+            if not condition
+            else f"{joined} if {condition}"
+            if len(texts) == 1
+            else f"{joined}, {'both' if len(texts) == 2 else 'all'} if {condition}"
+        )
+    return "; ".join(said)
+
+
+def constructed(own: Declaration) -> str:
+    """A constructor's sentence, with the arguments that its body uses."""
+    used = all(parameter.name in own.body for parameter in own.parameters)
+    inputs = all_given(own.parameters, own.parameters) if used else ""
+    return (
+        f"Creates a new {code(own.name)} with {inputs}" if inputs.startswith("the given") and "`" not in inputs else ""
+    )
