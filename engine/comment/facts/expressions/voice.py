@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import ParamSpec, Self
@@ -96,4 +97,5 @@ def lambda_parts(function: Node) -> tuple[str, Node]:
 
 def is_opaque(text: str) -> bool:
     """Whether the words only quote a call."""
+    text = re.sub(r"\bpass(?:es)? `[^`]*`", "", text)
     return any("(" in piece and not piece.startswith(('"', "'")) for piece in text.split("`")[1::2])
