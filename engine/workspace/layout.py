@@ -6,6 +6,7 @@ import glob
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from limner.engine.workspace.scan import GENERATED, OUTPUT
 
 _OLDEST_RELEASE = 8  # that every supported JDK compiles for
 _MOST_NAMED = 12
+MODULES_NAMED = 3
 
 
 class Module(NamedTuple):
@@ -72,9 +74,11 @@ class Layout:
             source_roots=roots, encoding=self.encoding_of(str(root)) or "UTF-8"
         )
 
+    @cached_property
     def all_modules(self) -> list[Module]:
-        """Without their sources."""
-        return [self._compiling(owner, is_test) for owner in self._modules.values() for is_test in (False, True)]
+        """Without their sources, and those that are then alike only once."""
+        owners = self._modules.values()
+        return list(dict.fromkeys(self._compiling(owner, is_test) for owner in owners for is_test in (False, True)))
 
     def is_test(self, root: Path) -> bool:
         owner = self.owner(root)
@@ -86,8 +90,9 @@ class Layout:
             self._encodings[folder] = declared if codec_for(declared) else None
         return self._encodings[folder]
 
+    @cached_property
     def jars(self) -> list[Path]:
-        return list(dict.fromkeys([*self._classpath, *(jar for each in self.all_modules() for jar in each.classpath)]))
+        return list(dict.fromkeys([*self._classpath, *(jar for each in self.all_modules for jar in each.classpath)]))
 
     def unlisted_roots(self, folders: Sequence[Path], skipped: Iterable[str]) -> list[Path]:
         """What the builds compile and a scan of the folders misses: ignored sources, and those of outside modules."""
@@ -106,6 +111,11 @@ class Layout:
             roots += filter(is_unlisted, (*declared, *generated))
         return list(dict.fromkeys(roots))
 
+    def lacks_something(self, module: BuildModule) -> bool:
+        """Whether a jar or a build's output is missing, from this module or from one that it uses."""
+        used = (self._modules.get(folder) for folder in module.test.modules)
+        return any(each.missing for each in (module, *used) if each)
+
     def problems(self) -> Iterator[str]:
         """A fault that many modules share is told once, and so is advice that many missing things share."""
         yield from self.builds.problems
@@ -117,9 +127,9 @@ class Layout:
             for what, advice in module.missing:
                 missing[advice][0][module.folder.name] = missing[advice][1][what] = None
         for fault, names in faults.items():
-            yield f"{abridged(names, 1)}: {fault}"
+            yield f"{abridged(names, MODULES_NAMED)}: {fault}"
         for advice, (names, things) in missing.items():
-            yield f"{abridged(names, 1)}: cannot find {abridged(things)}. {advice}"
+            yield f"{abridged(names, MODULES_NAMED)}: cannot find {abridged(things)}. {advice}"
 
     def _faults(self, module: BuildModule) -> Iterator[str]:
         versions, release = [jdk.version for jdk in self._jdks], module.release

@@ -9,7 +9,7 @@ from pathlib import Path
 from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.declarations import Import
 from limner.engine.workspace.builds.model import BuildModule
-from limner.engine.workspace.layout import abridged
+from limner.engine.workspace.layout import MODULES_NAMED, abridged
 from limner.engine.workspace.sources import Sources
 
 _BY_HAND = "add their jar or class folder to the `classpath` setting."
@@ -20,20 +20,33 @@ def describe_unknown(sources: Sources, own_files: Container[Path]) -> Iterator[s
     roots = sources.by_root()
     packages = {outline.package for outlines in roots.values() for outline in outlines.values()}
     families = {_family(package) for package in packages if package}
+
+    def advice(name: str, module: BuildModule, is_for_tests: bool) -> str:
+        if is_for_tests:
+            return "Only the module's tests can see them. Move the code there, or widen the dependency's scope."
+        if sources.declaring(name) or name.removesuffix(".*") in packages:
+            return "The workspace has them, but the build file declares no dependency that reaches them from there."
+        if not module.command:
+            return f"No Maven or Gradle build says where they are, so {_BY_HAND}"
+        if _family(name) in families:
+            return f"If the build generates them, run {module.command}. If they are still unknown, {_BY_HAND}"
+        if sources.layout.lacks_something(module):
+            return "They are probably in what cannot be found, so mend that first."
+        return f"No dependency that Limner can read from the build has them. Declare one, or {_BY_HAND}"
+
     for root, outlines in sorted(roots.items()):
         imports = {each for path, outline in outlines.items() if path in own_files for each in outline.imports}
         owner = sources.layout.owner(root)
-        for name in _unknown(imports, sources.types(root)) if imports else ():
-            if sources.declaring(name) or name.removesuffix(".*") in packages:
-                advice = (
-                    "The workspace has them, but the build file declares no dependency that reaches them from there."
-                )
-            else:
-                advice = _advice(owner, _family(name) in families)
-            found[advice][0][owner.folder.name] = None
-            found[advice][1].add(name)
-    for advice, (modules, names) in found.items():
-        yield f"{abridged(modules, 1)}: these imports are unknown: {abridged(_by_package(names))}. {advice}"
+        names = set(_unknown(imports, sources.types(root))) if imports else set()
+        for_tests = set()
+        if names and owner.test_roots and not sources.layout.is_test(root):
+            for_tests = names - set(_unknown(imports, sources.types(owner.test_roots[-1])))
+        for name in sorted(names):
+            modules, alike = found[advice(name, owner, name in for_tests)]
+            modules[owner.folder.name] = None
+            alike.add(name)
+    for remedy, (modules, names) in found.items():
+        yield f"{abridged(modules, MODULES_NAMED)}: these imports are unknown: {abridged(_by_package(names))}. {remedy}"
 
 
 def _unknown(imports: set[Import], index: TypeIndex) -> Iterator[str]:
@@ -50,16 +63,6 @@ def _unknown(imports: set[Import], index: TypeIndex) -> Iterator[str]:
             packages = {known.rpartition(".")[0] for simple in index.simple_names() for known in index.named(simple)}
         if name not in packages:
             yield f"{name}.*"
-
-
-def _advice(module: BuildModule, is_own: bool) -> str:
-    if not module.command:
-        return f"No Maven or Gradle build says where they are, so put their jars in `lib`, or {_BY_HAND}"
-    if is_own:
-        return f"If the build generates them, run {module.command}. If they are still unknown, {_BY_HAND}"
-    if module.missing:
-        return "They are probably in what cannot be found, so mend that first."
-    return f"No dependency that Limner can read from the build has them. Declare one, or {_BY_HAND}"
 
 
 def _family(name: str) -> tuple[str, ...]:

@@ -189,20 +189,20 @@ class Workspace:
             if paths is None or not self._disk.restat(str(self.key(path)) for path in paths):
                 self._disk.rescan(budget)
             layout = self._disk.layout
-            if self._libraries.forget_changed() or layout is not self._sources.layout:
-                self._libraries.forget_all_but(layout.jars())
+            if is_renewed := self._libraries.forget_changed() or layout is not self._sources.layout:
+                self._libraries.forget_all_but(layout.jars)
                 self._libraries_changed = self._is_loaded
                 with self._lock:
                     self._sources.reset(layout)
             with closing(self._disk.changes(budget, progress)) as batches:
                 for names in batches:
                     self._take_saved(names)
-            jars = layout.jars()
+            jars = layout.jars
             for done, jar in enumerate(jars):
                 if not budget.spent():
                     progress("Indexing jars", done / len(jars))
                     self._libraries.open(jar)
-            for module in layout.all_modules():
+            for module in layout.all_modules if is_renewed else ():
                 if not budget.spent():
                     self._libraries.open_jdk(self._libraries.equipped(module).jdk)
             self._is_loaded = True

@@ -60,9 +60,9 @@ def not_downloaded(wanted: Dependency, tool: Tool, repository: Repository, for_t
 
 def not_built(module: BuildModule, tool: Tool, generated: list[Path], watch: Watch) -> list[Missing]:
     """What the module's own build makes, and has not made yet. `generated` is where its generators may write."""
-    lacking = [] if module.classes else [f"its compiled {name}" for name in other_languages(module.folder, "main")]
-    lacking += ["its generated sources"] if generated and not any(map(watch.exists, generated)) else []
-    return [Missing(what, f"Run {tool.running()}.") for what in lacking]
+    lacking = [] if module.classes else [f"the compiled {name}" for name in other_languages(module.folder, "main")]
+    lacking += ["the generated sources"] if generated and not any(map(watch.exists, generated)) else []
+    return [Missing(f"{what} of {module.folder.name}", f"Run {tool.running()}.") for what in lacking]
 
 
 def other_languages(folder: Path, source_set: str) -> list[str]:

@@ -111,7 +111,7 @@ def compiled(tmp_path_factory, jdk):
 )
 def test_classes_of_other_languages_are_seen_and_renewed(tmp_path, jdk, compiler, compiled, files, classes):
     workspace = loaded(tmp_path, files | {"a/src/main/groovy/lib/Old.groovy": ""}, jdk)
-    assert "cannot find its compiled Groovy" in workspace.problems()[0]
+    assert "cannot find the compiled Groovy of a" in workspace.problems()[0]
     for version, expected in {"Old": [("int", True), ("int", True)], "New": [("long", True), ("int", False)]}.items():
         write_files(tmp_path / classes, {"lib/Old.class": compiled[version]})
         workspace.refresh_unwatched()

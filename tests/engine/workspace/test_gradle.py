@@ -241,6 +241,7 @@ def test_included_builds_stand_in_for_modules_and_supply_conventions(tmp_path):
         ("android { compileSdk = libs.versions.java.get().toInt() }", "android-11"),
         ("android { compileSdk { version = release(36) } }", "android-36.1"),
         ("ext.sdk = 9\nandroid { compileSdkVersion(rootProject.ext.sdk) }", "android-9"),
+        ("android { namespace = 'shop' }", "android-36.1"),
         ("android { compileSdk = flutter.compileSdkVersion }", "android-36.1"),
     ],
 )

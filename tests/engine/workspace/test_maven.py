@@ -212,10 +212,10 @@ def test_tests_can_use_another_modules_test_jar(tmp_path):
 
 
 def test_a_missing_jar_is_reported_once_and_picked_up_when_it_arrives(tmp_path, repositories, jdk):
-    files = {f"{name}/pom.xml": pom(f"g:{name}:1", "g:lib:1") for name in "abc"}
+    files = {f"{name}/pom.xml": pom(f"g:{name}:1", "g:lib:1") for name in "abcd"}
     workspace = loaded(tmp_path, files, jdk)
     [problem] = workspace.problems()
-    assert problem.startswith("a and 2 more: cannot find g:lib:1. ") and "Run `mvn test-compile`" in problem
+    assert problem.startswith("a, b, c and 1 more: cannot find g:lib:1. ") and "Run `mvn test-compile`" in problem
     assert "java.util.List" in workspace.types(tmp_path / "a" / MAIN)
     for jar in (None, repositories.EMPTY_JAR):  # the POM comes first
         repositories.install("g:lib:1", jar=jar)

@@ -79,20 +79,26 @@ def test_the_advice_suits_the_reason_why_a_jar_is_missing(tmp_path, repositories
 
 def test_what_the_build_has_not_made_yet_is_named_with_its_wrapper(tmp_path):
     files = {"gradlew": "", "build.gradle": GRADLE["build/a"], "src/main/scala/A.scala": ""}
-    [problem] = loaded(tmp_path, files).problems()
-    assert "cannot find its compiled Scala, its generated sources. Run `." in problem and "gradlew classes`" in problem
+    [problem] = loaded(tmp_path / "a", files).problems()
+    assert "the compiled Scala of a, the generated sources of a. Run `." in problem and "gradlew classes`" in problem
 
 
 def test_imports_that_lead_nowhere_are_named_by_their_likely_cause(tmp_path, jdk):
-    imports = ["java.util.*", "static java.util.Map.entry", "java.util.Map.*", "lombok.Data", "com.shop.b.B"]
+    imports = ["java.util.*", "static java.util.Map.entry", "java.util.Map.*", "lombok.Data", "com.shop.b.B", "t.T"]
     imports += ["com.shop.api.QOrder", "org.json.JSONArray", "org.json.JSONObject", "static org.hamcrest.Matchers.*"]
     files = {
         "a/pom.xml": pom("g:a:1"),
         f"a/{MAIN}": "package com.shop.a;" + "".join(f"import {name};" for name in imports) + "class A {}",
+        "a/src/test/java/t/T.java": "package t; public class T {}",
         "b/pom.xml": pom("g:b:1"),
         "b/src/main/java/com/shop/b/B.java": "package com.shop.b; public class B {}",
     }
-    generated, sibling, foreign = sorted(loaded(tmp_path, files, jdk).unknown_imports())
+    generated, sibling, foreign, tests_only = sorted(loaded(tmp_path, files, jdk).unknown_imports())
     assert "a: these imports are unknown: com.shop.api.QOrder. If the build generates them, run `mvn" in generated
     assert ": com.shop.b.B. The workspace has them" in sibling
     assert ": org.hamcrest.Matchers, org.json.*. No dependency" in foreign
+    assert ": t.T. Only the module's tests" in tests_only
+    unbuilt = {"a/pom.xml": pom("g:a:1", "g:b:1"), "b/pom.xml": pom("g:b:1", extra=compiler_plugin("", OPENAPI))}
+    assert any(
+        "org.json.*. They are probably in what" in line for line in loaded(tmp_path, unbuilt, jdk).unknown_imports()
+    )

@@ -22,7 +22,7 @@ _ROOT_FOLDER = re.compile(r"^\$\{?(?:rootDir|settingsDir|rootProject\.projectDir
 _ONE_PROJECT = re.compile(r"project ?\( ?[\"']([^\"']+)[\"'] ?\)")
 _KEYWORDS = re.compile(
     r"^(?:apply|id|alias|`|include|from|mavenBom)|projectDir|srcDir|SrcDir|encoding"
-    r"|release|sourceCompatibility|languageVersion|jvmToolchain|--enable-preview|compileSdk"
+    r"|release|sourceCompatibility|languageVersion|jvmToolchain|--enable-preview|compileSdk|^android$"
     r"|^(?:group [^=]|substitute)|[oO]utputDir|SourcesDir"
 )
 _READ_BLOCKS = frozenset({"dependencies", "javafx", "compileSdk"})

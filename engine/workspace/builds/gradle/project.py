@@ -110,6 +110,8 @@ class GradleProject:
             self._depend(match[1], match[2].lower(), match[3], statement)
         elif "--enable-preview" in text:
             self.module.is_preview |= "jvmArgs" not in text
+        elif text == "android" and not statement.within:  # A plug-in of the build's own may set `compileSdk`.
+            self._note_android("")
         elif match := _ANDROID_LEVEL.match(text):
             self._note_android(match[1])
         elif statement.within[-1:] == ("compileSdk",):
