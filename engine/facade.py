@@ -87,10 +87,12 @@ class Engine:
     def implementer(self) -> Implementer:
         with _importing:
             from limner.engine.implement.implementer import Implementer
-            from limner.engine.implement.sources.continuations import BodyWriter
+            from limner.engine.implement.sources import Tools
+            from limner.engine.snippet.checker import SnippetChecker
 
-        writer = BodyWriter(self.language_model, self.workspace)
-        return self._part("implement", lambda: Implementer(self.generator, writer))
+        # Hints and bodies share their models and the cookbook's index.
+        tools = Tools(SnippetChecker(self.workspace, self.compiler), self.generator.resources, self.language_model)
+        return self._part("implement", lambda: Implementer(tools))
 
     @property
     def completer(self) -> Completer:

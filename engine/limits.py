@@ -33,7 +33,7 @@ COMPILER_STALLED_SECONDS = 3.0
 # The longest that a request may work before it answers with its best so far.
 INVOKED_COMPLETION_SECONDS = 10.0
 ACTION_SECONDS = 10.0
-IMPLEMENT_SECONDS = 5.0
+IMPLEMENT_SECONDS = 8.0
 HOVER_SECONDS = 1.0
 MENU_SECONDS = 0.04
 # Work that overruns is answered for, with nothing, since Neovim shows no hover or menu until every server has answered.

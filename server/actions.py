@@ -82,7 +82,7 @@ class Actions:
                     if found:
                         return [self._action(document, GENERATE, each.title, each.edits) for each in found]
                 if IMPLEMENT in kinds and engine.jdk:
-                    found = engine.implementer.suggest(document.file, offset, budget.within(limits.IMPLEMENT_SECONDS))
+                    found = _implement(engine, document.file, offset, budget, explain=kinds == {IMPLEMENT})
                     return [self._action(document, IMPLEMENT, each.title, each.edits) for each in found]
             except LimnerError as error:
                 if invoked:
@@ -208,6 +208,19 @@ def _suggest(engine: Engine, file: JavaFile, offset: int, budget: Budget, invoke
     if not found and invoked and (obstacle := engine.obstacle(file)):
         raise LimnerError(f"No code compiles here. {obstacle}")
     return found
+
+
+def _implement(engine: Engine, file: JavaFile, offset: int, budget: Budget, explain: bool) -> list[Suggestion]:
+    """Silence is explained only to one who asked for a body alone: a menu is also opened on a stub for its Javadoc."""
+    from limner.engine.implement.stub import stub_nodes
+
+    if not stub_nodes(file, offset):
+        return []
+    engine.load_early("generate", budget.within(0.5 * budget.remaining))
+    found = engine.implementer.suggest(file, offset, budget.within(limits.IMPLEMENT_SECONDS))
+    if found.reason and explain:
+        raise LimnerError(engine.obstacle(file) or found.reason)
+    return found.suggestions
 
 
 def _offset_of_interest(document: Document, selection: types.Range) -> int:

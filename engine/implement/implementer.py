@@ -1,98 +1,110 @@
-"""Bodies for a method that has none yet: many sources, one ranking, one compiler check."""
+"""Bodies for a method that has none yet: those that are likely to be right, and that javac has accepted."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from limner.engine.budget import Budget
-from limner.engine.english.words import split_words
-from limner.engine.generate.generator import Generator, HintError, Suggestion
-from limner.engine.generate.hint.parse import parse_hint
-from limner.engine.generate.lpn.layout import laid_out
-from limner.engine.generate.lpn.methods import compact
 from limner.engine.generate.lpn.model import CodeModel
-from limner.engine.generate.request import Request
-from limner.engine.implement.ranking import Ranked, rank
-from limner.engine.implement.sources.gathering import from_lpn, from_project, usable
-from limner.engine.implement.stub import Candidate, Stub
-from limner.engine.java.resolve.resolver import Resolver
+from limner.engine.implement.guards import Guards
+from limner.engine.implement.ranking import Ranked, Ranking
+from limner.engine.implement.sources import SECOND_OPINION, Tools, all_sources
+from limner.engine.implement.stub import Stub
 from limner.engine.java.syntax import JavaFile
-from limner.engine.snippet.place import Place
+from limner.engine.snippet.checker import MOST_SUGGESTIONS, Suggestion, UncheckedError
 
-_MOST_CHECKED = 40
-_CERTAIN = -1.0  # log-odds at which the slow sources are not asked
-_LEAST = -7.0  # log-odds below which a body is not offered, even if it compiles
-_CHECK_SHARE = 0.35  # of the time, kept for the compiler
-_BY_NAME_ALONE = 0.4  # a name says less than a sentence, so its sketches are trusted less
-_UNFINISHED = "// TODO"
-_LONGEST_TITLE = 80
-
-
-class LanguageModel(Protocol):
-    def bodies(self, file: JavaFile, offset: int, budget: Budget) -> list[str]: ...
+#: Nothing less likely is offered.
+LEAST_CHANCE = 0.5
+_SURE = 0.75  # no further round is held, nor is one after a body that explains every word
+DOUBTFUL = 0.2  # below this, a second opinion would change nothing
+_MOST_CHECKED = 6
+_MOST_NAMED_WORDS = 6
+_OUT_OF_TIME = "Time ran out before Limner found a body for this method. Ask again."
 
 
-class Proposals(NamedTuple):
-    stub: Stub
-    resolver: Resolver
-    candidates: list[Candidate]
-    place: Place
+class Bodies(NamedTuple):
+    """Best first, with the `ranked` bodies behind them. Where there is none for a stub, `reason` says why."""
+
+    suggestions: list[Suggestion]
+    ranked: Sequence[Ranked] = ()
+    reason: str = ""
 
 
 class Implementer:
-    def __init__(self, generator: Generator, language_model: LanguageModel | None) -> None:
-        self._generator = generator
-        self._language_model = language_model
+    def __init__(self, tools: Tools) -> None:
+        self.tools = tools
+        self.sources = all_sources()
 
-    def suggest(self, file: JavaFile, offset: int, budget: Budget) -> list[Suggestion]:
-        """Compiled bodies, best first; none unless `offset` is in a method whose body is empty or a stub."""
-        proposals = self.propose(file, offset, budget.within(budget.remaining * (1 - _CHECK_SHARE)))
-        return self.choose(proposals, budget) if proposals else []
+    def suggest(self, file: JavaFile, offset: int, budget: Budget) -> Bodies:
+        """Empty unless `offset` is in a method whose body is empty or a stub.
 
-    def propose(self, file: JavaFile, offset: int, budget: Budget) -> Proposals | None:
-        stub = Stub.at(file, offset)
-        place = self._generator.checker.place(file, stub.inside, file.end(stub.block) - 1) if stub else None
-        if stub is None or place is None or budget.spent():
-            return None
-        workspace, model = self._generator.resources.workspace, self._generator.resources.model(CodeModel.open)
-        resolver = workspace.resolver(file)
-        quick = [*(from_lpn(stub, model, budget) if model else ()), *from_project(stub, resolver, workspace, budget)]
-        proposals = Proposals(stub, resolver, usable(stub, resolver, quick), place)
-        certain = [one for one in rank(stub, proposals.candidates, model)[:1] if one.signals.score() >= _CERTAIN]
-        if not (certain and self._checked(proposals, certain, budget)):
-            slow = [*self._from_sketches(proposals, budget), *self._from_language_model(stub, budget)]
-            proposals.candidates.extend(usable(stub, resolver, slow))
-        return proposals
-
-    def choose(self, proposals: Proposals, budget: Budget) -> list[Suggestion]:
-        ranked = rank(proposals.stub, proposals.candidates, self._generator.resources.model(CodeModel.open))
-        likely = [one for one in ranked[:_MOST_CHECKED] if one.signals.score() >= _LEAST]
-        return self._checked(proposals, likely, budget)
-
-    def _checked(self, proposals: Proposals, ranked: Sequence[Ranked], budget: Budget) -> list[Suggestion]:
-        stub = proposals.stub
-        codes = (stub.with_comments(code) for body, _ in ranked if (code := laid_out(body)) is not None)
-        found = self._generator.checker.checked(proposals.place, codes, f"{stub.fields.name} {stub.fields.doc}", budget)
-        return [one._replace(title=_title(one.code)) for one in found]
-
-    def _from_sketches(self, proposals: Proposals, budget: Budget) -> Iterator[Candidate]:
-        stub = proposals.stub
-        hint = stub.fields.doc or " ".join(split_words(stub.fields.name))
-        with suppress(HintError):  # prose that happens to look like a label
-            request = Request(proposals.place, parse_hint(hint), self._generator.resources)
-            for place, found in enumerate(self._generator.answer(request, budget).suggestions):
-                if _UNFINISHED not in found.code:
-                    trust = 1 if stub.fields.doc else _BY_NAME_ALONE
-                    yield Candidate(compact(found.given), "sketch", trust / (1 + place))
-
-    def _from_language_model(self, stub: Stub, budget: Budget) -> Iterator[Candidate]:
-        if self._language_model and not budget.spent():
-            for place, code in enumerate(self._language_model.bodies(stub.file, stub.inside, budget)):
-                yield Candidate(compact(code), "language_model", 1 / (1 + place))
+        Raises `UncheckedError` where the deadline or a fault of the compiler left it with nothing.
+        """
+        stub = Stub.at(file, offset, self.tools.checker)
+        return _Attempt(self, stub, budget).bodies() if stub else Bodies([])
 
 
-def _title(code: str) -> str:
-    line = " ".join(code.split())
-    return f"Implement: {line if len(line) <= _LONGEST_TITLE else line[: _LONGEST_TITLE - 1] + '…'}"
+class _Attempt:
+    def __init__(self, implementer: Implementer, stub: Stub, budget: Budget) -> None:
+        self._sources, self._tools, self._stub, self._budget = implementer.sources, implementer.tools, stub, budget
+        self._ranking = Ranking(stub, self._tools.resources.model(CodeModel.open))
+        self._guards = Guards(stub, self._tools, budget)
+        self._verdicts: dict[str, Suggestion | None] = {}
+
+    def bodies(self) -> Bodies:
+        passed: list[tuple[Suggestion, Ranked]] = []
+        ranked: list[Ranked] = []
+        try:
+            for round_, sources in groupby(self._sources, lambda source: source.round):
+                if round_ == SECOND_OPINION and (passed or not self._is_in_doubt(ranked)):
+                    break
+                for source in sources:
+                    self._ranking.add(source.name, source.propose(self._stub, self._tools, self._budget))
+                if self._budget.spent():
+                    raise UncheckedError(_OUT_OF_TIME)  # a round that was cut short would answer by chance
+                ranked = self._ranking.ranked()
+                passed = self._compiled([one for one in ranked if one.chance >= LEAST_CHANCE], MOST_SUGGESTIONS)
+                if passed and (passed[0][1].chance >= _SURE or passed[0][1].is_whole):
+                    break
+        except UncheckedError:
+            if not passed:
+                raise
+        reason = "" if passed else self._why_not(ranked)
+        return Bodies([made for made, _ in passed], [one for _, one in passed], reason)
+
+    def _is_in_doubt(self, ranked: list[Ranked]) -> bool:
+        return bool(self._compiled([one for one in ranked if one.signals and one.chance >= DOUBTFUL], 1))
+
+    def _compiled(self, ranked: list[Ranked], most: int) -> list[tuple[Suggestion, Ranked]]:
+        passed: dict[str, tuple[Suggestion, Ranked]] = {}
+        for one in ranked[:_MOST_CHECKED]:
+            try:
+                if len(passed) < most and (made := self._checked(one.code)):
+                    passed.setdefault(made.title, (made, one))
+            except UncheckedError:
+                if not passed:
+                    raise
+        return list(passed.values())
+
+    def _checked(self, code: str) -> Suggestion | None:
+        if code not in self._verdicts:
+            stub, guarded = self._stub, self._guards.around(code)
+            if guarded is None and self._budget.spent():
+                raise UncheckedError(_OUT_OF_TIME)
+            made = guarded and self._tools.checker.check(
+                stub.place, stub.with_comments(guarded), stub.asked, self._budget
+            )
+            self._verdicts[code] = made or None
+        return self._verdicts[code]
+
+    def _why_not(self, ranked: list[Ranked]) -> str:
+        if self._guards.unmet:
+            return f"Limner did not understand when this method throws {self._guards.unmet}."
+        if ranked and ranked[0].chance >= LEAST_CHANCE:
+            return "Limner had a body for this method, but none that is safe and compiles here."
+        if words := next(filter(None, self._ranking.refusals), ()):
+            quoted = ", ".join(f"\u201c{word}\u201d" for word in words[:_MOST_NAMED_WORDS])
+            return f"Limner is not sure what this method should do. It did not understand {quoted}."
+        return "Limner is not sure what this method should do. Say it in the Javadoc, or as a hint in the body."

@@ -1,115 +1,196 @@
-"""One ranking for bodies from every source."""
+"""The chance that a body is right, from the sources that proposed it and from how it fits its declaration."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from limner.engine.english.words import split_words
-from limner.engine.generate.lpn.methods import TOKEN
+from limner.engine.generate.lpn.layout import laid_out
+from limner.engine.generate.lpn.methods import compact
 from limner.engine.generate.lpn.model import CodeModel
-from limner.engine.implement.stub import Candidate, Stub
+from limner.engine.implement.accounting import Account, Accountant
+from limner.engine.implement.house_style import essence, in_house_style
+from limner.engine.implement.screening import is_plausible
+from limner.engine.implement.sources import Candidate
+from limner.engine.implement.stub import Stub
+from limner.engine.java.lexer import KEYWORDS, TOKEN
+from limner.engine.scoring import chance, score
+from limner.engine.snippet.class_names import ClassNames
 
-_KEYWORDS = frozenset({"return", "this", "new", "if", "else", "final", "get", "set", "is"})
-
-
-class Signals(NamedTuple):
-    """All that the ranking knows of a body. For a source, the highest confidence with which it proposed the body."""
-
-    bias: float
-    likelihood: float  # the LPN's log-probability, squashed, since one unknown name costs it tens of nats
-    likelihood_gap: float  # to the likeliest candidate, squashed too
-    likelihood_per_token: float
-    length: float
-    unused_parameters: float
-    name_covered: float  # the share of the method's name that the body repeats
-    body_explained: float  # the share of the body's words that the name, parameters or Javadoc hold
-    duplicate: float  # another method of the class has this very body
-    sources: float
-    votes: float
-    lpn: float
-    field: float
-    delegation: float
-    sibling: float
-    namesake: float
-    javadoc: float
-    sketch: float
-    language_model: float
-
-    def score(self) -> float:
-        """The log-odds that this is the body that the author would write."""
-        return sum(signal * weight for signal, weight in zip(self, WEIGHTS))
-
-
-SOURCES = Signals._fields[Signals._fields.index("lpn") :]
-# Fitted by `benchmarks/implement_ranking.py`, but for the last two, which are set by judgement.
-WEIGHTS = Signals(
-    bias=-4.92,
-    likelihood=0.63,
-    likelihood_gap=-0.31,
-    likelihood_per_token=-0.15,
-    length=0.04,
-    unused_parameters=-0.15,
-    name_covered=0.02,
-    body_explained=0.73,
-    duplicate=-0.49,
-    sources=-1.11,
-    votes=1.75,
-    lpn=2.23,
-    field=1.85,
-    delegation=3.05,
-    sibling=3.91,
-    namesake=4.65,
-    javadoc=1.14,
-    sketch=2.0,
-    language_model=3.0,
-)
+# Log-odds, fitted by `python -m benchmarks.implement.fit`. A source that has a weight here only guesses.
+WEIGHTS = {
+    "accessors": 0.05,
+    "bias": -1.9,
+    "calls": 1.19,
+    "constructors": 4.0,
+    "delegation": -2.24,
+    "duplicate": -1.17,
+    "favourite": 1.11,
+    "forwarding": 0.4,
+    "precedent": 1.6,
+    "paired_accessor": 0.1,
+    "whole_array": 0.5,
+    "length": -0.11,
+    "likelihood": 0.75,
+    "likelihood_gap": -0.42,
+    "lpn": -0.64,
+    "name_left": -0.02,
+    "named_accessor": 0.7,
+    "namesakes": 1.04,
+    "siblings": 0.79,
+    "sources": -0.8,
+    "storing_constructor": -3.0,
+    "summary_beside_name": -0.2,
+    "summary_left": -1.21,
+    "unasked_literals": 0.44,
+    "unasked_words": 0.28,
+    "unused_parameters": -1.07,
+    "votes": 1.11,
+    "continuations": 1.0,
+}
+_MOST_FROM_A_SOURCE = 6
+_BY_NAME = 0.99
+_ALSO_FOR_PLAIN_FORMS = frozenset({"constructors", "continuations", "unconfirmed"})
+_BY_PARTNER = 0.75
+_FORWARDING = re.compile(r"(?:return )?(?:this\.)?([\w$]+)\.([\w$]+)\(([\w$,]*)\);")
+_SAID_OTHERWISE = frozenset({"size", "get", "key", "contains", "all"})
+_MOST_FIELDS_OF_A_WRAPPER = 3
+_UNINFORMATIVE = KEYWORDS | {"get", "set", "is"}
+_LITERAL = re.compile(r"[\d\"'].*|true|false|null")
 
 
 class Ranked(NamedTuple):
-    body: str
-    signals: Signals
+    """`signals` are empty for a body that no source merely guessed. `is_whole`: it leaves no word unexplained."""
+
+    code: str
+    chance: float
+    sources: frozenset[str]
+    signals: Mapping[str, float]
+    is_whole: bool
 
 
-def rank(stub: Stub, candidates: Sequence[Candidate], model: CodeModel | None) -> list[Ranked]:
-    """Best first. Bodies that differ only in local names or a `this.` are one, and their sources agree on it."""
-    groups: dict[str, list[Candidate]] = {}
-    for candidate in candidates:
-        groups.setdefault(stub.essence(candidate.body), []).append(candidate)
-    bodies = [_wording(stub, group) for group in groups.values()]
-    scores = model.score(stub.fields, bodies) if model and bodies else [-2.0 * len(body) ** 0.5 for body in bodies]
-    existing = {sibling.body for sibling in stub.siblings}
-    named = set(split_words(stub.fields.name)) - _KEYWORDS
-    told = set(
-        split_words(" ".join([stub.fields.name, stub.fields.returns, *stub.fields.parameters, stub.doc_comment]))
-    )
-    ranked = []
-    for body, group, score in zip(bodies, groups.values(), scores):
-        tokens, words = TOKEN.findall(body), set(split_words(body)) - _KEYWORDS
-        confidences = [
-            max((one.confidence for one in group if one.source == source), default=0.0) for source in SOURCES
-        ]
-        signals = Signals(
-            1.0,
-            -math.log1p(-min(0.0, score)),
-            -math.log1p(max(scores) - score),
-            max(-4.0, score / len(tokens)),
-            math.log(len(tokens)),
-            len(set(stub.parameters).difference(tokens)) / max(1, len(stub.parameters)),
-            len(named & words) / max(1, len(named)),
-            len(words & told) / max(1, len(words)),
-            float(body in existing),
-            sum(map(bool, confidences)),
-            math.log(len(group)),
-            *confidences,
-        )
-        ranked.append(Ranked(body, signals))
-    return sorted(ranked, key=lambda one: -one.signals.score())
+class Ranking:
+    """Of the bodies for one stub, as the sources bring them."""
+
+    def __init__(self, stub: Stub, model: CodeModel | None) -> None:
+        self._stub, self._model, self._accountant = stub, model, Accountant(stub)
+        self._groups: dict[str, list[tuple[str, Candidate]]] = {}
+        self._accounts: dict[str, Account] = {}
+        self._favourites: dict[str, str] = {}
+        self._likelihoods: dict[str, float] = {}
+        #: For each body that was refused, the declaration's words that it left unexplained.
+        self.refusals: list[tuple[str, ...]] = []
+
+    def add(self, source: str, candidates: Iterable[Candidate]) -> None:
+        """Bodies with one `essence` are one, and their sources agree on it."""
+        kept: set[str] = set()
+        for candidate in sorted(candidates, key=lambda one: -one.confidence):
+            if not candidate.code:
+                self.refusals.insert(0, candidate.unexplained)
+            elif source not in WEIGHTS or is_plausible(self._stub, compact(candidate.code)):
+                key = essence(self._stub, body := self._plain(candidate.code))
+                if key not in kept and len(kept) == _MOST_FROM_A_SOURCE:
+                    break
+                kept.add(key)
+                self._favourites.setdefault(source, key)
+                self._groups.setdefault(key, []).append((source, candidate))
+                account = self._accountant.account(body, candidate.explains)
+                self._accounts[key] = min(self._accounts.get(key, account), account, key=_left_over)
+
+    def ranked(self) -> list[Ranked]:
+        """Likeliest first, without those that leave the declaration unexplained."""
+        self.refusals += [account.faults for account in self._accounts.values() if account.faults]
+        groups = {key: group for key, group in self._groups.items() if not self._accounts[key].faults}
+        guesses = {key: [one for one in group if one[0] in WEIGHTS] for key, group in groups.items()}
+        bodies = {key: self._plain(group[0][1].code) for key, group in guesses.items() if group}
+        self._score([body for body in bodies.values() if body not in self._likelihoods])
+        ranked = []
+        for key, group in groups.items():
+            signals = self._signals(key, bodies[key], guesses[key]) if key in bodies else {}
+            options = [(one.confidence, one.code) for source, one in group if source not in WEIGHTS]
+            if signals and (code := laid_out(in_house_style(self._stub, guesses[key][0][1].code))):
+                options.append((chance_of(signals), code))
+            if options:
+                likeliest, code = max(options)
+                sources = frozenset(source for source, _ in group)
+                ranked.append(Ranked(code, likeliest, sources, signals, not any(self._accounts[key])))
+        return sorted(ranked, key=lambda one: -one.chance)
+
+    def _plain(self, code: str) -> str:
+        """Compacted, and with classes named as the file would name them."""
+        is_qualified = re.search(r"[a-z]\.[A-Z]\w*[a-z]", code)
+        return compact(ClassNames(self._stub.place).shortened(code) if is_qualified else code)
+
+    def _score(self, bodies: list[str]) -> None:
+        if self._model and bodies:
+            self._likelihoods.update(zip(bodies, self._model.score(self._stub.fields, bodies)))
+        else:
+            self._likelihoods.update((body, -0.25 * len(TOKEN.findall(body)) ** 1.5) for body in bodies)
+
+    def _signals(self, key: str, body: str, group: list[tuple[str, Candidate]]) -> dict[str, float]:
+        stub, account, likelihood = self._stub, self._accounts[key], min(0.0, self._likelihoods[body])
+        tokens, words = TOKEN.findall(body), set(split_words(body)) - _UNINFORMATIVE
+        declared = " ".join([stub.name, stub.fields.returns, *stub.fields.parameters, stub.description.prose])
+        told = set(split_words(f"{declared} {stub.description.result}"))
+        literals = [token for token in tokens if _LITERAL.fullmatch(token)]
+        signals = {
+            "bias": 1.0,
+            # Squashed, since one unknown name costs the LPN tens of nats.
+            "likelihood": -math.log1p(-likelihood),
+            "likelihood_gap": -math.log1p(max(0.0, max(self._likelihoods.values()) - likelihood)),
+            "length": math.log(len(tokens)),
+            "unused_parameters": float(not set(stub.parameters).issubset(tokens)),
+            "name_left": float(bool(account.name_left)),
+            "summary_left": math.log1p(len(account.summary_left)),
+            "unasked_words": len(words - told) / max(1, len(words)),
+            "unasked_literals": float(any(not set(split_words(one)) <= told for one in literals)),
+            "calls": float("(" in tokens),
+            "duplicate": float(any(body == sibling.body for sibling in stub.siblings)),
+            "sources": math.log(len({source for source, _ in group})),
+            "votes": math.log(len(group)),
+            "favourite": sum(favourite == key for source, favourite in self._favourites.items() if source in WEIGHTS),
+        }
+        for source, candidate in group:
+            signals[source] = max(signals.get(source, 0.0), candidate.confidence)
+        if "continuations" in self._favourites and "continuations" not in signals:
+            signals["unconfirmed"] = 1.0
+        if form := self._plain_form(body, signals, group):
+            # Signature and name say nearly all about these. A new class has no siblings to vote for them.
+            precedent = max(signals.get("siblings", 0.0), signals.get("namesakes", 0.0))
+            kept = {name: signals[name] for name in _ALSO_FOR_PLAIN_FORMS if name in signals}
+            return {form: 1.0, "precedent": precedent, "summary_beside_name": signals["summary_left"], **kept}
+        return signals
+
+    def _plain_form(self, body: str, signals: Mapping[str, float], group: list[tuple[str, Candidate]]) -> str:
+        stub = self._stub
+        if signals.get("accessors", 0.0) > _BY_NAME:
+            return "named_accessor"
+        if any(source == "accessors" and one.explains and one.confidence > _BY_PARTNER for source, one in group):
+            return "paired_accessor"
+        if "constructors" in signals:
+            return "storing_constructor"
+        given = ",".join(stub.parameters)
+        if re.fullmatch(
+            rf"(?:return )?{re.escape(stub.name)}\({re.escape(given)},0,{re.escape(given)}\.length\);", body
+        ):
+            return "whole_array"
+        call = _FORWARDING.fullmatch(body)
+        if not call or call[3] != given or signals["name_left"] or not signals["favourite"]:
+            return ""
+        is_asked = set(split_words(call[2])) <= {*split_words(stub.name), *_SAID_OTHERWISE}
+        if call[1] not in stub.field_types or call[1] in stub.parameters or not is_asked or stub.name == "toString":
+            return ""
+        # Among many fields, one that has a method of the same name is mostly an accident.
+        is_wrapper = sum(not name.isupper() for name in stub.field_types) <= _MOST_FIELDS_OF_A_WRAPPER
+        return "forwarding" if call[2] != stub.name or is_wrapper else ""
 
 
-def _wording(stub: Stub, group: Sequence[Candidate]) -> str:
-    """A sibling's wording is the author's own; any other is brought into the class's style."""
-    own = [candidate for candidate in group if candidate.source == "sibling" and candidate.confidence > 0.5]
-    best = max(own or group, key=lambda candidate: candidate.confidence)
-    return best.body if own or best.source == "sketch" else stub.in_house_style(best.body)
+def chance_of(signals: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
+    return chance(score(signals.values(), (weights.get(name, 0.0) for name in signals)))
+
+
+def _left_over(account: Account) -> tuple[int, int]:
+    return len(account.faults), len(account.name_left) + len(account.summary_left)

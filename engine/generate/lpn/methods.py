@@ -81,15 +81,25 @@ def statement_count(body: Node) -> int:
     return sum(node.type.endswith(kinds) for node in walk(body))
 
 
+def doc_sections(comment: str) -> list[tuple[str, str]]:
+    """Each block tag's name and plain text. The description comes first, with an empty name."""
+    description, *tagged = _BLOCK_TAG.split(_MARGIN.sub("", comment[: 10 * _LONGEST_SUMMARY]))
+
+    def plain(text: str) -> str:
+        text = _HTML_TAG.sub(" ", _INLINE_TAG.sub(r"\1", text.replace("{@return", "Returns {@code")))
+        return " ".join(html.unescape(text).split())
+
+    return [(tag, plain(text)) for tag, text in zip(["", *tagged[::2]], [description, *tagged[1::2]])]
+
+
+def sentences_of(text: str) -> list[str]:
+    return [sentence.strip() for sentence in _SENTENCE_END.split(text)]
+
+
 def summary_of(comment: str) -> str:
     """The first sentence of a doc comment as plain text, or else what its `@return` says."""
-    description, *tagged = _BLOCK_TAG.split(_MARGIN.sub("", comment[: 10 * _LONGEST_SUMMARY]))
-    returned = (f"Returns {text}" for tag, text in zip(tagged[::2], tagged[1::2]) if tag == "return")
-    for text in (description, *returned):
-        text = _HTML_TAG.sub(" ", _INLINE_TAG.sub(r"\1", text.replace("{@return", "Returns {@code")))
-        if sentence := " ".join(_SENTENCE_END.split(html.unescape(text).strip(), 1)[0].split()):
-            return sentence[:_LONGEST_SUMMARY]
-    return ""
+    texts = (f"Returns {text}" if tag else text for tag, text in doc_sections(comment) if tag in ("", "return"))
+    return next(filter(None, (sentences_of(text)[0] for text in texts)), "")[:_LONGEST_SUMMARY]
 
 
 def type_text(node: Node | None) -> str:

@@ -1,9 +1,8 @@
-"""Short method bodies from the language model, for the `implement` action to compile and rank."""
+"""The language model's continuations of the opening brace."""
 
 from __future__ import annotations
 
 import math
-import textwrap
 from itertools import islice
 
 import numpy as np
@@ -11,44 +10,40 @@ import numpy as np
 from limner.engine.budget import Budget
 from limner.engine.complete.cursor import LineContext, cursor_at
 from limner.engine.complete.prompt import Prompt, Prompter
+from limner.engine.generate.lpn.methods import compact
+from limner.engine.implement.sources import SECOND_OPINION, Candidate, Tools
+from limner.engine.implement.stub import Stub
 from limner.engine.java.lexer import LEXEME
-from limner.engine.java.syntax import JavaFile
 from limner.engine.lm.protocol import LanguageModel
 from limner.engine.lm.search import Path, best_of, log_softmax, search
-from limner.engine.lm.slot import ModelSlot
 from limner.engine.lm.tokens import Tokens
-from limner.engine.workspace import Workspace
 
-_LONGEST_BODY = 96
+ROUND = SECOND_OPINION
+_LONGEST_BODY = 48
 _FLOOR = -14.0
-# Hypotheses part at their first two tokens and are greedy after, so that they differ in more than their last name.
-_BRANCHES = {0: 3, 1: 2}
+# Hypotheses part at their first token and are greedy after, so that they differ in more than their last name.
+_BRANCHES = {0: 2}
+_WIDTH = math.prod(_BRANCHES.values())
 
 
-class BodyWriter:
-    def __init__(self, slot: ModelSlot, workspace: Workspace) -> None:
-        self._slot, self._workspace = slot, workspace
-
-    def bodies(self, file: JavaFile, offset: int, budget: Budget, count: int = 5) -> list[str]:
-        """Statements for the method whose body is open at `offset`: unindented, not compiled, best first."""
-        indent = file.source.indent_at(len(file.text[:offset].rstrip())).expandtabs(4) + "    "
-        head = f"{file.text[:offset].rstrip()}\n{indent}"
-        with self._slot.borrow(budget) as model:
-            if model is None:
-                return []
-            around = cursor_at(f"{head}\n{file.text[offset:]}", len(head), file.path).around
-            prompter = Prompter.for_model(LineContext(around, self._workspace.resolver, []), model)
-            return write_bodies(model, prompter.prompt(""), indent, count, budget)
+def propose(stub: Stub, tools: Tools, budget: Budget) -> list[Candidate]:
+    if tools.language_model is None:
+        return []
+    file, offset = stub.file, stub.place.start
+    indent = file.source.indent_at(len(file.text[:offset].rstrip())).expandtabs(4) + "    "
+    head = f"{file.text[:offset].rstrip()}\n{indent}"
+    with tools.language_model.borrow(budget) as model:
+        if model is None:
+            return []
+        around = cursor_at(f"{head}\n{file.text[stub.place.end :]}", len(head), file.path).around
+        prompt = Prompter.for_model(LineContext(around, tools.resources.workspace.resolver, []), model).prompt("")
+        return write_bodies(model, prompt, budget)
 
 
-def write_bodies(model: LanguageModel, prompt: Prompt, indent: str, count: int, budget: Budget) -> list[str]:
+def write_bodies(model: LanguageModel, prompt: Prompt, budget: Budget) -> list[Candidate]:
     guide = _BodyGuide(model.tokens, prompt)
-    bodies = (
-        guide.body(found.tokens)
-        for found in search(model, prompt.tokens, guide, budget, math.prod(_BRANCHES.values()), _FLOOR)
-    )
-    texts = (textwrap.dedent(indent + (body or "").strip()) for body in islice(bodies, count))
-    return [text for text in dict.fromkeys(texts) if text.strip()]
+    found = islice(search(model, prompt.tokens, guide, budget, _WIDTH, _FLOOR), _WIDTH)
+    return [Candidate(compact(guide.body(tokens) or ""), math.exp(score / 4)) for tokens, score in found]
 
 
 class _BodyGuide:

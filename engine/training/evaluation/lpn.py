@@ -11,7 +11,7 @@ from limner.engine.errors import LimnerError
 from limner.engine.generate.lpn.fields import FIELD_NAMES, words_of
 from limner.engine.generate.lpn.methods import compact
 from limner.engine.generate.lpn.model import CodeModel, Fields
-from limner.engine.implement.stub import with_numbered_locals
+from limner.engine.implement.names import with_numbered_locals
 from limner.engine.training.corpus.origins import source_folder
 from limner.engine.training.corpus.records import read_contents, read_records, record_files
 from limner.engine.training.evaluation import _implement

@@ -117,8 +117,8 @@ def test_the_workspace_tips_a_close_call(project, tokens):
     assert guide.text(found.tokens) == "strip();"
 
 
-def test_bodies_end_at_the_methods_brace_and_lose_their_indent(tokens):
+def test_bodies_end_at_the_methods_brace(tokens):
     first, second = 'names(() -> {\n            b("}");\n        });\n    }\n    int other;', "return a;\n    }"
     model = Scripted(tokens, " " + first, " " + second)
-    bodies = write_bodies(model, Prompt([0], b" "), " " * 8, 2, Budget())
-    assert bodies == ['names(() -> {\n    b("}");\n});', "return a;"]
+    bodies = write_bodies(model, Prompt([0], b" "), Budget())
+    assert [body.code for body in bodies] == ['names(()->{b("}");});', "return a;"]

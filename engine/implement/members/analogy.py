@@ -1,31 +1,18 @@
-"""Bodies by analogy: a method that has been written, with its names changed to the stub's."""
+"""A method that has been written, with its names changed to the stub's."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from limner.engine.budget import Budget
 from limner.engine.english.words import split_words
-from limner.engine.errors import LimnerError
 from limner.engine.generate.lpn.fields import Fields, split_variable
-from limner.engine.generate.lpn.methods import TOKEN, classes_of, compact, renamed
-from limner.engine.implement.stub import (
-    Candidate,
-    Sibling,
-    Stub,
-    likeness,
-    owner_of,
-    property_words,
-    sibling_of,
-)
-from limner.engine.java.syntax import JavaFile, name_of
-from limner.engine.workspace import Workspace
+from limner.engine.generate.lpn.methods import compact, renamed
+from limner.engine.implement.names import likeness, property_words
+from limner.engine.implement.sources import Candidate
+from limner.engine.implement.stub import Sibling, Stub
+from limner.engine.java.lexer import TOKEN
 
-_MOST_MODELS = 12
-_FILES_READ = 60
-_FILES_PARSED = 8
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _TYPE_NAME = re.compile(r"[\w$]+")
 _BOXES = {"int": "Integer", "char": "Character"}
@@ -33,57 +20,17 @@ _BOXES = {"int": "Integer", "char": "Character"}
 Words = Sequence[str]
 
 
-def from_siblings(stub: Stub) -> Iterator[Candidate]:
-    """From the likest methods of the same class."""
-    alike = [(_resemblance(stub.fields, other), other) for other in stub.siblings]
-    for resemblance, other in sorted(alike, key=lambda pair: -pair[0])[:_MOST_MODELS]:
-        if resemblance > 0.15:
-            yield from (Candidate(body, "sibling", resemblance * fit) for body, fit in _adapted(stub, other))
+def by_analogy(stub: Stub, other: Sibling, trust: float) -> Iterator[Candidate]:
+    """What the two declarations both say, the other's body does."""
+    for body, fit in _adapted(stub, other):
+        yield Candidate(body, trust * fit, f"{other.fields.name}. {other.fields.doc}")
 
 
-def from_namesakes(stub: Stub, workspace: Workspace, budget: Budget) -> Iterator[Candidate]:
-    """From methods of the same name, and from constructors, in the other classes of the file and of its folder."""
-    wanted = stub.fields
-    for file in _files_near(stub, workspace, budget):
-        for members, methods in classes_of(file):
-            owner = owner_of(members)
-            for method in methods if members != stub.members else ():
-                same = name_of(method) == (wanted.name if wanted.returns else owner)
-                if (
-                    same
-                    and (other := sibling_of(method, owner, _MOST_MODELS))
-                    and _arity(other.fields) == _arity(wanted)
-                ):
-                    kinship = 0.6 + 0.4 * likeness(split_words(owner), split_words(stub.owner))
-                    share = kinship * _resemblance(wanted, other)
-                    yield from (Candidate(body, "namesake", share * fit) for body, fit in _adapted(stub, other))
-
-
-def _files_near(stub: Stub, workspace: Workspace, budget: Budget) -> Iterator[JavaFile]:
-    yield stub.file
-    path = stub.file.path
-    if path is None:
-        return
-    own = split_words(path.stem)
-    near = [other for other in workspace.files() if other.parent == path.parent and other != path]
-    near.sort(key=lambda other: -likeness(own, split_words(other.stem)))
-    declaration = re.compile(rf"[\w>\]] {re.escape(stub.fields.name)}\([^;{{]*{{" if stub.fields.returns else "")
-    left = _FILES_PARSED
-    for other in near[:_FILES_READ]:
-        if not left or budget.spent():
-            return
-        with suppress(LimnerError):
-            text = workspace.read(other)
-            if (not stub.fields.returns or f" {stub.fields.name}(" in text) and declaration.search(text):
-                left -= 1
-                yield JavaFile(text, other)
-
-
-def _arity(method: Fields) -> int:
+def arity(method: Fields) -> int:
     return len(method.parameters)
 
 
-def _resemblance(wanted: Fields, sibling: Sibling) -> float:
+def resemblance(wanted: Fields, sibling: Sibling) -> float:
     other = sibling.fields
     if bool(wanted.returns) != bool(other.returns):
         return 0.0
@@ -116,6 +63,8 @@ def _adapted(stub: Stub, other: Sibling) -> Iterator[tuple[str, float]]:
     versions[TOKEN.sub(lambda token: _nearest_name(stub, reworded, token), reworded)] = 0.85
     if other.owner == stub.owner and old.name != new.name:
         versions[_with_fields(stub, old.name, body, reworded)] = 0.95
+    if old.name == new.name and body != reworded:
+        versions[body] = 0.8  # it still names the other class
     versions[reworded] = 1.0
     if body == reworded and old.name != new.name:
         versions[body] = 0.4  # a body that does not change with the name is seldom right under another
@@ -191,7 +140,7 @@ def _with_fields(stub: Stub, old_name: str, body: str, reworded: str) -> str:
 
 def _with_types(body: str, old: Fields, new: Fields) -> str:
     pairs = [(old.returns, new.returns)]
-    if _arity(old) == _arity(new):
+    if arity(old) == arity(new):
         pairs += [(split_variable(one)[0], split_variable(two)[0]) for one, two in zip(old.parameters, new.parameters)]
     types: dict[str, str] = {}
     for before, after in pairs:
