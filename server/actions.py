@@ -22,7 +22,8 @@ from limner.server.typed_hint import with_hint, without_hint
 
 if TYPE_CHECKING:
     from limner.engine.facade import Engine
-    from limner.engine.generate.generator import Suggestion
+    from limner.engine.generate.generator import Answer, Suggestion
+    from limner.engine.generate.hint.comment import HintComment
 
 GENERATE, IMPLEMENT, JAVADOC = ACTION_KINDS = tuple(
     f"refactor.rewrite.limner.{name}" for name in ("generate", "implement", "javadoc")
@@ -52,7 +53,7 @@ class Actions:
         self._session = session
         self._searches = Lane("actions")
         self._quick = Lane("quick actions")
-        self._remembered: tuple[object, list[Suggestion]] = None, []
+        self._remembered: tuple[object, Answer] | None = None
         self._warmed: object = None
 
     def offer(self, document: Document, params: types.CodeActionParams) -> Future[Any] | None:
@@ -77,9 +78,13 @@ class Actions:
         def code(budget: Budget) -> list[types.CodeAction]:
             engine = self._session.engine(budget)
             try:
-                if GENERATE in kinds and _is_hint(document.file, offset, invoked):
-                    found = self._for_hint(engine, document, offset, budget, invoked)
-                    if found:
+                if GENERATE in kinds and (comment := _hint_at(document.file, offset, invoked)):
+                    found, reason = self._for_hint(engine, document, comment, budget)
+                    # A plain comment is often no hint, and the user may have come for another server's actions.
+                    is_meant = "///" in line or kinds == {GENERATE}
+                    if invoked and is_meant and not found:
+                        self._session.editor.warn(_why_not(engine, document.file, reason))
+                    if found or is_meant:
                         return [self._action(document, GENERATE, each.title, each.edits) for each in found]
                 if IMPLEMENT in kinds and engine.jdk:
                     found = _implement(engine, document.file, offset, budget, explain=kinds == {IMPLEMENT})
@@ -138,9 +143,11 @@ class Actions:
             hint = with_hint(document.file, document.offset(typed.position), typed.hint)
             hinted = JavaFile(apply_edits(document.text, [hint]), document.path)
             offset = hint.start + hint.text.index("///")
-            if not _is_hint(hinted, offset, True):
+            if not (comment := _hint_at(hinted, offset, True)):
                 raise LimnerError("Put the cursor inside the body of a method, constructor, initialiser or lambda.")
-            found = _suggest(self._session.engine(budget), hinted, offset + len("///"), budget, invoked=True)
+            found, reason = _suggest(engine := self._session.engine(budget), hinted, comment, budget)
+            if not found:
+                self._session.editor.warn(_why_not(engine, hinted, reason))
             edits = [without_hint(hinted.text, hint, each.edits) for each in found]
             return [
                 {"title": each.title, "code": each.code, "edit": self._session.editor.workspace_edit(document, change)}
@@ -156,7 +163,7 @@ class Actions:
             engine = self._session.engine(budget)
             if not engine.jdk or (engine.compiler.pid, document.uri) == self._warmed:
                 return
-            if any(_is_hint(document.file, found.start(), False) for found in _SLASHES.finditer(document.text)):
+            if any(_hint_at(document.file, found.start(), False) for found in _SLASHES.finditer(document.text)):
                 engine.warm_compiler(document.file)
                 self._warmed = engine.compiler.pid, document.uri
 
@@ -174,17 +181,15 @@ class Actions:
         for lane in (self._searches, self._quick):
             lane.drop(lambda key: key in keys)
 
-    def _for_hint(
-        self, engine: Engine, document: Document, offset: int, budget: Budget, invoked: bool
-    ) -> list[Suggestion]:
+    def _for_hint(self, engine: Engine, document: Document, comment: HintComment, budget: Budget) -> Answer:
         """Moving along a hint's line, and then asking, costs one search."""
-        place = document, document.source.line_of(offset), engine.workspace.types(document.path)
-        if self._remembered[0] == place:
+        place = document, comment, engine.workspace.types(document.path)
+        if self._remembered and self._remembered[0] == place:
             return self._remembered[1]
-        found = _suggest(engine, document.file, offset, budget, invoked)
-        if found and not budget.spent():
-            self._remembered = place, found
-        return found
+        answer = _suggest(engine, document.file, comment, budget)
+        if answer.suggestions and not budget.spent():
+            self._remembered = place, answer
+        return answer
 
     def _javadoc(
         self, engine: Engine, document: Document, offset: int, budget: Budget, invoked: bool
@@ -202,12 +207,14 @@ class Actions:
         return types.CodeAction(title, kind=kind, edit=self._session.editor.workspace_edit(document, edits))
 
 
-def _suggest(engine: Engine, file: JavaFile, offset: int, budget: Budget, invoked: bool) -> list[Suggestion]:
+def _suggest(engine: Engine, file: JavaFile, comment: HintComment, budget: Budget) -> Answer:
     engine.load_early("generate", budget.within(0.7 * budget.remaining))
-    found, _ = engine.generator.suggest(file, offset, budget, invoked)
-    if not found and invoked and (obstacle := engine.obstacle(file)):
-        raise LimnerError(f"No code compiles here. {obstacle}")
-    return found
+    return engine.generator.suggest_for(file, comment, budget)
+
+
+def _why_not(engine: Engine, file: JavaFile, reason: str) -> str:
+    obstacle = engine.obstacle(file)
+    return f"No code compiles here. {obstacle}" if obstacle else reason
 
 
 def _implement(engine: Engine, file: JavaFile, offset: int, budget: Budget, explain: bool) -> list[Suggestion]:
@@ -230,7 +237,7 @@ def _offset_of_interest(document: Document, selection: types.Range) -> int:
     return end - len(selected.lstrip()) if selected.strip() else start
 
 
-def _is_hint(file: JavaFile, offset: int, invoked: bool) -> bool:
+def _hint_at(file: JavaFile, offset: int, invoked: bool) -> HintComment | None:
     from limner.engine.generate.hint.comment import hint_at
 
-    return hint_at(file, offset, invoked=invoked) is not None
+    return hint_at(file, offset, invoked=invoked)

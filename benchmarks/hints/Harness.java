@@ -17,8 +17,8 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /**
- * Compiles Task.java and Check.java in each folder given, runs the check, and leaves a file named verdict there.
- * Model.java, in the folder above, has the project's classes.
+ * Each folder given is MODEL/TASK/ATTEMPT, and those three hold Model.java, Check.java and Task.java. Compiles them,
+ * runs the check, and leaves a file named verdict in the attempt's folder.
  */
 class Harness {
     static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
@@ -31,12 +31,16 @@ class Harness {
             Path verdict = folder.resolve("verdict");
             Files.writeString(verdict, "fails: ends the JVM");
             try {
-                if (!Files.exists(folder.resolveSibling("compiled"))) {
-                    compile(folder.getParent(), "Model.java", "broken");
-                    Files.createFile(folder.resolveSibling("compiled"));
+                Path model = folder.getParent().getParent();
+                if (!Files.exists(model.resolve("compiled"))) {
+                    compile(model.resolve("Model.java"), "broken", folder);
+                    Files.createFile(model.resolve("compiled"));
                 }
-                compile(folder, "Task.java", "broken");
-                compile(folder, "Check.java", "fails");
+                compile(folder.resolve("Task.java"), "broken", folder);
+                // Attempts at one task share a folder, and the check that is compiled there.
+                if (!Files.exists(folder.resolveSibling("demo/Check.class"))) {
+                    compile(folder.resolveSibling("Check.java"), "fails", folder);
+                }
                 Files.writeString(verdict, check(folder) ? "passes" : "fails: wrong result");
             } catch (Rejected rejected) {
                 Files.writeString(verdict, rejected.getMessage());
@@ -50,11 +54,16 @@ class Harness {
         Runtime.getRuntime().halt(0);
     }
 
-    static void compile(Path folder, String name, String verdict) throws Exception {
-        FILES.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(folder, folder.getParent()));
-        FILES.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(folder));
+    static List<Path> classPath(Path folder) {
+        return List.of(folder, folder.getParent(), folder.getParent().getParent());
+    }
+
+    static void compile(Path source, String verdict, Path folder) throws Exception {
+        FILES.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath(folder));
+        FILES.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
+        FILES.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(source.getParent()));
         var diagnostics = new DiagnosticCollector<JavaFileObject>();
-        var sources = FILES.getJavaFileObjects(folder.resolve(name));
+        var sources = FILES.getJavaFileObjects(source);
         JAVAC.getTask(null, FILES, diagnostics, List.of("-proc:none"), null, sources).call();
         for (var diagnostic : diagnostics.getDiagnostics()) {
             if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
@@ -65,7 +74,10 @@ class Harness {
 
     static boolean check(Path folder) throws Exception {
         Path dir = Files.createDirectory(folder.resolve("dir"));
-        URL[] classes = {folder.toUri().toURL(), folder.getParent().toUri().toURL()};
+        URL[] classes = new URL[3];
+        for (int i = 0; i < classes.length; i++) {
+            classes[i] = classPath(folder).get(i).toUri().toURL();
+        }
         try (var loader = new URLClassLoader(classes)) {
             var method = loader.loadClass("demo.Check").getMethod("check", Path.class);
             var result = new FutureTask<>(() -> (Boolean) method.invoke(null, dir));

@@ -27,12 +27,14 @@ def judge(attempts: Sequence[tuple[Task, str]], jdk: Jdk) -> list[str]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         models = {model: scratch / str(number) for number, model in enumerate({task.model for task, _ in attempts})}
-        folders = [models[task.model] / str(number) for number, (task, _) in enumerate(attempts)]
-        for folder, (task, source) in zip(folders, attempts):
+        checks = {task.checker() + task.signature: number for number, (task, _) in enumerate(attempts)}
+        folders = []
+        for number, (task, source) in enumerate(attempts):
+            folders.append(folder := models[task.model] / str(checks[task.checker() + task.signature]) / str(number))
             folder.mkdir(parents=True)
-            (folder.parent / "Model.java").write_text(task.model, "utf-8")
+            (models[task.model] / "Model.java").write_text(task.model, "utf-8")
+            (folder.parent / "Check.java").write_text(task.checker(), "utf-8")
             (folder / "Task.java").write_text(source, "utf-8")
-            (folder / "Check.java").write_text(task.checker(), "utf-8")
         (home := scratch / "home").mkdir()
         (scratch / "hosts").touch()
         properties = {"user.home": home, "java.io.tmpdir": home, "jdk.net.hosts.file": scratch / "hosts"}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from limner.engine.budget import Budget
-from limner.engine.generate.hint.comment import hint_at
+from limner.engine.generate.hint.comment import HintComment, hint_at
 from limner.engine.generate.hint.parse import HintError, parse_hint
 from limner.engine.generate.request import Candidate, Request, Resources
 from limner.engine.generate.sources import all_sources
@@ -24,6 +24,7 @@ __all__ = ["Answer", "Generator", "HintError", "Suggestion"]
 LEAST_CHANCE = 0.5
 #: Once a candidate this likely has compiled, the slower sources are not asked.
 SURE_CHANCE = 0.85
+_NEAR_CHANCE = 0.3
 _MOST_CHECKED = 8
 _MOST_NAMED_WORDS = 6
 
@@ -60,13 +61,16 @@ class Generator:
 
     def suggest(self, file: JavaFile, offset: int, budget: Budget, invoked: bool = True) -> Answer:
         """Empty off a hint. Raises `HintError` for a hint that is too long or has an unknown label."""
-        request = self.request_at(file, offset, invoked)
-        return self.answer(request, budget) if request else Answer([])
-
-    def request_at(self, file: JavaFile, offset: int, invoked: bool = True) -> Request | None:
         comment = hint_at(file, offset, invoked=invoked)
-        place = comment and self.checker.place(file, comment.start, comment.end)
-        return Request(place, parse_hint(comment.text), self.resources, self.without) if comment and place else None
+        return self.suggest_for(file, comment, budget) if comment else Answer([])
+
+    def suggest_for(self, file: JavaFile, comment: HintComment, budget: Budget) -> Answer:
+        request = self.request_for(file, comment)
+        return self.answer(request, budget) if request else Answer([], "No statement can stand where this hint is.")
+
+    def request_for(self, file: JavaFile, comment: HintComment) -> Request | None:
+        hint, place = parse_hint(comment.text), self.checker.place(file, comment.start, comment.end)
+        return Request(place, hint, self.resources, self.without) if place else None
 
     def answer(self, request: Request, budget: Budget) -> Answer:
         found: list[Candidate] = []
@@ -109,11 +113,12 @@ def _likely(candidates: Iterable[Candidate], least: float) -> list[str]:
 
 def _why_not(candidates: list[Candidate], budget: Budget) -> str:
     if budget.spent():
-        return "Time ran out before Limner found code for this hint. Ask again."
+        return "Time ran out before any code was found for this hint. Ask again."
     if _likely(candidates, LEAST_CHANCE):
-        return "Limner had code for this hint, but none that is safe and compiles here."
-    nearest = min(candidates, key=lambda one: (not one.unexplained, len(one.unexplained), -one.chance), default=None)
+        return "There was code for this hint, but none that is safe and compiles here."
+    near = [one for one in candidates if one.chance >= _NEAR_CHANCE] or [one for one in candidates if one.unexplained]
+    nearest = min(near, key=lambda one: (len(one.unexplained), -one.chance), default=None)
     if nearest and nearest.unexplained:
         words = ", ".join(f"\u201c{word}\u201d" for word in nearest.unexplained[:_MOST_NAMED_WORDS])
-        return f"Limner is not sure what this hint asks for. It did not understand {words}."
-    return "Limner is not sure what this hint asks for. Name the variables that it is about, or split it into steps."
+        return f"No code is sure to do what this hint asks. Not understood: {words}."
+    return "No code is sure to do what this hint asks. Name the variables that it is about, or split it into steps."

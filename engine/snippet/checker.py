@@ -19,7 +19,7 @@ from limner.engine.snippet.class_names import ClassNames
 from limner.engine.snippet.place import Place
 from limner.engine.snippet.safety import is_safe
 from limner.engine.snippet.statements import Statements
-from limner.engine.snippet.style import styled
+from limner.engine.snippet.style import style_of, styled
 from limner.engine.workspace import Workspace
 
 MOST_SUGGESTIONS = 3
@@ -60,13 +60,14 @@ class SnippetChecker:
 
     def place(self, file: JavaFile, start: int, end: int) -> Place | None:
         """For code that replaces a comment, or all between a body's braces. None outside a body."""
+        style = style_of(file)
         braceless = braceless_at(file, start, end) if file.text.startswith("//", start) else None
         if braceless:
             file, start, end = with_braces(file, start, end, braceless), start + 1, end - 1
         resolver = self._workspace.resolver(mend_other_lines(file, start))
         jdk = self._workspace.jdk
         release = self._workspace.module_of(file.path).release or (jdk.version if jdk else _OLDEST_RELEASE)
-        place = Place(resolver, start, end, release, tuple(assume_missing_imports(resolver, start)), braceless)
+        place = Place(resolver, start, end, release, style, tuple(assume_missing_imports(resolver, start)), braceless)
         return place if place.is_in_body else None
 
     def checked(
@@ -111,7 +112,7 @@ class SnippetChecker:
         errors = self._compiler.check(place.file, [edits], options, budget)[0].errors
         if errors and errors[0].startswith(_NOT_CHECKED):
             raise UncheckedError(
-                f"Limner had code to offer, but could not check it: {errors[0].removeprefix(_NOT_CHECKED)}."
+                f"There was code to offer, but it could not be checked: {errors[0].removeprefix(_NOT_CHECKED)}."
             )
         return errors
 

@@ -15,7 +15,7 @@ from limner.engine.java.types import VOID, Type
 from limner.engine.snippet import goal as goals
 from limner.engine.snippet.braceless import Braceless
 from limner.engine.snippet.goal import Goal
-from limner.engine.snippet.style import Style, style_of
+from limner.engine.snippet.style import Style
 
 _BODIES = BLOCKS | {"switch_rule"}
 _PASSES_ON = frozenset(
@@ -36,6 +36,7 @@ class Place:
     start: int
     end: int
     release: int
+    style: Style
     missing_imports: tuple[str, ...] = ()
     braceless: Braceless | None = None
 
@@ -199,7 +200,3 @@ class Place:
         """Names that the snippet must not declare."""
         names = {name for name, _ in self.names} | {variable.name for variable in self.visible}
         return frozenset(names - {self.goal.name} if self.goal.kind == "declare" else names)
-
-    @cached_property
-    def style(self) -> Style:
-        return style_of(self.file)

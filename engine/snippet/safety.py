@@ -91,7 +91,7 @@ def has_only_asked_effects(code: str, asked: str) -> bool:
     plain, words = without_text(code), keywords_of(asked)
     if own := _OWN_TEMPORARY.search(plain):
         plain = plain.replace(own[2], "")
-    forbidden = set(keywords_of(" ".join(_FORBIDDING.findall(asked))))
+    forbidden = set(keywords_of(" ".join(_FORBIDDING.findall(asked.replace("not empty", "")))))
     verbs = {word for clause in re.split(r"[,;.]|\b(?:and|then)\b", asked) for word in keywords_of(clause)[:1]}
     asking = {word for word in words if word not in _ONLY_AS_VERB} | verbs
     for effect in _DRASTIC:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from limner.engine.java.classes.jdk import installed_jdks
-from tests.support.lsp import AUTOMATIC, CAPABILITIES, Client, RequestError, edited, edits_in
+from tests.support.lsp import AUTOMATIC, CAPABILITIES, INVOKED, Client, RequestError, edited, edits_in
 
 HINT = "/// call:readString"
 TASK = f"import java.nio.file.Path;\n\nclass Task {{\n    String run(Path file) {{\n        {HINT}$0\n    }}\n}}\n"
@@ -91,9 +91,20 @@ def test_candidates_for_a_typed_hint(client):
         found = client.command("limner.candidates", {**buffer.here, "hint": "call:readString"})
         assert [edited(buffer.text, edits_in(candidate["edit"])) for candidate in found] == wanted
         assert client.command("limner.candidates", {**buffer.here, "hint": "frobnicate the zorblax"}) == []
+        assert "zorblax" in client.warnings()[-1]
         buffer.cursor = 0
         with pytest.raises(RequestError, match="inside the body"):
             client.command("limner.candidates", {**buffer.here, "hint": "call:readString"})
+
+
+def test_only_the_user_who_asks_on_a_marked_hint_is_told_what_was_not_understood(client):
+    def told(comment, trigger):
+        with client.open(TASK.replace(HINT, comment)) as buffer:
+            assert buffer.actions("generate", trigger) == []
+        return any(comment.split()[-1] in warning for warning in client.warnings())
+
+    assert told("/// flibber the snorkle", INVOKED)
+    assert not told("/// flibber the wumpus", AUTOMATIC) and not told("// flibber the gruffle", INVOKED)
 
 
 def test_an_empty_method_gets_a_body(client):

@@ -38,7 +38,10 @@ def test_generate_at_a_line_uses_its_variables_and_leaves_the_file(report, capsy
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["frobnicate the quuxish zorblax"], "not sure what this hint asks for"),
+        (
+            ["frobnicate the quuxish zorblax"],
+            "Not understood: \u201cfrobnicate\u201d, \u201cquuxish\u201d, \u201czorblax\u201d.",
+        ),
         (["type:FileRaeder"], "the nearest are FileReader"),
         ([" "], "the hint is empty"),
         (["sort", "--signature", "int run() {} int x"], "is not a method signature"),

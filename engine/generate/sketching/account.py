@@ -51,6 +51,7 @@ _DETAILS = [
         "even odd negative positive",
     )
 ]
+_SHIFTS = _stems("previous next descending reverse distinct unique twice half")
 _NUMBERS = dict(zip("zero two three four five six seven eight nine ten".split(), "0 2 3 4 5 6 7 8 9 10".split()))  # noqa: SIM905
 _SAME = {stem(word): digits for word, digits in _NUMBERS.items()} | {d: stem(word) for word, d in _NUMBERS.items()}
 _JOINT = re.compile(r"[,;] (?:and |then |but )*|\b(?:and then|and|then|but|or)\b", re.IGNORECASE)
@@ -121,6 +122,8 @@ class Account:
         ]
         self.members = frozenset(members & set(stems) - _LIGHT)
         self.joints = joints_in(prose)
+        later = ([word for word in keywords_of(clause) if word not in _LIGHT] for clause in _JOINT.split(prose)[1:])
+        self._openers = {word for words in later for word in words[:1]}
         self.negates, self.removes = polarity(stems)
 
     @property
@@ -144,6 +147,20 @@ class Account:
         if not self.negates or any(negates or (removes and not self.removes) for negates, removes in sides):
             return []
         return [word.typed for word in self.words if word.stem in _NEGATIONS]
+
+    def passed_over(self, description: Description, unexplained: list[Word]) -> list[str]:
+        """The unexplained words that rule code out.
+
+        Those are the names of the project's members, the verb of a later clause, and a word such as "previous".
+        """
+        has_more_clauses = self.joints > description.joints
+        return [
+            word.typed
+            for word in unexplained
+            if word.stem in self.members
+            or word.stem in _SHIFTS
+            or (word.is_known and has_more_clauses and word.stem in self._openers)
+        ]
 
     def flipped(self, description: Description) -> float:
         """The share of the description's phrases that keep what the hint takes away, or the other way round."""

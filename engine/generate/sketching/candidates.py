@@ -41,6 +41,7 @@ from limner.engine.sketch.concretise.endings import with_wanted_result
 from limner.engine.sketch.concretise.operands import Operands
 from limner.engine.sketch.concretise.rebinding import rebind
 from limner.engine.sketch.concretise.search import concretise
+from limner.engine.sketch.emit.render import render
 from limner.engine.sketch.grammar import Sketch, calls_of
 from limner.engine.sketch.program import Text, inside
 from limner.engine.snippet.safety import is_drastic
@@ -50,11 +51,13 @@ _MOST_RECIPES = 20
 _MOST_SKETCHES = 8
 _MOST_DRAFTS = 8
 # What cannot explain this much of the hint, whichever values it takes, is not worth binding.
-_LEAST_COVERED = 0.55
+_LEAST_COVERED = 0.5
 _LEAST_COVERED_BY_SKETCH = 0.75
 _MOST_SURPRISE = 20.0
 _PATTERN = re.compile(r'".*[\\\[(%]')
 _CALLS_IN_A_PATTERN = 5
+_MOVING = frozenset({"renameTo", "move", "copy"})
+_ON_LITERALS = frozenset({"formatted", "repeat", "equals", "equalsIgnoreCase"})
 
 
 class Matcher:
@@ -100,14 +103,15 @@ class Matcher:
     def ranked(self, matches: Iterable[Match], budget: Budget) -> list[tuple[Match, float]]:
         """Different in substance. Work is left to the user only by labelled code, or where there are no values."""
         found = list(matches)
-        least = min((match.signals.ignored for match in found if not match.missing), default=0.0)
-        found = [m._replace(signals=m.signals._replace(ignored=max(0.0, m.signals.ignored - least))) for m in found]
         if found and not self._is_step and (filler := self._filler()):
-            found = filler.refined(ranking.ranked(found, self.weights), budget)
+            found = filler.refined([match for match, _ in ranking.ranked(found, self.weights)], budget)
         finished = [match for match in found if not match.missing]
         is_question = not self.place.variables and self.place.goal.kind == "none"
         if not is_question and (finished or not self.query.hint.has_labels):
             found = finished
+        # Only what a match leaves unused beyond the best one counts, so that unrelated variables change nothing.
+        usual = next((match.signals.ignored for match, _ in ranking.ranked(found, self.weights)), 0.0)
+        found = [m._replace(signals=m.signals._replace(ignored=m.signals.ignored - usual)) for m in found]
         distinct: dict[object, tuple[Match, float]] = {}
         for match, chance in ranking.ranked(found, self.weights):
             distinct.setdefault(substance_of(match.concrete.program), (match, chance))
@@ -142,7 +146,8 @@ class Matcher:
             (likelihood, match)
             for sketch, likelihood in zip(sketches, likelihoods)
             for concrete in concretise(sketch, operands, budget)
-            for match in self._matched(concrete, self._described(concrete))
+            if self.query.hint.has_labels or not _is_doubtful(concrete)
+            for match in self._matched(concrete, *self._described(concrete))
         ]
         nearness = self.recipes.nearness_to(self.query.prose, [_in_words(match.concrete) for _, match in found])
         for (likelihood, match), near in zip(found, nearness):
@@ -160,14 +165,14 @@ class Matcher:
         """By words alone, which is far cheaper than binding."""
         account, strengths = self.query.account, joined(description.strengths, self.at_best)
         covered, left = account.covered(strengths), account.unexplained(strengths)
-        fatal = [*account.contradicted(description), *(word.typed for word in left if word.stem in account.members)]
+        fatal = [*account.contradicted(description), *account.passed_over(description, left)]
         if (fatal or covered < least) and not self.query.hint.has_labels:
             self._obstacles.append((covered, tuple(dict.fromkeys([*fatal, *(word.typed for word in left)]))))
             return False
         return True
 
     def _matched(self, concrete: Concrete, description: Description, is_drastic: bool = False) -> Iterator[Match]:
-        """Nothing for a program that lacks one of the hint's labels, numbers or quoted texts."""
+        """Nothing for a program that lacks one of the hint's labels, numbers or quoted texts, or whose work is lost."""
         query, context = self.query, self.context
         labels = (*query.labels.calls, *query.labels.types)
         if labels and not names_used(concrete).issuperset(labels):
@@ -177,24 +182,27 @@ class Matcher:
         if unused := [offer.stated for offer in unused_literals(concrete, description, context) if offer.stated]:
             self._obstacles.append((match.signals.covered, tuple(dict.fromkeys([*unused, *match.unexplained]))))
             return
-        lost = not self._is_step and is_change_lost(self.place, concrete.program, query.prose)
+        if not self._is_step and is_change_lost(self.place, concrete.program, query.prose):
+            return
         unheeded = query.account.unheeded(description) if is_drastic else ()
         unexplained = tuple(dict.fromkeys([*match.unexplained, *unheeded]))
-        yield match._replace(signals=match.signals._replace(lost=float(lost)), unexplained=unexplained)
+        yield match._replace(unexplained=unexplained)
 
     def _described_by(self, sketch: Sketch) -> Description:
         names = {name for call in calls_of(sketch) for name in (call.name, call.owner.rpartition(".")[2])}
-        return self._description(sorted(names), names)
+        return self._description(sorted(names), names, borrows=True)
 
-    def _described(self, concrete: Concrete) -> Description:
+    def _described(self, concrete: Concrete) -> tuple[Description, bool]:
+        """Also whether it is drastic, in which case only its own names speak for it."""
         spelled = names_used(concrete) | {node for node in inside(concrete.program.body) if isinstance(node, str)}
-        return self._description([spoken_name(call) for call in calls_in(concrete)], spelled)
+        drastic = is_drastic("\n".join(render(concrete.program.body, frozenset())))
+        return self._description(list(map(spoken_name, calls_in(concrete))), spelled, borrows=not drastic), drastic
 
-    def _description(self, calls: Sequence[str], names: set[str]) -> Description:
-        """For code that comes with no phrases, the names of its calls are one. Recipes lend those names their words."""
+    def _description(self, calls: Sequence[str], names: set[str], *, borrows: bool) -> Description:
+        """For code without phrases, the names of its calls are one. It `borrows` words from recipes with such calls."""
         named = keywords_of(" ".join(calls))
         phrase = list(dict.fromkeys([word for word in named if word != "get"] or named))
-        lent = {word: self.recipes.call_words.association(word, names) for word in self.query.words}
+        lent = {word: self.recipes.call_words.association(word, names) for word in self.query.words if borrows}
         return Description([phrase], lent | dict.fromkeys(keywords_of(" ".join(names)), 1.0))
 
     def _beyond_labels(self, concrete: Concrete) -> int:
@@ -207,6 +215,14 @@ class Matcher:
     def _filler(self) -> Filler | None:
         model = None if "lpn" in self._request.without else self._request.resources.model(CodeModel.open)
         return Filler(model, self.place, self.query) if model else None
+
+
+def _is_doubtful(concrete: Concrete) -> bool:
+    """A sketch does not say which operand is which: so no call on a literal, and no moving one file onto its like."""
+    literals = {offer.value for offer in concrete.used if offer.is_literal}
+    types = [offer.value.type for offer in concrete.used]
+    moves = any(call.name in _MOVING for call in calls_in(concrete)) and len(set(types)) < len(types)
+    return moves or any(call.target in literals and call.name not in _ON_LITERALS for call in calls_in(concrete))
 
 
 def _in_words(concrete: Concrete) -> str:

@@ -19,8 +19,7 @@ from limner.engine.sketch.emit.render import render, spell_type
 from limner.engine.sketch.program import Block, Let, Program, Text, Var, inside, literal, put, uses
 from limner.engine.snippet.place import Place
 
-_MOST_RANKED = 6
-_LEAST_CHANCE = 0.1
+_MOST_RANKED = 4
 _MOST_FILLED = 2
 _MOST_VARIABLES = 8
 _MOST_SURPRISE = 15.0
@@ -41,10 +40,9 @@ class Filler:
         variables = [f"{_spelled(found.type)} {found.name}" for found in place.variables[:_MOST_VARIABLES]]
         self._fields = Fields("", _spelled(place.wanted), variables[::-1], query.hint.text)
 
-    def refined(self, ranked: Sequence[tuple[Match, float]], budget: Budget) -> list[Match]:
+    def refined(self, ranked: Sequence[Match], budget: Budget) -> list[Match]:
         """The matches with the network's scores, and further ones in which it has filled a marked local."""
-        likely = [match for match, chance in ranked if chance >= _LEAST_CHANCE][:_MOST_RANKED]
-        best, rest = likely, [match for match, _ in ranked[len(likely) :]]
+        best, rest = list(ranked[:_MOST_RANKED]), ranked[_MOST_RANKED:]
         wanting = [match for match in best[:_MOST_FILLED] if match.missing == 1]
         best += [filled for match in wanting for filled in self._filled(match, budget)]
         return [*(best if budget.spent() else self._compared(best)), *rest]

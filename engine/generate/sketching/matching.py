@@ -22,7 +22,10 @@ from limner.engine.sketch.concretise.holes import PLACEHOLDER
 from limner.engine.sketch.program import Invoke, Let, Reference, Text, Var, inside
 
 _SPOKEN_BY_VALUE = 0.8
+# An `if` in a recipe's code is seldom the hint's, so a qualifier needs more strength than code gives a word.
+_BY_PHRASE = 0.7
 _VAGUE_CALLS = (CONSTRUCTOR, "of", "getInstance", "valueOf", "newInstance")
+_UNREAD_RESULT = 1.3
 _MOST_COUNTED = 3
 _DATE_PATTERN = re.compile(r"yyyy|dd\W?MM|MM\W?dd|HH\W?mm")
 _DATE_FORMATS = frozenset({"ofPattern", "SimpleDateFormat", "applyPattern"})
@@ -54,6 +57,7 @@ def match_of(
     by_values = spoken_by(context, concrete.used)
     explained = joined(description.strengths, by_values)
     left = account.unexplained(explained)
+    weighty = [(word, word.strength(explained)) for word in account.words if not word.is_light]
     said = by_values
     for word in account.words:
         said = joined(said, word.synonyms)
@@ -73,7 +77,12 @@ def match_of(
         literally=wording.covered(query.words, explained),
         known_left=min(_MOST_COUNTED, sum(word.is_known for word in left)),
         unknown_left=min(_MOST_COUNTED, sum(not word.is_known for word in left)),
-        qualifiers_left=min(_MOST_COUNTED, sum(word.is_qualifier for word in left)),
+        qualifiers_left=min(
+            _MOST_COUNTED, sum(word.is_qualifier and strength < _BY_PHRASE for word, strength in weighty)
+        ),
+        weakest=min((strength for _, strength in weighty), default=1.0),
+        verb_left=float(bool(left) and left[0] is account.words[0]),
+        literals=min(_MOST_COUNTED, sum(bool(offer.stated) for offer in context.offers)),
         members=len(account.members - called - by_values.keys()),
         flipped=account.flipped(description),
         opposed=float(opposed(query.words, counts.keys())),
@@ -81,13 +90,15 @@ def match_of(
         length=math.log1p(len(account.words)),
         clauses_left=max(0, account.joints - description.joints),
         agreement=max(2 * a * b / (a + b) if a + b else 0.0 for a, b in shares),
+        echoed=max(echoed for _, echoed in shares),
         unsaid=1 - wording.covered(usual, said) if usual else 0.0,
         pairs=len(adjacent & {pair for phrase in phrases for pair in pairwise(phrase)}) / (len(adjacent) or 1),
         spelled=1 - unasked_calls(concrete, query) / calls if calls else 0.0,
         unasked=recipes.call_words.unasked((call.name for call in calls_in(concrete)), said.keys()),
         size=math.log1p(calls),
         cost=concrete.cost - context.regret(concrete.used) - PLACEHOLDER * missing * (1 - context.missing_share),
-        ignored=sum(offer.regret for offer in (*unused, *unused_literals(concrete, description, context))),
+        ignored=sum(offer.regret for offer in (*unused, *unused_literals(concrete, description, context)))
+        + _UNREAD_RESULT * (context.is_last and result != VOID),
         named_unused=sum(offer.is_named for offer in unused),
         guessed=sum(_is_guessed(offer, unused, query) for offer in concrete.used),
     )

@@ -18,6 +18,9 @@ class MatchSignals(NamedTuple):
     known_left: float = 0.0  # unexplained words that describe other recipes
     unknown_left: float = 0.0  # unexplained words that no recipe has
     qualifiers_left: float = 0.0  # unexplained words such as "only", "if" and "last"
+    weakest: float = 0.0  # how well its least explained word is
+    verb_left: float = 0.0  # its first word is unexplained
+    literals: float = 0.0  # its numbers and quoted texts
     members: float = 0.0  # words that name a member of the project's classes which the code does not use
     flipped: float = 0.0  # the share of its descriptions that take away what the hint keeps, or the reverse
     opposed: float = 0.0  # the hint says one of two opposites, and the description the other
@@ -25,6 +28,7 @@ class MatchSignals(NamedTuple):
     length: float = 0.0  # the logarithm of the number of the hint's words
     clauses_left: float = 0.0  # how many more clauses the hint has than any description
     agreement: float = 0.0  # the harmonic mean of the shares that the hint and its best description have in common
+    echoed: float = 0.0  # the share of its best description that the hint says
     unsaid: float = 0.0  # the share of the words that most of its descriptions have which the hint lacks
     pairs: float = 0.0  # the share of the hint's adjacent words that are adjacent in a description
     nearness: float = 0.0  # in meaning, by the sentence encoder
@@ -32,10 +36,9 @@ class MatchSignals(NamedTuple):
     unasked: float = 0.0  # calls that people mostly have a word for, and the hint has none
     size: float = 0.0  # the logarithm of the number of calls
     cost: float = 0.0  # of concretisation
-    ignored: float = 0.0  # the regret for unused values, over that of the rival that leaves the least
+    ignored: float = 0.0  # the regret for unused values and an unread result, over that of its source's best match
     named_unused: float = 0.0  # variables that the hint names and the code does not use
     guessed: float = 0.0  # variables that the code uses and the hint does not name, though there are others like them
-    lost: float = 0.0  # the hint asks for a change, and the result goes to a local that nothing reads
     bare: float = 0.0  # from a sketch alone, on the JDK
     own_api: float = 0.0  # from a sketch alone, on the user's own code or libraries
     unasked_calls: float = 0.0  # calls of such a sketch that nothing in the hint points to
@@ -64,38 +67,24 @@ class Weights(NamedTuple):
 # `benchmarks/hints/fit.py` fits these on the tuning tasks: one set for use with the sentence encoder, one without.
 WITH_ENCODER = Weights(
     MatchSignals(
-        bias=-8,
-        covered=4,
-        literally=2,
-        known_left=-1,
-        unknown_left=-0.5,
-        qualifiers_left=-1,
-        members=-2,
-        flipped=-1,
-        opposed=-2,
-        narrower=-2,
-        clauses_left=-1,
-        agreement=1.5,
-        unsaid=-1,
-        pairs=1,
-        nearness=7,
-        spelled=1,
-        unasked=-1.5,
-        size=-0.2,
-        cost=-1.5,
-        ignored=-1,
-        named_unused=-1,
-        guessed=-0.5,
-        lost=-3,
-        bare=-1,
-        own_api=1,
-        unasked_calls=-0.5,
+        bias=-5.20, covered=3.43, literally=0.98, known_left=-0.92, unknown_left=-1.23, qualifiers_left=0.06,
+        weakest=0.27, verb_left=0.21, literals=0.55, members=-2.05, flipped=-0.40, opposed=-2.71, narrower=-1.47,
+        length=-0.66, clauses_left=-0.67, agreement=1.51, echoed=-0.31, unsaid=-0.36, pairs=1.69, nearness=5.62,
+        spelled=0.63, unasked=-0.73, size=0.34, cost=-1.50, ignored=-1.76, named_unused=-1.64, guessed=-1.08,
+        bare=-0.66, own_api=0.78, unasked_calls=-0.04, sketch_surprise=-0.05, code_surprise=-0.08,
     ),
-    slope=1.0,
-    behind=-0.5,
-    intercept=0.0,
-)
-WITHOUT_ENCODER = Weights(WITH_ENCODER.signals._replace(bias=-4, nearness=0), slope=1.0, behind=-0.5, intercept=0.0)
+    slope=0.36, behind=-0.44, intercept=-0.11,
+)  # fmt: skip
+WITHOUT_ENCODER = Weights(
+    MatchSignals(
+        bias=-2.18, literally=4.21, known_left=-1.02, unknown_left=-1.21, qualifiers_left=0.18, weakest=0.36,
+        verb_left=0.02, literals=0.35, members=-2.05, flipped=-0.40, opposed=-2.56, narrower=-1.42, length=-0.48,
+        clauses_left=-0.65, agreement=1.83, echoed=0.40, unsaid=-0.76, pairs=2.18, spelled=0.70, unasked=-0.74,
+        size=0.42, cost=-1.55, ignored=-1.74, named_unused=-1.90, guessed=-1.07, bare=-0.81, own_api=0.57,
+        unasked_calls=-0.02, sketch_surprise=-0.05, code_surprise=-0.08,
+    ),
+    slope=0.38, behind=-0.45, intercept=-0.15,
+)  # fmt: skip
 # Every match for a labelled hint has all its labels, so the simplest that fits wins. These are set by judgement.
 FOR_LABELS = Weights(
     MatchSignals(

@@ -33,15 +33,13 @@ from limner.engine.sketch.program import (
 
 _CHANGED_INPUT = 0.3
 _UNFINISHED = 3.0
-_UNREAD_RESULT = 0.9
 
 
 def with_wanted_result(concrete: Concrete, context: Context, conversions: Conversions) -> Concrete:
     """Make the program return what the place wants, where that can be done, and add what it costs."""
     program, wanted = concrete.program, context.wanted
     if wanted == VOID:
-        unread = context.is_last and program.result != VOID
-        return concrete._replace(cost=concrete.cost + _UNREAD_RESULT * unread)
+        return concrete
     stand_in = Var("", program.result)
     if program.result != VOID and (
         fit := conversions.fit(context.index, stand_in, wanted, {}, frozenset(), hole=RESULT)

@@ -20,6 +20,7 @@ _BEAM = 6
 _USUAL_VALUE = 0.5
 _LOOSER_TYPE = 0.15
 _TWO_ROLES = 1.2  # one value for two inputs is less likely than a value that is still to come
+_WANTED_VARIABLE = 1.0
 _CHANGES = ("=", "+=", "-=", "*=", "/=", "%=", "++", "--", ">>=", ">>>=", "<<=", "&=", "|=", "^=")
 _COLLECTION = "java.util.Collection"
 
@@ -47,8 +48,16 @@ def rebind(
             for state in states
             for option in _options(hole, loose, defaults.get(var.name), state, context, conversions)
         ]
+        if var is program.inputs[0] and program.result != VOID and any(_is_subject(s.chosen[0]) for s in grown):
+            # In "pad the number to 6 digits", what is worked on is the variable and not the 6.
+            grown = [state for state in grown if not any(offer.is_literal for offer in state.used)]
         states = sorted(grown, key=lambda state: state.cost)[:_BEAM]
     return [Concrete(_filled(program, s, context), s.cost, frozenset(s.used)) for s in states[:most]]
+
+
+def _is_subject(option: Option) -> bool:
+    """Whether it is a variable that the hint names, or that nothing else reads."""
+    return option.offer is not None and not option.offer.is_literal and option.offer.regret >= _WANTED_VARIABLE
 
 
 def _options(

@@ -37,8 +37,8 @@ _VAGUE = frozenset({"string", "instance", "array", "list", "all", "stream", "cas
 # Words that name the same role. Roles in `_OPPOSED` are seldom played by one value.
 _ROLES = {
     "subject": "text s str string input line content sentence message body csv raw phrase haystack",
-    "source": "source src from origin original input in",
-    "target": "target destination dest dst to into out output",
+    "source": "source src from origin original input in old",
+    "target": "target destination dest dst to into out output new",
     "start": "start begin from first since low lower min minimum lo earlier",
     "end": "end to until last high upper max maximum hi later limit",
     "key": "key name id property",

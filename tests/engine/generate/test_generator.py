@@ -6,9 +6,12 @@ import textwrap
 import pytest
 
 from limner.engine.budget import Budget
+from limner.engine.generate.cookbook.steps import recipe_step
 from limner.engine.generate.generator import Generator, HintError
+from limner.engine.generate.hint.comment import hint_at
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import apply_edits
+from limner.engine.java.types import STRING
 from limner.engine.workspace import Workspace
 from tests.support import write_files
 
@@ -140,25 +143,9 @@ def test_tabs_and_crlf_are_kept(offer):
         ),
     ],
 )
-def test_the_first_snippet(code, signature, body, expected):
+def test_the_first_snippet_from_recipes_and_sketches(code, signature, body, expected):
     pattern = re.escape(expected).replace(r"\(trim\|strip\)", "(trim|strip)")
-    assert re.match(pattern, code(signature, body)[0])
-
-
-@pytest.mark.parametrize(
-    ("signature", "body", "members"),
-    [
-        ("@Override public String toString()", READ, "Path file;"),
-        ("void f(Path file)", f"Runnable later = () -> {{\n{READ}\n}};", ""),
-        ("String f(Path file)", READ, "String caller() { return f(null); }"),
-        ("static", READ, "static Path file;"),
-    ],
-    ids=["override", "lambda", "called", "initialiser"],
-)
-def test_exceptions_are_wrapped_where_they_cannot_be_declared(code, signature, body, members):
-    snippet = code(signature, body, members)[0]
-    assert "Files.readString(file" in snippet
-    assert snippet.endswith("catch (IOException e) { throw new UncheckedIOException(e); }")
+    assert re.match(pattern, code(signature, body, without=["compose"])[0])
 
 
 @pytest.mark.parametrize(
@@ -184,12 +171,6 @@ def test_a_constructor_assigns_its_blank_final_field(code):
 def test_a_hint_at_the_margin_gets_the_indent_of_its_block(offer):
     text = "class A {\n  String f(String s) {\n/// repeat the string 3 times\n  }\n}\n"
     assert "{\n    return s.repeat(3);\n  }" in offer(text)[0].edits
-
-
-def test_an_exception_that_is_caught_already_is_left_alone(offer):
-    text = f"class A {{ void f(java.nio.file.Path p) {{ try {{\n{READ}\n}} catch (Exception e) {{}} }} }}"
-    result = offer(text)[0].edits
-    assert "readString" in result and "IOException" not in result
 
 
 def test_names_in_use_are_avoided_and_a_clashing_class_is_qualified(offer):
@@ -264,8 +245,77 @@ def test_an_unknown_label_names_the_nearest(code):
         code("void f()", "/// call:redLine")
 
 
-def test_titles_show_the_calls_and_differ(offer):
-    titles = [
-        found.title for found in offer("class A { void f(java.nio.file.Path p) {\n/// read all lines of the file\n} }")
-    ]
-    assert "Files.readAllLines" in titles[0] and len(set(titles)) == len(titles) > 1
+def test_titles_show_the_code(offer):
+    [first, *_] = offer("class A { String f(String s) {\n/// repeat the string 3 times\n} }")
+    assert first.title == "return s.repeat(3);"
+
+
+@pytest.mark.parametrize(
+    ("signature", "body", "members", "expected"),
+    [
+        (
+            "void f(int[] ages)",
+            "for (int age : ages)\n            /// print the age",
+            "",
+            r"System.out.println\(age\);",
+        ),
+        ("static", "/// get the current time in milliseconds", "static final long START;", r"START = System"),
+        ("void f(String code)", "/// convert the code to lower case\ncode.length();", "", r"code = code.toLowerCase"),
+        ("void f(List<String> towns)", "/// shuffle the towns\ntowns.size();", "", r"Collections.shuffle\(towns"),
+        ("String f(String key)", '/// in the key, replace "." with "/"', "", r'return key.replace\("\.", "/"\);'),
+        ("String f(String word)", "/// make it lower case", "", r"return word.toLowerCase\([\w.]*\);"),
+        ("void f(List<? extends String> ids)", "/// order the ids by length", "", r"ids.sort.*String::length"),
+        (
+            "String f()",
+            '/// join the tags with ";"',
+            "List<String> tags() { return null; }",
+            r'.*join\(";", tags\(\)\)',
+        ),
+        ("int f(String πρώτο, String δεύτερο)", "/// length of δεύτερο", "", r"return δεύτερο.length\(\);"),
+        ("void f(long size)", '/// print "All done"', "", r'System.out.println\("All done"\);'),
+        ("String f(java.time.LocalDate day)", "/// format the day as dd.MM.yyyy", "", r'.*ofPattern\("dd\.MM\.yyyy"'),
+    ],
+)
+def test_the_code_does_what_the_hint_says_where_it_stands(code, signature, body, members, expected):
+    assert re.match(expected, code(signature, body, members)[0])
+
+
+def test_a_compact_constructor_changes_its_component(offer):
+    assert offer("record A(String code) { A {\n/// convert the code to upper case\n} }")[0].code.startswith("code = ")
+
+
+def test_unrelated_variables_change_nothing(code):
+    hint = "/// reverse the towns"
+    crowded = f"long low = 1, high = 2;\n{hint}\nSystem.out.println(low + high);"
+    signature = "void f(List<String> towns, int a1, int a2, int a3, double a4, boolean a5, char a6)"
+    assert code(signature, crowded)[0] == code("void f(List<String> towns)", hint)[0] == "Collections.reverse(towns);"
+
+
+@pytest.mark.parametrize(
+    ("signature", "hint", "unwanted"),
+    [
+        ("void f(Path file)", "check the size of the file, never delete it", "delete"),
+        ("void f(Path folder)", "delete the stale files in the folder", "delete"),
+        ("void f(Path folder)", 'delete the folder but keep "notes"', "reverseOrder"),
+        ("List<String> f(List<String> ids)", 'the ids that do not end with "x"', r"-> \w+\.endsWith"),
+        ("String f(String s)", "repeat the string 3 times and cut it after 40 glyphs", r"repeat\(3\);"),
+        ("void f(int stock)", "complain if the stock is negative", "signum"),
+        ("Customer findByEmail(String email)", "find by email", "return findByEmail"),
+    ],
+)
+def test_code_that_passes_over_a_part_of_the_hint_is_not_offered(code, signature, hint, unwanted):
+    assert not re.search(unwanted, " ".join(code(signature, f"/// {hint}")))
+
+
+def test_a_recipe_is_a_step_that_evaluates_what_it_is_given_once(generator, root):
+    file = JavaFile(text := "class A { void f(String a, String b) {\n/// x\n} }", root / "A.java")
+    request = generator.request_for(file, hint_at(file, text.index("///"), invoked=True))
+
+    def step(clause, given):
+        return recipe_step(request, clause, (given, STRING), STRING, Budget())[0]
+
+    assert step("repeat it 3 times", "a + b")[:3] == ("", "(a + b).repeat(3)", STRING)
+    statements, value, *_ = step("capitalize the first letter", "a.strip()")
+    assert (
+        statements == "java.lang.String text = a.strip();" and "a.strip" not in value and "text.substring(1)" in value
+    )
