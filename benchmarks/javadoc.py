@@ -1,6 +1,6 @@
 """Hover latency, and summaries beside retrieval alone, on projects that the models never saw.
 
-python benchmarks/javadoc.py PROJECT... [--count 60] [--seed 1]
+python benchmarks/javadoc.py PROJECT... [--count 60] [--seed 1] [--sample]
 
 One method in each of `count` files loses its comment, all at once, and gets a generated one.
 """
@@ -14,7 +14,10 @@ from statistics import mean, median, quantiles
 
 from limner.engine.budget import Budget
 from limner.engine.comment.commenter import Commenter
+from limner.engine.comment.declarations import members
+from limner.engine.comment.facts.fact import Facts, Kind
 from limner.engine.comment.summary.bleu import Grams
+from limner.engine.comment.summary.network import Network
 from limner.engine.comment.summary.sentences import summary_of, tokens_of
 from limner.engine.comment.summary.writer import Summary
 from limner.engine.comment.targets import name_at
@@ -48,12 +51,39 @@ def cut_comments(workspace: Workspace, count: int, seed: int) -> list[tuple[Java
     return cases
 
 
+def first_sentences(summary: Summary, code: str, network: Network | None) -> list[str]:
+    """With the project's other comments, and as if it had none."""
+    facts = summary.facts
+    unaided = Facts(tuple(fact for fact in facts.found if fact.kind != Kind.INHERITS), facts.whole)
+    both = (
+        Summary(summary.own, summary.neighbours, code, network, facts, summary.kin),
+        Summary(summary.own, [], code, network, unaided),
+    )
+    return [each.wording.finish(each.best(Budget()))[0] for each in both]
+
+
+def print_sample(workspace: Workspace, commenter: Commenter, count: int, seed: int) -> None:
+    """One undocumented declaration from each of `count` files, under its generated comment."""
+    chance, paths = random.Random(seed), sorted(workspace.files())
+    chance.shuffle(paths)
+    for path in paths:
+        file = JavaFile(workspace.read(path), path)
+        bare = [node for node, _ in members(file) if commenter.can_insert(file, file.start(node), Budget())]
+        if bare and (count := count - 1) >= 0:
+            node = chance.choice(bare)
+            comment = commenter.insert(file, file.start(node), Budget())
+            print(f"// {path.name}\n{comment.text}{text_of(node)[:2000]}\n")
+        if count <= 0:
+            break
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("projects", nargs="+", type=Path)
     parser.add_argument("--count", type=int, default=60, help="cases in each project")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--models", type=Path)
+    parser.add_argument("--sample", action="store_true", help="print comments for undocumented code, to be read")
     args = parser.parse_args()
     scores, hovers = defaultdict(list), []
     for project in args.projects:
@@ -61,6 +91,9 @@ def main() -> None:
         workspace.load()
         commenter, began = Commenter(workspace, args.models), time.perf_counter()
         commenter.load(Budget(), lambda message, share: None)
+        if args.sample:
+            print_sample(workspace, commenter, args.count, args.seed)
+            continue
         print(f"{project.name}: {commenter.status()['documented']:,} comments in {time.perf_counter() - began:.1f} s")
         cases = cut_comments(workspace, args.count, args.seed)
         commenter.load(Budget(), lambda message, share: None)
@@ -73,10 +106,14 @@ def main() -> None:
             summary = commenter.summary(file, node)
             for name, write in BASELINES.items():
                 scores[name].append([Grams(write(summary.own, near)).bleu(wanted) for near in (summary.neighbours, [])])
-            served = (
-                each.best(Budget()) for each in (summary, Summary(summary.own, [], text_of(node), commenter.network))
-            )
-            scores["Review network, as served"].append([Grams(tokens_of(text)).bleu(wanted) for text in served])
+            for name, network in (
+                ("Facts and checked neighbours", None),
+                ("With the network, as served", commenter.network),
+            ):
+                written = first_sentences(summary, text_of(node), network)
+                scores[name].append([Grams(tokens_of(text)).bleu(wanted) for text in written])
+    if args.sample:
+        return
     print(f"{'BLEU':46}{'neighbours':>10}{'alone':>7}")
     for name, pairs in scores.items():
         print(f"{name:46}{mean(pair[0] for pair in pairs):10.1f}{mean(pair[1] for pair in pairs):7.1f}")

@@ -12,7 +12,7 @@ from limner.engine.budget import Budget
 from limner.engine.comment.declarations import DOCUMENTABLE, LONGEST_SUMMARY
 from limner.engine.comment.render import as_javadoc, as_markdown_comment
 from limner.engine.comment.summary.lexicon import START
-from limner.engine.comment.summary.sentences import comment_text, is_plain, key_of, typed_tokens
+from limner.engine.comment.summary.sentences import comment_text, is_plain, join, key_of, tokens_of, typed_tokens
 from limner.engine.comment.summary.writer import Summary
 from limner.engine.comment.tags.collect import Tag
 from limner.engine.java.syntax import COMMENTS, JavaFile, name_of, text_of
@@ -82,7 +82,7 @@ def rest_of_tag(typing: Typing, tags: list[Tag]) -> list[str]:
 
 
 def rest_of_sentence(typing: Typing, summary: Summary, budget: Budget) -> list[str]:
-    """The rest of the likeliest sentence, then the likeliest single words. Each begins with the partial word."""
+    """The rest of the summary, or else of the likeliest sentence, then single words. Each starts with the partial word."""
     said = tuple(map(key_of, typed_tokens(typing.before, typing.markdown)))[-LONGEST_SUMMARY:]
     if (reading := summary.reading) is None:
         return []
@@ -102,6 +102,12 @@ def rest_of_sentence(typing: Typing, summary: Summary, budget: Budget) -> list[s
             text = text.replace("`", "", 2)
         return convert(typing.partial + text[len(typing.partial) :] if is_plain(keys[0]) else text)
 
-    sentences = summary.search((*said, words[0]), budget, width=2)[:1] if words else []
-    offers = [spelled(sentence[len(said) :]) + "." for sentence in sentences] + [spelled((word,)) for word in words]
+    known = tokens_of(summary.best(budget))
+    rest = join(known[len(said) :]) if tuple(map(key_of, known[: len(said)])) == said else ""
+    if rest and rest.startswith(typing.partial):
+        offers = [convert(rest) + "."]
+    else:
+        sentences = summary.search((*said, words[0]), budget, width=2)[:1] if words else []
+        offers = [spelled(sentence[len(said) :]) + "." for sentence in sentences]
+    offers += [spelled((word,)) for word in words]
     return [offer for offer in offers if offer != typing.partial]

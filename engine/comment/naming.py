@@ -73,6 +73,7 @@ def given(parameter: Parameter, others: Sequence[Parameter] = ()) -> str:
     if (not said or cut_short) and sum(other.type == parameter.type for other in others) <= 1:
         is_terse = len(parameter.name) < 5 or parameter.name == "other"
         said = type_noun(parameter.type) if is_terse else ""
+        said = "" if said == "value" and len(others) > 1 else said
     if not said and is_adjective(parameter.name) and parameter.name != "other":
         said = f"{parameter.name} {type_noun(parameter.type)}"
     return f"the given {said}" if said and parameter.type != "boolean" else code(parameter.name)

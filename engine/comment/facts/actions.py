@@ -48,7 +48,7 @@ def assignment(voice: Voice, node: Node) -> str:
         return f"inverts {changed}"
     said = attempt(voice.value, value) or ""
     if not said or is_opaque(said) or operator not in ("=", "+=", "-="):
-        return f"updates {changed}"
+        return f"{'assigns' if operator == '=' else 'updates'} {changed}"
     if operator != "=":
         verb = "appends" if voice.body.family(target) == "string" else "adds"
         return f"{verb} {said} to {changed}" if operator == "+=" else f"subtracts {said} from {changed}"

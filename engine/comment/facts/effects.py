@@ -27,7 +27,7 @@ _CHANGING = word_set("""
     add cancel close commit compare decrement delete enqueue execute flush increment insert invoke persist poll pop
     publish push put register release remove run save send set start stop store submit take unregister update write
 """)
-_BUILDING = word_set("add append put set sort with")
+_BUILDING = word_set("add append clear put remove retain reverse set shuffle sort with")
 _LOCKING = ("lock", "lockInterruptibly")
 _SWITCHED = re.compile(r"\((!?)((?:this\.)?\w+)\.(?:compareAndSet\(false,true\)|(getAndSet)\(true\))\)")
 
@@ -132,7 +132,7 @@ class Effects:
                 self._block(block, conditions, depth + 1)
             elif clause.type == "catch_clause" and block and not statements_of(block):
                 caught = listed([code(name) for name in caught_by(clause)], "or")
-                spans_all = node == next(iter(statements_of(self._body.block)[-1:]), None)
+                spans_all = [s for s in statements_of(self._body.block) if self._has_effects(s)] == [node]
                 if spans_all and not conditions and self._body.own.returns == "void":
                     said = f"logs any {caught} instead of throwing it" if parts(block) else f"ignores any {caught}"
                     self._note(clause, Kind.MANNER, said, ())

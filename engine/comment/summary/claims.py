@@ -46,7 +46,8 @@ _ASKING_VERBS = word_set("check test determine indicate tell")
 class Claims:
     def __init__(self, own: Declaration, statements: Iterable[str]) -> None:
         self._own = own
-        self._statements = [[key_of(token) for token in tokens_of(text)] for text in statements if text]
+        texts = [part for text in statements for part in (text, text.partition(" for the given ")[0]) if part]
+        self._statements = [[key_of(token) for token in tokens_of(text)] for text in dict.fromkeys(texts)]
         owner = name_words(own.owner) if "static" not in own.modifiers and this(own.owner) != "this object" else ()
         self._owner = {_stems(owner[start:]) for start in range(len(owner))}
         names = [words_of(text) for p in own.parameters for text in (p.name, head_of(p.type))]

@@ -122,7 +122,7 @@ class Lender:
             tokens = tokens[: len(" ".join(keys)[: setting.start()].split())]
         if not is_writer and stems_of(tokens) & stems_of(word_set("given supplied provided")):
             return []
-        verbs = (_verb(each.tokens) for each in self._others if each.same_file)
+        verbs = (_verb(tokens_of(each.declaration.summary)) for each in self._others if each.same_file)
         verb = "set" if is_writer else next((verb for verb in verbs if verb in _READING), "return")
         kept = [token for at, token in enumerate(tokens[1:]) if at > 1 or key_of(token) not in ("current", "new")]
         return [verb + "s" * (keys[0] in PLAIN_VERBS), *kept]

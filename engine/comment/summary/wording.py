@@ -80,7 +80,7 @@ class Wording:
         for fact in self._facts.of(Kind.PASSES, Kind.SKIPS):
             ending = f", {fact.text}" if fact.kind == Kind.PASSES else f", unless {fact.condition}"
             ending = ending.replace(", with", ", and with") if " with " in summary else ending
-            if (subject := this(self._own.owner)) in summary:
+            if summary.endswith((subject := this(self._own.owner)).removeprefix("this")):
                 ending = ending.replace(f"unless {subject} ", "unless it ")
             is_only = len(self._facts.of(fact.kind)) == 1 and fact not in told
             if is_only and has_room and len(summary + ending) <= _LONGEST and "default" not in summary:
@@ -146,12 +146,12 @@ class Wording:
         own, facts = self._own, self._facts
         if verdict := facts.of(Kind.TRUE_IF):
             is_flag = re.fullmatch(r"`[^`]*` is `true`", verdict[0].text)
-            if is_flag or (is_opaque(verdict[0].text) and asked_by(own)):
+            if is_flag or own.name == "equals" or (is_opaque(verdict[0].text) and asked_by(own)):
                 return ""
             return f"returns whether {verdict[0].text}" if not self._acts or "that changed" in verdict[0].text else ""
         result = result_phrase(facts)
         if _CONSTANT.fullmatch(result) and not facts.of(Kind.RETURNS_INSTEAD):
-            return f"{'' if self._acts else 'always '}returns {result}"
+            return f"{'' if self._acts else 'always '}returns {result}" if facts.whole else ""
         main = next((fact.text for fact in facts.of(Kind.RETURNS)), "")
         is_vague = _VAGUE.fullmatch(main) and (result_named(own) or not self.is_least or "`" not in main)
         is_vague = is_vague and "." not in main
@@ -165,11 +165,11 @@ class Wording:
             is_value = verb_and_rest(own)[0] in (*_VALUE_VERBS, "") or (facts.whole and not acts)
             self._told += facts.of(Kind.RETURNS)
             return result if is_value and not result.startswith("returns this ") else ""
-        is_named = all(fact.kind == Kind.CHANGES and not fact.text.startswith("updates") for fact in acts)
+        is_named = all(fact.kind == Kind.CHANGES and not fact.text.startswith(("updates", "assigns")) for fact in acts)
         skips = facts.of(Kind.SKIPS)
         if len(acts) > _MOST_ACTS or len(skips) > 1 or not (is_named or self.is_least) or not (result or is_silent):
             return ""
-        if not is_named and (facts.of(Kind.DELEGATES) or (own.returns == "boolean" and not result)):
+        if not is_named and (facts.of(Kind.DELEGATES) or own.returns != "void"):
             return ""
         self._told += [*acts, *skips, *facts.of(Kind.RETURNS)]
         said = _sequence(acts, "" if result.startswith("returns this ") else result)
@@ -205,7 +205,7 @@ class Wording:
 
 def _stands_alone(act: Fact) -> bool:
     """Whether it is worth telling without the statements around it."""
-    is_vague = re.search(r"^updates|^prints|\ba new |^sets .* of ", act.text)
+    is_vague = re.search(r"^updates|^assigns|^prints|\ba new |\ban empty |^sets .* of ", act.text)
     return act.kind == Kind.CHANGES and not is_vague and len(act.condition or "") < 60
 
 

@@ -53,7 +53,8 @@ class Summary:
         facts: Facts = Facts(),  # noqa: B008
         kin: Sequence[Neighbour] = (),
     ) -> None:
-        self.own, self.neighbours, self.facts, self._network = own, neighbours, facts, network
+        self.own, self.neighbours, self.facts, self.kin = own, neighbours, facts, kin
+        self._network = network
         profile = Profile(own)
         self.support = Support(profile, neighbours, code)
         self.wording = Wording(own, facts)

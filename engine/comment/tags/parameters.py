@@ -143,7 +143,7 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
         phrase += f" of {code(element)} elements"
     if sets and not phrase.startswith(("new ", "`")) and phrase.split()[-1] in (spoken(subject[-1:]), "value"):
         return f"the new {phrase}"
-    is_named = bool(subject and thing(subject) and subject[-1] in words) and FUNCTION_WORDS.isdisjoint(subject)
+    is_named = bool(subject and thing(subject) and words[-1:] == (subject[-1],)) and FUNCTION_WORDS.isdisjoint(subject)
     acts = verb in ACTING_ON_ARGUMENT and len(own.parameters) == 1 and not {"to", "of"} & set(phrase.split())
     if acts and (is_named or (not subject and implied_object(own, verb).startswith("the given"))):
         return f"the {phrase} to {verb}"

@@ -61,7 +61,8 @@ def returned_by(body: Body, facts: Facts, summary: str) -> str:
         return f"{this(own.owner)}, for chaining"
     if own.name.startswith("compare") and own.returns == "int" and len(values) != 1:
         return "the result of the comparison"
-    text = result_phrase(facts, _named(body, summary, values))
+    named = _named(body, summary, values)
+    text = named if returned == [f"the {result_named(own)}"] else result_phrase(facts, named)
     if own.returns in PRIMITIVES or "`null`" in text:
         return text
     annotated = NULLABLE.intersection(own.modifiers) or "@Nullable" in text_of(body.node.child_by_field_name("type"))

@@ -42,6 +42,9 @@ def thrown_by(node: Node, facts: Facts) -> list[tuple[str, str]]:
     for fact in facts.of(Kind.THROWS):
         name = next((known for known in reasons if _simple(known) == _simple(fact.text)), fact.text)
         reasons.setdefault(name, []).append(fact.condition)
+    block = node.child_by_field_name("body")
+    if block and not parts(block) and node.type == "method_declaration":
+        return [(name, "if an overriding method throws it") for name in reasons]
     unguarded = "always" if len(facts.of(Kind.THROWS)) == 1 else "in every other case"
     return [
         (name, unguarded if "" in found else _text(_simple(name), list(dict.fromkeys(found))))

@@ -12,8 +12,8 @@ from limner.engine.comment.facts.conventions.annotations import annotations_of
 from limner.engine.comment.facts.expressions.conditions import caught_by
 from limner.engine.comment.facts.expressions.voice import TooIntricateError, attempt, lambda_parts
 from limner.engine.comment.facts.fact import Fact, Kind
-from limner.engine.comment.phrases import code, indefinite, name_words, spoken, thing
-from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
+from limner.engine.comment.phrases import ACTIONS, code, indefinite, name_words, spoken, thing
+from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, third_person, word_set
 from limner.engine.java.syntax import name_of, parts, text_of
 
 _LONGEST_CODE = 64
@@ -74,7 +74,7 @@ def _subject(body: Body) -> str:
         return ""
     if words[0] in ("should", "can", "does") and words[1:] and (words[1] in VERBS or words[1] in ("not", "be", "have")):
         return f"tests that it {spoken(words, name)}"
-    if name == body.own.name and words[0] in PLAIN_VERBS and words[1:]:
+    if name == body.own.name and words[0] in map(third_person, ACTIONS) and words[1:]:
         return f"tests that it {spoken(words, name)}"
     finite = [at for at, word in enumerate(words) if word in _LINKING or word in PLAIN_VERBS.keys() - _NOUNS_MORE_OFTEN]
     called = {name_of(node) for node in body.nodes if node.type == "method_invocation"}

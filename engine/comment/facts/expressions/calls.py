@@ -144,7 +144,8 @@ def _property(voice: Voice, call: Node, kind: str) -> str:
     if not voice.prose and name not in ("size", "length") and (quoted := attempt(voice.quote, call)):
         return quoted
     whole = voice.value(receiver)
-    if is_opaque(whole) or prose_of(whole).count(" of ") >= _MOST_OWNERS or "," in prose_of(whole):
+    is_unsettled = whole.startswith(("a new ", "an empty ")) or ("." in owner and owner.rpartition(".")[2].isupper())
+    if is_unsettled or is_opaque(whole) or prose_of(whole).count(" of ") >= _MOST_OWNERS or "," in prose_of(whole):
         return ""
     return f"the {said} of {whole}"
 

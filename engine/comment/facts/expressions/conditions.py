@@ -229,7 +229,8 @@ def _joined(sides: list[str], joint: str) -> str:
         rf"((?:(?:an element of )?`[^`]*`|(?:the|this) [\w ]+?|{ELEMENT}) )(is|are|does) (not )?", sides[0]
     )
     if subject and not any(len(re.findall(" (?:is|are) ", prose_of(side))) > 1 for side in sides):
-        if not subject[3] and subject[2] != "does" and sides[1].startswith(subject[0]):
+        is_kind = sides[0][subject.end() :].startswith(("a ", "an "))
+        if not subject[3] and subject[2] != "does" and not is_kind and sides[1].startswith(subject[0]):
             return sides[0] + joint + sides[1].removeprefix(subject[0])
         if re.match(rf"{re.escape(subject[1])}(?:is|are|has|have|does|do|cannot|equals|contains|starts) ", sides[1]):
             return sides[0] + joint + sides[1].removeprefix(subject[1])

@@ -163,7 +163,7 @@ EFFECTS = _table("""
     Collections addAll 2: adds all of {2} to {1}
     Arrays fill 2: fills {1} with {2}
     Thread sleep 1: sleeps for {1} milliseconds
-    System exit 1: exits the JVM with status {1}
+    System exit 1: exits the JVM
     System setProperty 2: sets the system property {1} to {2}
     System clearProperty 1: clears the system property {1}
     out println|print 1: prints {1} to standard output

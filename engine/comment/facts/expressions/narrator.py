@@ -158,7 +158,10 @@ class Narrator(Voice):
         is_code = name[:1].isupper() or text_of(owner)[:1].isupper() or not (self.prose or name == "length")
         if is_code and (quoted := attempt(self.quote, node)):
             return quoted
-        return f"the {thing_named(name) or code(name)} of {self.value(owner or node)}"
+        whole = self.value(owner or node)
+        if whole.startswith(("a new ", "an empty ")):  # it may have been filled since
+            raise TooIntricateError
+        return f"the {thing_named(name) or code(name)} of {whole}"
 
     def _creation(self, node: Node) -> str:
         name, arguments = created(node), arguments_of(node)

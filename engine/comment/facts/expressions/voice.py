@@ -97,5 +97,5 @@ def lambda_parts(function: Node) -> tuple[str, Node]:
 
 def is_opaque(text: str) -> bool:
     """Whether the words only quote a call."""
-    text = re.sub(r"\bpass(?:es)? `[^`]*`", "", text)
+    text = re.sub(r"\b(?:pass|passes|form|as) `[^`]*`", "", text)
     return any("(" in piece and not piece.startswith(('"', "'")) for piece in text.split("`")[1::2])
