@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from limner.engine.budget import Budget
@@ -121,8 +122,7 @@ class Commenter:
         if text != file.text:
             profiles = [Profile(declaration) for declaration in documented(file)]
             self._last_file = (file.text, profiles)
-        itself = (own.declaration.line, own.declaration.name)
-        beside = [other for other in profiles if (other.declaration.line, other.declaration.name) != itself]
+        beside = [other for other in profiles if replace(other.declaration, summary="") != body.own]
         neighbours = nearest(own, beside, self._library.like(own, file.path))
         taken = [neighbour.declaration for neighbour in neighbours]
         others = [each.declaration for each in beside if may_be_kin(body.own, each.declaration)][:_MOST_KIN]

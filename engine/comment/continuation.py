@@ -82,7 +82,7 @@ def rest_of_tag(typing: Typing, tags: list[Tag]) -> list[str]:
 
 
 def rest_of_sentence(typing: Typing, summary: Summary, budget: Budget) -> list[str]:
-    """The rest of the summary, or else of the likeliest sentence, then single words. Each starts with the partial word."""
+    """The rest of the summary, or of the likeliest sentence, then single words. Each starts as the partial word."""
     said = tuple(map(key_of, typed_tokens(typing.before, typing.markdown)))[-LONGEST_SUMMARY:]
     if (reading := summary.reading) is None:
         return []

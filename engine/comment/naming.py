@@ -16,6 +16,7 @@ from limner.engine.comment.phrases import (
     indefinite,
     is_adjective,
     is_noun,
+    is_plural,
     listed,
     name_words,
     question,
@@ -67,7 +68,7 @@ _WHOLE_NAMES = {
 
 def given(parameter: Parameter, others: Sequence[Parameter] = ()) -> str:
     """ "the given shelf", by the name or else by a type that no other parameter has."""
-    said = "" if parameter.name in ("today", "least", "most") else thing_named(parameter.name)
+    said = thing_named(parameter.name)
     kind = words_of(head_of(parameter.type))
     cut_short = len(parameter.name) < 5 and any(w != parameter.name and w.startswith(parameter.name) for w in kind)
     if (not said or cut_short) and sum(other.type == parameter.type for other in others) <= 1:
@@ -157,6 +158,7 @@ def result_named(method: Declaration) -> str:
     if rest and verb and rest[-1].endswith("est") and is_adjective(rest[-1]):
         return f"{spoken(rest)} {type_noun(method.returns)}"
     is_sure = verb or reads_a_field(method) or (rest and (is_noun(rest[-1]) or (rest[1:] and rest[-1] in NOUNS_TOO)))
+    is_sure = is_sure or (rest and is_plural(rest[-1]) and re.search(r"[>\]]$", method.returns))
     if not is_sure and rest and rest[-1] not in words_of(method.returns) and (method.parameters or rest[1:]):
         return ""
     return thing(rest, method.name)

@@ -53,7 +53,7 @@ _NOUNS = word_set("""
     sum tag tax text time title token total type uri url value weight width
 """)
 _UNCOUNTED = word_set("access capacity children content data information input more room space stock text time work")
-_ADVERBS = word_set("again always back down here later never now off once out twice")
+_ADVERBS = word_set("again always back down here later least most never now off once out today twice")
 _UNITS = word_set("ms millis milliseconds nanos seconds")
 _SHORT_WORDS = word_set("db tab pet row key day")
 _PREFIX = re.compile(r"^(?:_+|[ms]_|(?:[ms]|my|our|the|an?)(?=[A-Z][a-z]))")

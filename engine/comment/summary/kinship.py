@@ -1,8 +1,8 @@
 """When a neighbour's author has, in effect, described this declaration too.
 
 Any neighbour lends style. It lends its whole sentence only if it is about the same thing: the other accessor of a
-property, an overload that does the same work, or the same code under the same name. Another namesake lends its main
-clause. Code that only runs parallel lends no more than the words that this code bears out.
+property, an overload that does the same work, or the same code under the same name. Another namesake lends its verb
+and object. Code that only runs parallel lends no more than the words that this code bears out.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ _NEUTRAL = stems_of(
 )
 _PROMISES = stems_of(word_set("all always copy each empty every never new no not null only safe same view without"))
 _PREPOSITIONS = word_set("in for of on at from to as")
-_SUBORDINATING = word_set(", ( ; : - which that if when while unless until using with without by so but and or")
+_AFTER_THE_OBJECT = (FUNCTION_WORDS - word_set("of the a an this")) | word_set(", ( ; : -")
 _WELL_BEGUN = re.compile(r"\w+ (?:the|an?|this|all|if|whether|`?true`?) ")
 _LAST_TERM = re.compile(r" (?:of|in|for|to|from|on) (this|the) (?!given|specified)([\w`]+(?: [\w`]+)?)$")
 _ARGUMENT = re.compile(r" (?:to|from|using|with) (?:the (?:given|specified|supplied|provided|new)|an?) ")
@@ -87,14 +87,14 @@ class Lender:
             return []
         tokens = self._support.trimmed(self._without_what_is_absent(neighbour))
         keys, theirs_alone = [key_of(token) for token in tokens], stems_of(theirs) - self._support.stems - _NEUTRAL
-        main = next((at for at, key in enumerate(keys) if at > 2 and key in _SUBORDINATING), len(keys))
+        main = next((at for at, key in enumerate(keys) if at > 2 and key in _AFTER_THE_OBJECT), len(keys))
         for at, key in enumerate(keys):
             stems = stems_of([key])
             qualifies = at and (
                 key.endswith("ly") or is_adjective(key) or stems & _PROMISES or own.returns == "boolean"
             )
             if stems & theirs_alone or ((at >= main or qualifies) and not stems <= self._support.stems | _NEUTRAL):
-                return leading_clauses(tokens, at)
+                return _before(tokens, at)
         return tokens
 
     def _without_what_is_absent(self, neighbour: Neighbour) -> list[str]:
@@ -146,11 +146,7 @@ class Lender:
         keys = [key_of(token) for token in tokens]
         faults = (at for at, key in enumerate(keys) if not (stems_of([key]) <= known and support.allows(key, at == 0)))
         if (fault := next(faults, None)) is not None:
-            cuts = [
-                at for at in range(3, fault + 1) if keys[at] in _PREPOSITIONS and keys[at - 1] not in FUNCTION_WORDS
-            ]
-            is_cut_short = cuts and not keys[cuts[-1] - 1].endswith(("ed", "ing")) and keys[cuts[-1]] != "of"
-            tokens = max(leading_clauses(tokens, fault), tokens[: cuts[-1]] if is_cut_short else [], key=len)
+            tokens = _before(tokens, fault)
         wanted = " ".join(rough_stem(word) for word in named if word not in ("is", "has"))
         said = " ".join(rough_stem(word) for token in tokens for word in words_of(token))
         return tokens if (wanted or own.name == other.name) and f" {wanted}" in said else []
@@ -165,6 +161,14 @@ class Lender:
 
 def may_be_kin(own: Declaration, other: Declaration) -> bool:
     return own.owner == other.owner and own.kind == other.kind and property_of(own.name) == property_of(other.name)
+
+
+def _before(tokens: list[str], fault: int) -> list[str]:
+    """Without the clause, or the phrase after a preposition, that holds the token at `fault`."""
+    keys = [key_of(token) for token in tokens]
+    cuts = [at for at in range(3, fault + 1) if keys[at] in _PREPOSITIONS and keys[at - 1] not in FUNCTION_WORDS]
+    is_cut_short = cuts and not keys[cuts[-1] - 1].endswith(("ed", "ing")) and keys[cuts[-1]] != "of"
+    return max(leading_clauses(tokens, fault), tokens[: cuts[-1]] if is_cut_short else [], key=len)
 
 
 def _verb(tokens: Sequence[str]) -> str:

@@ -56,6 +56,11 @@ def test_each_claim_needs_backing(own, sentence, backed):
             "List<A> $0books(int most) { return take(all, most); }",
             "Returns the books.",
         ),
+        (
+            "/** Writes the report as JSON. */ void export(Writer out) { mapper.write(out, this); }",
+            "void $0export(File file) { table.write(file, this); }",
+            "Writes the report.",
+        ),
     ],
 )
 def test_a_neighbour_lends_its_sentence_only_for_the_same_thing(describe, neighbour, marked, expected):
