@@ -75,6 +75,8 @@ class Matcher:
         self._is_step = position is not None
         #: The words that would be explained if code used every value at hand.
         self.at_best = spoken_by(self.context, self.context.offers)
+        #: Whether a recipe is likely enough that a bare sketch, measured on the tuning tasks, adds nothing.
+        self.is_answered = False
         self._obstacles: list[tuple[float, tuple[str, ...]]] = []
 
     def candidates(self, matches: Iterable[Match], source: str, budget: Budget) -> Iterator[Candidate]:
@@ -110,7 +112,9 @@ class Matcher:
         if not is_question and (finished or not self.query.hint.has_labels):
             found = finished
         # Only what a match leaves unused beyond the best one counts, so that unrelated variables change nothing.
-        usual = next((match.signals.ignored for match, _ in ranking.ranked(found, self.weights)), 0.0)
+        # Labels say too little for that: among their matches, the values that are used decide.
+        best = [] if self.query.hint.has_labels else ranking.ranked(found, self.weights)[:1]
+        usual = sum(match.signals.ignored for match, _ in best)
         found = [m._replace(signals=m.signals._replace(ignored=m.signals.ignored - usual)) for m in found]
         distinct: dict[object, tuple[Match, float]] = {}
         for match, chance in ranking.ranked(found, self.weights):

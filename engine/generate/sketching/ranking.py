@@ -67,23 +67,23 @@ class Weights(NamedTuple):
 # `benchmarks/hints/fit.py` fits these on the tuning tasks: one set for use with the sentence encoder, one without.
 WITH_ENCODER = Weights(
     MatchSignals(
-        bias=-5.20, covered=3.43, literally=0.98, known_left=-0.92, unknown_left=-1.23, qualifiers_left=0.06,
-        weakest=0.27, verb_left=0.21, literals=0.55, members=-2.05, flipped=-0.40, opposed=-2.71, narrower=-1.47,
-        length=-0.66, clauses_left=-0.67, agreement=1.51, echoed=-0.31, unsaid=-0.36, pairs=1.69, nearness=5.62,
-        spelled=0.63, unasked=-0.73, size=0.34, cost=-1.50, ignored=-1.76, named_unused=-1.64, guessed=-1.08,
-        bare=-0.66, own_api=0.78, unasked_calls=-0.04, sketch_surprise=-0.05, code_surprise=-0.08,
+        bias=-6.02, covered=2.04, literally=0.54, known_left=-1.24, unknown_left=-1.45, qualifiers_left=-0.07,
+        weakest=0.51, verb_left=-0.32, literals=0.95, members=-2.09, flipped=-0.55, opposed=-2.70, narrower=-2.07,
+        length=0.29, clauses_left=-1.06, agreement=1.70, echoed=-0.06, unsaid=-0.80, pairs=2.27, nearness=7.86,
+        spelled=0.24, unasked=-1.12, size=0.09, cost=-1.62, ignored=-1.28, named_unused=-1.97, guessed=-1.08,
+        bare=-0.83, own_api=0.43, unasked_calls=0.19, sketch_surprise=-0.07, code_surprise=-0.04,
     ),
-    slope=0.36, behind=-0.44, intercept=-0.11,
+    slope=0.44, behind=-0.38, intercept=0.16,
 )  # fmt: skip
 WITHOUT_ENCODER = Weights(
     MatchSignals(
-        bias=-2.18, literally=4.21, known_left=-1.02, unknown_left=-1.21, qualifiers_left=0.18, weakest=0.36,
-        verb_left=0.02, literals=0.35, members=-2.05, flipped=-0.40, opposed=-2.56, narrower=-1.42, length=-0.48,
-        clauses_left=-0.65, agreement=1.83, echoed=0.40, unsaid=-0.76, pairs=2.18, spelled=0.70, unasked=-0.74,
-        size=0.42, cost=-1.55, ignored=-1.74, named_unused=-1.90, guessed=-1.07, bare=-0.81, own_api=0.57,
-        unasked_calls=-0.02, sketch_surprise=-0.05, code_surprise=-0.08,
+        bias=-3.00, literally=3.48, known_left=-1.27, unknown_left=-1.38, qualifiers_left=0.26, weakest=0.34,
+        verb_left=-0.37, literals=0.52, members=-2.07, flipped=-0.58, opposed=-2.56, narrower=-2.07, length=0.64,
+        clauses_left=-1.10, agreement=2.15, echoed=0.84, unsaid=-1.40, pairs=2.95, spelled=0.34, unasked=-0.94,
+        size=0.29, cost=-1.70, ignored=-1.33, named_unused=-2.32, guessed=-1.08, bare=-0.99, own_api=0.21,
+        unasked_calls=0.21, sketch_surprise=-0.07, code_surprise=-0.04,
     ),
-    slope=0.38, behind=-0.45, intercept=-0.15,
+    slope=0.48, behind=-0.41, intercept=0.11,
 )  # fmt: skip
 # Every match for a labelled hint has all its labels, so the simplest that fits wins. These are set by judgement.
 FOR_LABELS = Weights(

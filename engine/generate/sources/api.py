@@ -25,7 +25,7 @@ def matches(matcher: Matcher, request: Request, budget: Budget) -> Iterator[Matc
     names = api_names(request.resources, place.file.path)
     words = query.account.unexplained(matcher.at_best)
     may_be_spelled = len(words) <= _MOST_WORDS and query.account.joints <= 1 and not query.account.negates
-    if query.hint.has_labels or (query.words and may_be_spelled):
+    if query.hint.has_labels or (query.words and may_be_spelled and (query.account.members or not matcher.is_answered)):
         search = ApiSearch(matcher.context, names, matcher.recipes.wording, place.method_name)
         yield from matcher.from_sketches(search.sketches(query), budget)
 

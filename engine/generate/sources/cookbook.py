@@ -18,6 +18,7 @@ from limner.engine.snippet.statements import Statements
 COST = 100
 _MOST_JOINTS = 2
 _MOST_CHOICES = 2
+_ANSWERS = 0.6
 _LIKELY = 0.7
 _LIKELY_STEP = 0.5
 # The first group skips quoted text.
@@ -36,6 +37,7 @@ def propose(request: Request, budget: Budget) -> Iterator[Candidate]:
     matcher = request.derived(Matcher)
     found = list(matcher.candidates(matches(matcher, request, budget), "cookbook", budget))
     yield from found
+    matcher.is_answered = not request.hint.has_labels and any(one.chance >= _ANSWERS for one in found)
     if not (request.hint.has_labels or matcher.query.account.members or any(one.chance >= _LIKELY for one in found)):
         text = request.hint.text
         for joint in [joint for joint in _JOINT.finditer(text) if not joint[1]][-_MOST_JOINTS:]:

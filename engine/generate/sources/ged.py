@@ -26,7 +26,7 @@ def matches(matcher: Matcher, request: Request, budget: Budget) -> Iterator[Matc
     query, account = matcher.query, matcher.query.account
     is_short = len(account.unexplained(matcher.at_best)) <= _MOST_WORDS and account.joints <= 1
     is_asked = query.hint.has_labels or (query.words and is_short and account.is_plain and not account.members)
-    if is_asked and (model := request.resources.model(SketchModel.open)):
+    if is_asked and not matcher.is_answered and (model := request.resources.model(SketchModel.open)):
         yield from matcher.from_sketches(
             [sketch for sketch, _ in model.predict(query.labels, _SKETCHES, budget)], budget
         )
