@@ -41,11 +41,11 @@ _DETAILS = [
     _stems(group)
     for group in (
         "first leading start begin left prefix front head initial top earliest",
-        "last trailing end right suffix tail back latest",
+        "last trailing end right suffix tail back latest final",
         "descending decreasing reverse backward highest largest biggest longest max maximum most newest greatest top",
         "upper uppercase capital capitalize lower lowercase case insensitive",
         "not no non never without unless except",
-        "null empty blank missing absent default fallback none nothing",
+        "null empty blank missing absent default fallback fall none nothing",
         "distinct unique duplicate deduplicate dedupe different once repeat",
         "recursive recursively tree nested deep subfolder subdirectory everything inside under",
         "even odd negative positive",

@@ -53,6 +53,7 @@ _MOST_DRAFTS = 8
 # What cannot explain this much of the hint, whichever values it takes, is not worth binding.
 _LEAST_COVERED = 0.5
 _LEAST_COVERED_BY_SKETCH = 0.75
+_MOSTLY = 0.75
 _MOST_SURPRISE = 20.0
 _PATTERN = re.compile(r'".*[\\\[(%]')
 _CALLS_IN_A_PATTERN = 5
@@ -170,7 +171,8 @@ class Matcher:
         account, strengths = self.query.account, joined(description.strengths, self.at_best)
         covered, left = account.covered(strengths), account.unexplained(strengths)
         fatal = [*account.contradicted(description), *account.passed_over(description, left)]
-        if (fatal or covered < least) and not self.query.hint.has_labels:
+        is_narrower = account.narrower(description) >= _MOSTLY
+        if (fatal or is_narrower or covered < least) and not self.query.hint.has_labels:
             self._obstacles.append((covered, tuple(dict.fromkeys([*fatal, *(word.typed for word in left)]))))
             return False
         return True

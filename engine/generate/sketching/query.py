@@ -71,10 +71,10 @@ def _member_words(request: Request) -> frozenset[str]:
     for _ in range(2):
         own = {part.name for type_ in types for part in components(type_) if not part.name.startswith(_PLATFORM)}
         infos = [info for info in map(index.find, sorted(own - seen)) if info]
-        getters = [m for info in infos for group in info.methods.values() for m in group if not m.params]
+        methods = [method for info in infos for group in info.methods.values() for method in group]
         fields = [field for info in infos for field in info.fields.values()]
-        names |= {member.name for member in getters} | {field.name for field in fields}
-        types, seen = [*(method.returns for method in getters), *(field.type for field in fields)], seen | own
+        names |= {method.name for method in methods if not method.params} | {field.name for field in fields}
+        types, seen = [*(method.returns for method in methods), *(field.type for field in fields)], seen | own
     return frozenset(keywords_of(" ".join(names))) - {word for v in place.variables for word in keywords_of(v.name)}
 
 
