@@ -61,7 +61,7 @@ def install(environment, wheel):
         sys.exit("%s holds files and is no Python environment. Move it, or name another with --into." % environment)
     pip = [program(environment, "python"), "-m", "pip", "install", "--disable-pip-version-check", "--only-binary=:all:"]
     source = [wheel] if wheel else ["--quiet", "--editable", CHECKOUT]
-    print("Installing Limner into %s. This downloads about 100 MB." % environment)
+    print("Installing Limner into %s. This downloads under 100 MB." % environment)
     sys.stdout.flush()
     try:
         if not was_usable:

@@ -6,7 +6,7 @@ import * as vscode from "vscode";
 import { resolvePath } from "./settings";
 
 const [SCRIPTS, NAME] = process.platform === "win32" ? ["Scripts", "limner.exe"] : ["bin", "limner"];
-const OFFER = "Install it now? That downloads about 100 MB of Python packages.";
+const OFFER = "Install it now? That downloads under 100 MB of Python packages.";
 
 export class ServerNotFound extends Error {}
 class ServerNotInstalled extends ServerNotFound {}
