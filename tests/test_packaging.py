@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-# `-S` leaves out the editable install's finder, so only the wheel can supply `limner`.
+# `-ES` leaves out PYTHONPATH and the editable install's finder, so only the wheel can supply `limner`.
 PROGRAM = """
 import sys
 sys.path += sys.argv[1:3]
@@ -44,7 +44,7 @@ def test_the_wheel_holds_every_source_and_data_file(wheel):
 
 def test_generate_works_from_the_wheel_without_torch_or_the_hub(wheel, tmp_path):
     arguments = ["generate", "call:readLine type:FileReader", "--signature", "String run(File file)", "--json"]
-    command = [sys.executable, "-S", "-c", PROGRAM, wheel, sysconfig.get_path("purelib"), *arguments]
+    command = [sys.executable, "-ES", "-c", PROGRAM, wheel, sysconfig.get_path("purelib"), *arguments]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert "new FileReader(file" in json.loads(done.stdout)[0]["code"]
