@@ -157,6 +157,8 @@ def result_named(method: Declaration) -> str:
     rest = rest[: next((place for place, word in enumerate(rest) if word in ("by", "for", "from", "or")), len(rest))]
     if rest and verb and rest[-1].endswith("est") and is_adjective(rest[-1]):
         return f"{spoken(rest)} {type_noun(method.returns)}"
+    if not verb and FUNCTION_WORDS.intersection(rest) - {"of", "per"}:
+        return ""
     is_sure = verb or reads_a_field(method) or (rest and (is_noun(rest[-1]) or (rest[1:] and rest[-1] in NOUNS_TOO)))
     is_sure = is_sure or (rest and is_plural(rest[-1]) and re.search(r"[>\]]$", method.returns))
     if not is_sure and rest and rest[-1] not in words_of(method.returns) and (method.parameters or rest[1:]):
@@ -227,6 +229,10 @@ def _by_verb(method: Declaration) -> str:
     if verb == "set" and rest and not thing(rest, method.name) and len(method.parameters) == 1:
         return f"sets the {code(property_of(method.name))} property"
     target = _named_object(method, rest) if rest else implied_object(method, verb)
+    inputs = all_given(method.parameters, method.parameters) if len(method.parameters) <= 2 else ""
+    is_made = verb in ("create", "build", "make") and method.returns != "void" and FUNCTION_WORDS.isdisjoint(rest)
+    if is_made and inputs.startswith("the given") and "`" not in inputs and not target.endswith(inputs.split()[-1]):
+        manner += f" for {inputs}"
     return f"{acts} {target}{manner}" if target else ""
 
 
@@ -249,7 +255,8 @@ def _named_object(method: Declaration, words: Sequence[str]) -> str:
     if not tail and len(method.parameters) == 1:
         after = given(method.parameters[0])
     elif after and link[0] != "by":
-        after = f"the {after}"
+        is_given = any(words_of(text)[-1:] == tuple(tail[-1:]) for p in method.parameters for text in (p.name, p.type))
+        after = f"the given {after}" if is_given else f"the {after}"
     if not head and link[0] == "by" and method.returns not in ("void", "boolean"):
         said = f"the {type_noun(method.returns)}"
     return " ".join(filter(None, (said, link[0], after))) if after else ""
@@ -282,11 +289,25 @@ def _by_result(method: Declaration) -> str:
             return f"returns the {code(property_of(method.name))} flag"
         if QUESTIONS.intersection(name_words(method.name)[:1]):
             return f"performs the {code(method.name)} check" + (f" on {inputs}" if inputs else "")
-    elif method.returns != "void":
+    elif method.returns != "void" and not _may_be_fluent(method):
+        verb, rest = verb_and_rest(method)
+        if verb == "get" and rest[:1] == ("all",) and thing(rest[1:]):
+            return f"returns all {thing(rest[1:], method.name)}"
         if said := result_named(method):
             return f"returns the {said}" + (f" for {inputs}" if inputs else "")
         if not method.parameters and (reads_a_field(method) or re.match("get[^a-z]", method.name)):
             return f"returns the {code(property_of(method.name))} property"
         if verb_and_rest(method)[0] in ("", "get", "find") and method.returns != method.owner:
             return f"returns {indefinite(code(method.returns))}" + (f" for {inputs}" if inputs else "")
+    return least_said(method)
+
+
+def _may_be_fluent(method: Declaration) -> bool:
+    """`builder.name(name)` returns no name."""
+    is_chained = head_of(method.returns) == method.owner or head_of(method.returns).endswith("Builder")
+    return is_chained and bool(method.parameters) and "static" not in method.modifiers and not verb_and_rest(method)[0]
+
+
+def least_said(method: Declaration) -> str:
+    inputs = all_given(method.parameters, method.parameters)
     return f"performs the {code(method.name)} operation" + (f" with {inputs}" if inputs else "")

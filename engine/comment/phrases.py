@@ -14,12 +14,13 @@ ACTIONS = VERBS | word_set("""
     accumulate aggregate amend announce assemble augment bump cleanse coerce compact conceal consolidate customize
     deallocate decline deduct deliver demote deploy discover distribute embed emulate enforce enhance enlarge enrich
     enroll enumerate erase estimate expire extend finalize flatten flip forget freeze gather grow guess identify infer
-    inject intercept interpolate interpret interrupt invert kill maintain migrate negate negotiate obfuscate observe
-    omit optimize organize preload preserve promote propagate protect prune raise rebuild recalculate recompute
-    reconcile reconnect recreate recycle redact redeem reformat refund refuse reindex reinitialize relocate remember
-    renew reopen reorder repair replay replicate reschedule resend reserve respond restart restrict rethrow revert
-    rewind rewrite rollback scramble shorten shrink simplify simulate spawn substitute suggest summarize suppress
-    throttle transmit unbind undeploy unescape uninstall unload unmarshal unpack unset unzip upgrade upsert warn
+    inject intercept interpolate interpret interrupt invert kill maintain marshal migrate negate negotiate obfuscate
+    observe omit optimize organize preload preserve promote propagate protect prune raise rebuild recalculate
+    recompute reconcile reconnect recreate recycle redact redeem reformat refund refuse reindex reinitialize relocate
+    remember renew reopen reorder repair replay replicate reschedule resend reserve respond restart restrict rethrow
+    revert rewind rewrite rollback scramble shorten shrink simplify simulate spawn substitute suggest summarize
+    suppress throttle transmit unbind undeploy unescape uninstall unload unmarshal unpack unset unzip upgrade upsert
+    warn
 """)
 #: Verbs that are as often nouns.
 NOUNS_TOO = word_set("""

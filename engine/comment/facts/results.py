@@ -68,9 +68,10 @@ def result_facts(voice: Voice, say: Say | None = None) -> list[Fact]:
     main = (substantial or values)[-1]
     others = list(_alternatives(voice, [value for value in values if text_of(value) != text_of(main)], say))
     said = attempt(say or (lambda value: _returned(voice, value)), main)
-    if said and others and _steps(body.block)[-1].type == "throw_statement":  # no value is the default
+    throws_last = any(node.type == "throw_statement" and node.start_byte > values[-1].end_byte for node in body.nodes)
+    if said and others and throws_last:  # no value is the default
         condition = guard(voice, main, after_exits=False)
-        said = condition and f"{said} if {condition}"
+        said = None if condition is None else f"{said} if {condition}" if condition else said
     is_told = all(fact.text and (fact.condition or fact.text in ("`null`", "`-1`")) for fact in others)
     if said and is_told and len(others) <= _MOST_ALTERNATIVES:
         others.insert(0, Fact.at(main, Kind.RETURNS, said))

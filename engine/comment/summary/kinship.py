@@ -115,6 +115,8 @@ class Lender:
         keys = [key_of(token) for token in tokens]
         if keys[1:3] == ["true", "if"] and not {"false", "otherwise"} & set(keys):
             tokens, keys = [tokens[0], "whether", *tokens[3:]], [keys[0], "whether", *keys[3:]]
+        if _verb(tokens) in _WRITING and keys[1:2] in (["a"], ["an"]):
+            tokens, keys = [tokens[0], "the", *tokens[2:]], [keys[0], "the", *keys[2:]]
         if _verb(tokens) not in _READING | _WRITING or keys[1:2] not in (["the"], ["whether"], ["this"]):
             return []
         is_writer = bool(self._own.parameters)

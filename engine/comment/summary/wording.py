@@ -9,7 +9,7 @@ from itertools import groupby
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.facts.expressions.voice import is_opaque
 from limner.engine.comment.facts.fact import Fact, Facts, Kind
-from limner.engine.comment.naming import all_given, asked_by, plain_summary, result_named, verb_and_rest
+from limner.engine.comment.naming import all_given, asked_by, least_said, plain_summary, result_named, verb_and_rest
 from limner.engine.comment.phrases import capitalised, code, indefinite, listed, prose_of, this
 from limner.engine.comment.summary.sentences import stems_of
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
@@ -36,7 +36,7 @@ def result_phrase(facts: Facts, otherwise: str = "") -> str:
     if not main:
         return ""
     unexplained = []
-    for text in dict.fromkeys(fact.text for fact in others):
+    for text in dict.fromkeys(fact.text for fact in others if fact.text != main):
         conditions = list(dict.fromkeys(fact.condition for fact in others if fact.text == text))
         said = f", or {text} if {' or if '.join(filter(None, conditions))}"
         if (
@@ -62,6 +62,8 @@ class Wording:
     def __init__(self, own: Declaration, facts: Facts) -> None:
         self._own, self._facts = own, facts
         self.plain = plain_summary(own)
+        if self.plain.startswith("Returns the") and any(_is_itself(fact.text) for fact in facts.of(Kind.RETURNS)):
+            self.plain = capitalised(least_said(own))
         self._acts = facts.of(Kind.CHANGES, Kind.CALLS)
         self._told: list[Fact] = []  # what `lead` says
         self.lead = capitalised(self._lead())
@@ -160,7 +162,7 @@ class Wording:
     def _behaviour(self) -> str:
         own, facts, acts = self._own, self._facts, self._acts
         result = self._result()
-        is_silent = own.returns in ("void", "boolean") or bool(re.fullmatch(r"returns this \w+", result))
+        is_silent = own.returns in ("void", "boolean") or _is_itself(result.removeprefix("returns "))
         if not acts or not facts.whole:
             is_value = verb_and_rest(own)[0] in (*_VALUE_VERBS, "") or (facts.whole and not acts)
             self._told += facts.of(Kind.RETURNS)
@@ -169,6 +171,8 @@ class Wording:
         skips = facts.of(Kind.SKIPS)
         if len(acts) > _MOST_ACTS or len(skips) > 1 or not (is_named or self.is_least) or not (result or is_silent):
             return ""
+        if "if" in verb_and_rest(own)[1] and not skips and not any(fact.condition for fact in acts):
+            return ""  # the name knows of a condition that the statements do not show
         if not is_named and (facts.of(Kind.DELEGATES) or own.returns != "void"):
             return ""
         self._told += [*acts, *skips, *facts.of(Kind.RETURNS)]
@@ -201,6 +205,10 @@ class Wording:
             yield from [f"it {_sequence(acts[:_MOST_ACTS])}"] if acts else []
         if manners := [fact.text for fact in facts.of(Kind.MANNER) if not fact.condition]:
             yield listed(list(dict.fromkeys(manners))[:2])
+
+
+def _is_itself(value: str) -> bool:
+    return bool(re.fullmatch(r"this \w+", value))
 
 
 def _stands_alone(act: Fact) -> bool:

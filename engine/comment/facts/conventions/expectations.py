@@ -14,7 +14,7 @@ from limner.engine.comment.facts.expressions.voice import TooIntricateError, att
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.phrases import ACTIONS, code, indefinite, name_words, spoken, thing
 from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, third_person, word_set
-from limner.engine.java.syntax import name_of, parts, text_of
+from limner.engine.java.syntax import name_of, parts, text_of, walk
 
 _LONGEST_CODE = 64
 _OF_ONE = {"True": "is `true`", "False": "is `false`", "Null": "is `null`", "NotNull": "is not `null`"}
@@ -101,6 +101,8 @@ def _quoted(body: Body, node: Node) -> str:
     node = bare(node)
     if node.type == "class_literal":
         return _class(node)
+    if any(body.declaration(piece) and body.writes(piece) for piece in walk(node)):
+        raise TooIntricateError  # which of its values is meant would not show
     value = body.constant(node)
     for piece in (value, node) if value and value.type == "method_invocation" and not body.uses(node) else (node,):
         text = code(text_of(piece))

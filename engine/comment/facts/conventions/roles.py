@@ -122,6 +122,8 @@ def _exception(body: Body) -> str:
         return ""
     said = "an unchecked" if resolver.index.extends(parent, "java.lang.RuntimeException") else "a checked"
     cause = cause_named(body.own.name)
+    if not cause and parent.name in ("java.lang.Exception", "java.lang.RuntimeException"):
+        return f"{said} exception"
     return f"{said} exception" + (
         f" that signals that {cause}" if cause else f" that extends {code(type_text(written))}"
     )

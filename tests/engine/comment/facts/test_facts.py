@@ -197,6 +197,8 @@ def test_annotations_and_conventions(describe, marked, expected):
         ("void $0write(OutputStream out) { dump(out, 1); more(); }", "Writes the"),
         ("void $0close(Exception cause) { fail(cause); more(); }", "Closes the given"),
         ("void $0addFine(String title, Fine fine) { pick(title, 1).take(fine); }", "to this library"),
+        ("Library $0title(String title) { this.title = title; return this; }", "Returns the title"),
+        ("Desk $0title(String title) { this.title = title; return this; }", "Returns the title"),
         ("Refusal $0raiseAlarm() { throw new Refusal(); }", "the raise alarm"),
     ],
 )
