@@ -130,6 +130,8 @@ def verb_and_rest(method: Declaration) -> tuple[str, tuple[str, ...]]:
     if words[1:] and words[0] == "setup":
         words = ("set", "up", *words[1:])
     verb = ABBREVIATIONS.get(words[0], words[0]) if words else ""
+    if verb == "return" and method.returns != "void":  # `returnType`
+        return "", words
     is_typed = words[1:] and words[-1] in words_of(method.returns)
     is_value = method.returns not in ("void", "boolean", method.owner) and (not method.parameters or is_typed)
     if (
@@ -160,7 +162,7 @@ def result_named(method: Declaration) -> str:
     if not verb and FUNCTION_WORDS.intersection(rest) - {"of", "per"}:
         return ""
     is_sure = verb or reads_a_field(method) or (rest and (is_noun(rest[-1]) or (rest[1:] and rest[-1] in NOUNS_TOO)))
-    is_sure = is_sure or (rest and is_plural(rest[-1]) and re.search(r"[>\]]$", method.returns))
+    is_sure = is_sure or (rest and is_plural(rest[-1]) and method.returns.endswith((">", "]")))
     if not is_sure and rest and rest[-1] not in words_of(method.returns) and (method.parameters or rest[1:]):
         return ""
     return thing(rest, method.name)
