@@ -99,9 +99,9 @@ def main() -> None:
         commenter.load(Budget(), lambda message, share: None)
         commenter.hover(*cases[-1][:2], Budget())
         for file, offset, sentence in cases:
-            began = time.perf_counter()
+            began = time.process_time()
             commenter.hover(file, offset, Budget())
-            hovers.append(1000 * (time.perf_counter() - began))
+            hovers.append(1000 * (time.process_time() - began))
             node, wanted = name_at(file, offset).parent, Grams(tokens_of(sentence))
             summary = commenter.summary(file, node)
             for name, write in BASELINES.items():
@@ -117,7 +117,9 @@ def main() -> None:
     print(f"{'BLEU':46}{'neighbours':>10}{'alone':>7}")
     for name, pairs in scores.items():
         print(f"{name:46}{mean(pair[0] for pair in pairs):10.1f}{mean(pair[1] for pair in pairs):7.1f}")
-    print(f"{len(hovers)} hovers: median {median(hovers):.0f} ms, 95th percentile {quantiles(hovers, n=20)[-1]:.0f} ms")
+    print(
+        f"{len(hovers)} hovers, CPU: median {median(hovers):.0f} ms, 95th percentile {quantiles(hovers, n=20)[-1]:.0f} ms"
+    )
 
 
 if __name__ == "__main__":
