@@ -117,9 +117,7 @@ def main() -> None:
     print(f"{'BLEU':46}{'neighbours':>10}{'alone':>7}")
     for name, pairs in scores.items():
         print(f"{name:46}{mean(pair[0] for pair in pairs):10.1f}{mean(pair[1] for pair in pairs):7.1f}")
-    print(
-        f"{len(hovers)} hovers, CPU: median {median(hovers):.0f} ms, 95th percentile {quantiles(hovers, n=20)[-1]:.0f} ms"
-    )
+    print(f"{len(hovers)} hovers, CPU: p50 {median(hovers):.0f} ms, p95 {quantiles(hovers, n=20)[-1]:.0f} ms")
 
 
 if __name__ == "__main__":

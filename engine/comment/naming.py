@@ -253,6 +253,8 @@ def _named_object(method: Declaration, words: Sequence[str]) -> str:
         return said
     if link[0] in ("and", "or", "if", "not", "no", "is", "that", "when", "unless") or (head and not said):
         return ""
+    if not head and link[0] not in ("by", "from", "to", "into", "with"):
+        return ""
     after = thing(tail, method.name) if tail else ""
     if not tail and len(method.parameters) == 1:
         after = given(method.parameters[0])

@@ -5,23 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from limner.engine.comment.phrases import NOUNS_TOO, this
+from limner.engine.comment.phrases import NOUNS_TOO, is_plural, this
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.sentences import stems_of
-from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS, word_set
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS
 from limner.engine.english.stems import rough_stem
 
 _PLACEHOLDERS = (("description", "of", "the"), ("document", "me"), ("auto-generated",), ("insert", "the", "method's"))
-_ODD_PLURALS = word_set("children data people")
 
 
 def has_slip(keys: tuple[str, ...], own: Profile, written: Sequence[str]) -> bool:
     """`written` are the neighbours' sentences: what an author wrote is no slip."""
     if any(keys[: len(opening)] == opening for opening in _PLACEHOLDERS):
         return True
-    if any(rough_stem(first) == rough_stem(second) for first, second in pairwise(keys)):
+    if miscounts(keys) or any(rough_stem(first) == rough_stem(second) for first, second in pairwise(keys)):
         return True
     return any(all(" ".join(phrase) not in other for other in written) for phrase in _odd_phrases(keys, own))
+
+
+def miscounts(keys: Sequence[str]) -> bool:
+    """ "a matches"."""
+    for place, key in enumerate(keys):
+        nouns = list(takewhile(lambda word: word not in FUNCTION_WORDS and word.isalpha(), keys[place + 1 :]))
+        if key in ("a", "an") and nouns and is_plural(nouns[-1]):
+            return True
+    return False
 
 
 def _odd_phrases(keys: tuple[str, ...], own: Profile) -> Iterator[Sequence[str]]:
@@ -34,13 +42,9 @@ def _odd_phrases(keys: tuple[str, ...], own: Profile) -> Iterator[Sequence[str]]
         nouns = list(takewhile(lambda word: word not in FUNCTION_WORDS and word[0].isalnum(), keys[place + 1 :]))
         if key in ARTICLES and len(nouns) == 1 and nouns[0] in VERBS - NOUNS_TOO:
             yield key, *nouns  # "the divide of"
-        elif keys[place - 1 : place + 1] == ("number", "of") and nouns and not any(map(_is_plural, nouns)):
+        elif keys[place - 1 : place + 1] == ("number", "of") and nouns and not any(map(is_plural, nouns)):
             yield "number", "of", *nouns  # "the number of size"
         elif key == "this":
             named = list(takewhile(lambda word: stems_of([word]) & own.owner, nouns))
             if named and head not in stems_of(named):
                 yield key, *named  # "this file", of a FileSet
-
-
-def _is_plural(word: str) -> bool:
-    return word.endswith("s") or word in _ODD_PLURALS

@@ -30,8 +30,9 @@ _NEUTRAL = stems_of(
     (FUNCTION_WORDS - word_set("not no all only once without must may"))
     | _READING
     | _ASKING
-    | _WRITING
-    | word_set("given supplied provided current value instance object true false otherwise used held underlying")
+    | word_set(
+        "set specified given supplied provided current value instance object true false otherwise used held underlying"
+    )
     | word_set("associated field property attribute parameter flag")
 )
 _PROMISES = stems_of(word_set("all always copy each empty every never new no not null only safe same view without"))

@@ -17,7 +17,7 @@ from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.summary.bleu import Grams
 from limner.engine.comment.summary.claims import Claims
 from limner.engine.comment.summary.evidence import Support, is_whole
-from limner.engine.comment.summary.grammar import has_slip
+from limner.engine.comment.summary.grammar import has_slip, miscounts
 from limner.engine.comment.summary.inputs import source_of
 from limner.engine.comment.summary.kinship import Lender
 from limner.engine.comment.summary.lexicon import END, START
@@ -85,7 +85,7 @@ class Summary:
 
     def _adapted(self) -> str:
         keys = [] if self.wording.overrules else [key_of(token) for token in self._lender.parallel()]
-        return self.spell(keys) if keys else ""
+        return self.spell(keys) if keys and not miscounts(keys) else ""
 
     def _reworded(self, budget: Budget) -> str:
         """Of the backed candidates, the one that agrees most with the likely ones (minimum Bayes risk)."""

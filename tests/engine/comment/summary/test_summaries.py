@@ -115,6 +115,7 @@ def test_the_further_a_sentence_goes_beyond_the_code_the_likelier_it_must_be(sen
         ("description of the method", "description of an entry"),
         ("returns the number of size", "returns the number of open entries"),
         ("returns the divide of two", "returns the copy of the divide operator"),
+        ("adds a matches to the list", "adds a match to the list"),
         ("size the entry", "size of the entry"),
         ("is formatted format", "is formatted"),
     ],
