@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Mapping
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from limner.engine.english.opposites import opposed as opposed
 from limner.engine.english.stems import STOP_WORDS, keywords_of, stem
 
 _SHORTEST_TYPO = 4
