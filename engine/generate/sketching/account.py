@@ -80,7 +80,7 @@ class Word(NamedTuple):
 
     @property
     def is_light(self) -> bool:
-        return self.stem in _LIGHT
+        return _is_light(self.typed)
 
     @property
     def is_qualifier(self) -> bool:
@@ -88,6 +88,11 @@ class Word(NamedTuple):
 
     def strength(self, strengths: Mapping[str, float]) -> float:
         return max(likeness * strengths.get(other, 0.0) for other, likeness in self.synonyms.items())
+
+
+def _is_light(word: str) -> bool:
+    """A participle such as "returned" picks things out, though its verb says nothing."""
+    return stem(word) in _LIGHT and (not word.endswith("ed") or word == "need")
 
 
 def joints_in(text: str) -> int:
@@ -114,13 +119,13 @@ class Account:
             Word(
                 word,
                 typed[word],
-                wording.weight(word) * (_LIGHT_WEIGHT if word in _LIGHT else 1.0),
+                wording.weight(word) * (_LIGHT_WEIGHT if _is_light(typed[word]) else 1.0),
                 {**synonyms.get(word, {}), _SAME.get(word, word): 1.0, word: 1.0},
                 word in wording,
             )
             for word in stems
         ]
-        self.members = frozenset(members & set(stems) - _LIGHT)
+        self.members = frozenset(word.stem for word in self.words if word.stem in members and not word.is_light)
         self.joints = joints_in(prose)
         later = ([word for word in keywords_of(clause) if word not in _LIGHT] for clause in _JOINT.split(prose)[1:])
         self._openers = {word for words in later for word in words[:1]}

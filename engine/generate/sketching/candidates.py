@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
 from limner.engine.budget import Budget
-from limner.engine.english.stems import keywords_of
+from limner.engine.english.stems import keywords_of, stem
 from limner.engine.english.words import split_words
 from limner.engine.generate.cookbook.index import recipes_of
 from limner.engine.generate.hint.parse import Hint
@@ -27,6 +27,7 @@ from limner.engine.generate.sketching.matching import (
     spoken_by,
     spoken_name,
     unasked_calls,
+    unprompted,
     unused_literals,
 )
 from limner.engine.generate.sketching.query import query_for
@@ -151,12 +152,13 @@ class Matcher:
             (likelihood, match)
             for sketch, likelihood in zip(sketches, likelihoods)
             for concrete in concretise(sketch, operands, budget)
-            if self.query.hint.has_labels or not _is_doubtful(concrete)
+            if self.query.hint.has_labels or not (_is_doubtful(concrete) or unprompted(concrete, self.query))
             for match in self._matched(concrete, *self._described(concrete))
+            if self.query.hint.has_labels or not (match.unexplained and _calls_own_code(concrete))
         ]
         nearness = self.recipes.nearness_to(self.query.prose, [_in_words(match.concrete) for _, match in found])
         for (likelihood, match), near in zip(found, nearness):
-            is_own = any(call.method and not is_jdk(call.method) for call in calls_in(match.concrete))
+            is_own = _calls_own_code(match.concrete)
             signals = match.signals._replace(
                 nearness=near,
                 bare=float(not is_own),
@@ -181,11 +183,15 @@ class Matcher:
         """Nothing for a program that lacks one of the hint's labels, numbers or quoted texts, or whose work is lost."""
         query, context = self.query, self.context
         labels = (*query.labels.calls, *query.labels.types)
-        if labels and not names_used(concrete).issuperset(labels):
+        # "It" may be one variable that the hint does not name, but hardly two.
+        if (labels and not names_used(concrete).issuperset(labels)) or unprompted(concrete, query) > 1:
             return
         concrete = with_wanted_result(concrete, context, self.recipes.conversions)
         match = match_of(concrete, description, query, context, self.recipes)
-        if unused := [offer.stated for offer in unused_literals(concrete, description, context) if offer.stated]:
+        left = unused_literals(concrete, description, context)
+        # A symbol or a number that is spelled out, as in "with underscores", binds as a quoted one does.
+        spelled = [word for word in match.unexplained if any(stem(word) in offer.spoken for offer in left)]
+        if unused := [*(offer.stated for offer in left if offer.stated), *spelled]:
             self._obstacles.append((match.signals.covered, tuple(dict.fromkeys([*unused, *match.unexplained]))))
             return
         if not self._is_step and is_change_lost(self.place, concrete.program, query.prose):
@@ -199,10 +205,11 @@ class Matcher:
         return self._description(sorted(names), names, borrows=True)
 
     def _described(self, concrete: Concrete) -> tuple[Description, bool]:
-        """Also whether it is drastic, in which case only its own names speak for it."""
+        """Also whether it is drastic. For such code, and for the project's, only its own names speak."""
         spelled = names_used(concrete) | {node for node in inside(concrete.program.body) if isinstance(node, str)}
         drastic = is_drastic("\n".join(render(concrete.program.body, frozenset())))
-        return self._description(list(map(spoken_name, calls_in(concrete))), spelled, borrows=not drastic), drastic
+        borrows = not drastic and not _calls_own_code(concrete)
+        return self._description(list(map(spoken_name, calls_in(concrete))), spelled, borrows=borrows), drastic
 
     def _description(self, calls: Sequence[str], names: set[str], *, borrows: bool) -> Description:
         """For code without phrases, the names of its calls are one. It `borrows` words from recipes with such calls."""
@@ -221,6 +228,11 @@ class Matcher:
     def _filler(self) -> Filler | None:
         model = None if "lpn" in self._request.without else self._request.resources.model(CodeModel.open)
         return Filler(model, self.place, self.query) if model else None
+
+
+def _calls_own_code(concrete: Concrete) -> bool:
+    """The project's, or its libraries'. Nothing but their names says what those calls do."""
+    return any(call.method and not is_jdk(call.method) for call in calls_in(concrete))
 
 
 def _is_doubtful(concrete: Concrete) -> bool:

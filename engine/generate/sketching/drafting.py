@@ -7,10 +7,11 @@ from collections.abc import Hashable
 
 from limner.engine.english.stems import keywords_of
 from limner.engine.java.types import VOID
+from limner.engine.sketch.abstract.projection import is_jdk
 from limner.engine.sketch.concretise.endings import unfinished_return, without_returns
 from limner.engine.sketch.emit.render import render
 from limner.engine.sketch.emit.unwrapping import without_detours
-from limner.engine.sketch.program import Block, Invoke, Program, Reference, Var, inside
+from limner.engine.sketch.program import Block, Invoke, Program, Reference, Var, inside, invokes
 from limner.engine.snippet.goal import receiver
 from limner.engine.snippet.place import Place
 
@@ -38,18 +39,26 @@ def text_of_program(place: Place, program: Program, prose: str, name: str | None
 
 def subject_of(program: Program, prose: str) -> str | None:
     """The variable of which the program's result is a changed version."""
-    words = keywords_of(prose)
-    if not words or words[0] not in _CHANGING or not _COPYING.isdisjoint(words):
+    if not _asks_for_change(prose):
         return None
     inputs = (node for node in inside(program.body) if isinstance(node, Var) and node.is_input)
     return next((var.name for var in inputs if var.type.name == program.result.name), None)
 
 
+def _asks_for_change(prose: str) -> bool:
+    words = keywords_of(prose)
+    return bool(words) and words[0] in _CHANGING and _COPYING.isdisjoint(words)
+
+
 def is_change_lost(place: Place, program: Program, prose: str) -> bool:
     """Whether the hint asks to change something that others see, and the program only makes a changed copy."""
     subject = subject_of(program, prose)
-    if subject is None or place.goal.kind != "none" or receiver(place, program.result, "", subject):
+    if place.goal.kind != "none" or program.result == VOID or receiver(place, program.result, "", subject):
         return False
+    if subject is None:
+        # What is changed is a property of one of the project's objects.
+        own = [bool(call.method and not is_jdk(call.method)) for call in invokes(program.body)]
+        return _asks_for_change(prose) and any(own) and not own[-1]
     return subject in place.read_later or bool(program.result.dims) or program.result.name.startswith("java.util.")
 
 

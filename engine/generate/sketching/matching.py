@@ -26,8 +26,10 @@ _SPOKEN_BY_VALUE = 0.8
 _BY_PHRASE = 0.7
 _VAGUE_CALLS = (CONSTRUCTOR, "of", "getInstance", "valueOf", "newInstance")
 _UNREAD_RESULT = 1.3
+_IDLE = 1.0  # the least regret of a variable that nothing reads
 _MOST_COUNTED = 3
 _DATE_PATTERN = re.compile(r"yyyy|dd\W?MM|MM\W?dd|HH\W?mm")
+_PATTERN_LETTERS = re.compile(r"(?:[yuYMLdDEeQwahHkKmsSnVvzZxXOT\W\d]|'[^']*')+")
 _DATE_FORMATS = frozenset({"ofPattern", "SimpleDateFormat", "applyPattern"})
 
 
@@ -42,12 +44,22 @@ def joined(first: Mapping[str, float], second: Mapping[str, float]) -> dict[str,
 
 
 def unused_literals(concrete: Concrete, description: Description, context: Context) -> list[Offer]:
-    """A date pattern is of use only to a date format."""
-    takes_pattern = not _DATE_FORMATS.isdisjoint(names_used(concrete))
+    """Those too that are used as a kind of pattern which they are not."""
     literals = [offer for offer in context.offers if offer.is_literal]
-    used = {o for o in literals if o in concrete.used and (takes_pattern or not _DATE_PATTERN.search(o.stated))}
-    misused = concrete.used.intersection(literals) - used
-    return [o for o in literals if o in misused or not (o in used or _is_built_in(o, concrete, description))]
+    return [
+        offer
+        for offer in literals
+        if (_is_misused(offer, concrete) if offer in concrete.used else not _is_built_in(offer, concrete, description))
+    ]
+
+
+def _is_misused(offer: Offer, concrete: Concrete) -> bool:
+    calls = [call for call in calls_in(concrete) if isinstance(call, Invoke)]
+    takers = {spoken_name(call) for call in calls if offer.value in (call.target, *call.args[:1])}
+    if not _DATE_FORMATS.isdisjoint(takers):
+        return not _PATTERN_LETTERS.fullmatch(offer.stated.strip('"'))
+    is_format = offer.value.type == STRING and not takers.isdisjoint(("format", "formatted", "printf"))
+    return bool(_DATE_PATTERN.search(offer.stated)) or (is_format and not re.search(r"%|\{\d", offer.stated))
 
 
 def match_of(
@@ -103,6 +115,12 @@ def match_of(
         guessed=sum(_is_guessed(offer, unused, query) for offer in concrete.used),
     )
     return Match(concrete, signals, tuple(word.typed for word in left), missing + is_unfinished)
+
+
+def unprompted(concrete: Concrete, query: Query) -> int:
+    """Counts the variables that have other uses already, and that the hint names neither by name nor by type."""
+    busy = (offer for offer in concrete.used if not offer.is_literal and offer.regret < _IDLE and not offer.is_named)
+    return 0 if query.hint.has_labels else sum(offer.spoken.isdisjoint(query.words) for offer in busy)
 
 
 def _is_guessed(offer: Offer, unused: list[Offer], query: Query) -> bool:
