@@ -55,11 +55,12 @@ def is_change_lost(place: Place, program: Program, prose: str) -> bool:
     subject = subject_of(program, prose)
     if place.goal.kind != "none" or program.result == VOID or receiver(place, program.result, "", subject):
         return False
-    if subject is None:
-        # What is changed is a property of one of the project's objects.
-        own = [bool(call.method and not is_jdk(call.method)) for call in invokes(program.body)]
-        return _asks_for_change(prose) and any(own) and not own[-1]
-    return subject in place.read_later or bool(program.result.dims) or program.result.name.startswith("java.util.")
+    # What is changed may also be a property of one of the project's objects.
+    own = [bool(call.method and not is_jdk(call.method)) for call in invokes(program.body)]
+    if _asks_for_change(prose) and any(own) and not own[-1]:
+        return True
+    is_container = bool(program.result.dims) or program.result.name.startswith("java.util.")
+    return subject is not None and (subject in place.read_later or is_container)
 
 
 def _ended(place: Place, program: Program, subject: str | None, name: str | None) -> Block | None:

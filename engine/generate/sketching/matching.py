@@ -30,6 +30,7 @@ _IDLE = 1.0  # the least regret of a variable that nothing reads
 _MOST_COUNTED = 3
 _DATE_PATTERN = re.compile(r"yyyy|dd\W?MM|MM\W?dd|HH\W?mm")
 _PATTERN_LETTERS = re.compile(r"(?:[yuYMLdDEeQwahHkKmsSnVvzZxXOT\W\d]|'[^']*')+")
+_LOCALE = "java.util.Locale"
 _DATE_FORMATS = frozenset({"ofPattern", "SimpleDateFormat", "applyPattern"})
 
 
@@ -55,7 +56,8 @@ def unused_literals(concrete: Concrete, description: Description, context: Conte
 
 def _is_misused(offer: Offer, concrete: Concrete) -> bool:
     calls = [call for call in calls_in(concrete) if isinstance(call, Invoke)]
-    takers = {spoken_name(call) for call in calls if offer.value in (call.target, *call.args[:1])}
+    patterns = [[call.target, *[arg for arg in call.args if arg.type.name != _LOCALE][:1]] for call in calls]
+    takers = {spoken_name(call) for call, taken in zip(calls, patterns) if offer.value in taken}
     if not _DATE_FORMATS.isdisjoint(takers):
         return not _PATTERN_LETTERS.fullmatch(offer.stated.strip('"'))
     is_format = offer.value.type == STRING and not takers.isdisjoint(("format", "formatted", "printf"))

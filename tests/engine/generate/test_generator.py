@@ -299,6 +299,7 @@ def test_unrelated_variables_change_nothing(code):
         ("void f(Path folder)", 'delete the folder but keep "notes"', "reverseOrder"),
         ("List<String> f(List<String> ids)", 'the ids that do not end with "x"', r"-> \w+\.endsWith"),
         ("String f(String s)", "repeat the string 3 times and cut it after 40 glyphs", r"repeat\(3\);"),
+        ("String f(Customer who)", 'format as "name (town)"', r"format\(.*town"),
         ("void f(int stock)", "complain if the stock is negative", "signum"),
         ("Customer findByEmail(String email)", "find by email", "return findByEmail"),
     ],
