@@ -50,14 +50,14 @@ def overlaps(held_out: Iterable[Path], seen: Iterable[Path]) -> list[Overlap]:
     return [
         Overlap(path, number, key[0], known[key])
         for path in held_out
-        for number, task in enumerate(tomllib.loads(path.read_text("utf-8"))["task"])
+        for number, task in enumerate(_tasks_in(tomllib.loads(path.read_text("utf-8"))))
         for key in _keys_of(task)
         if key in known
     ]
 
 
 def drop(found: list[Overlap]) -> None:
-    """Takes the tasks out of their files."""
+    """Takes `[[task]]` tables out of their files. A group's rows stay."""
     for path in {overlap.path for overlap in found}:
         numbers = {overlap.number for overlap in found if overlap.path == path}
         head, *tasks = _TASK_START.split(path.read_text("utf-8"))
@@ -81,6 +81,12 @@ def nameless(code: str) -> str:
     )
 
 
+def _tasks_in(content: dict[str, Any]) -> list[dict[str, Any]]:
+    """Hints and recipes are tables. Described methods are rows of a group, each starting with its Javadoc."""
+    rows = (row for group in content.get("group", ()) if isinstance(group, dict) for row in group.get("tasks", ()))
+    return [*content.get("task", ()), *content.get("recipe", ()), *({"doc": row[0]} for row in rows)]
+
+
 def _keys_of(task: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield from (("wording", plain_wording(text)) for key in _WORDING_KEYS for text in _strings(task.get(key)))
     yield from (("solution", nameless(text)) for key in _SOLUTION_KEYS for text in _strings(task.get(key)))
@@ -91,7 +97,7 @@ def _keys_in(path: Path) -> Iterator[tuple[str, str]]:
     text = path.read_text("utf-8")
     if path.suffix == ".toml":
         content: Any = tomllib.loads(text)
-        if entries := content.get("task") or content.get("recipe"):
+        if entries := _tasks_in(content):
             return (key for entry in entries for key in _keys_of(entry))
     elif path.suffix in (".json", ".jsonl"):
         content = json.loads(text) if path.suffix == ".json" else [*map(json.loads, text.splitlines())]
@@ -116,7 +122,7 @@ def main() -> int:
     print(*found, f"{len({overlap[:2] for overlap in found})} tasks overlap", sep="\n")
     if args.drop:
         drop(found)
-    return 1 if found and not args.drop else 0
+    return 1 if overlaps(files(HELD_OUT), files(SEEN)) else 0
 
 
 if __name__ == "__main__":

@@ -65,6 +65,9 @@ class Commenter:
         model = str(self.network.folder.path) if self.network else None
         return {"model": model, "documented": len(self._library), "problem": self._problem}
 
+    def close(self) -> None:
+        self._library.close()
+
     def hover(self, file: JavaFile, offset: int, budget: Budget) -> Hover | None:
         """On the name of an undocumented declaration, or on a use of one."""
         finder, name = Finder(self._workspace), name_at(file, offset)

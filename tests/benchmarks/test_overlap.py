@@ -23,6 +23,9 @@ solution = "int n = 0; for (Pot p : pots) n -= p.size(); return n;"
 
 [[task]]
 hint = "the biggest pot"
+
+[[task]]
+hint = "weigh the pots"
 """
 
 
@@ -35,6 +38,7 @@ def test_a_task_is_found_under_other_names_and_can_be_dropped(tmp_path):
     sets = {
         "benchmarks/hints/heldout-pots.toml": TASKS,
         "benchmarks/implement/tuning.toml": '[[task]]\nsolution = "int a=0; for (Pot b : c) a+=b.size(); return a;"',
+        "benchmarks/implement/tuning-rows.toml": '[[group]]\ntasks = [["Weigh the pots.", "int f()", "true"]]',
         "data/cookbook/lists.toml": '[[recipe]]\nhints = ["sort a list"]\nbody = "return List.of(item);"',
         "data/wordings/pots.toml": '[largest]\nwordings = ["biggest pot"]',
     }
@@ -46,6 +50,7 @@ def test_a_task_is_found_under_other_names_and_can_be_dropped(tmp_path):
         (1, "solution", "implement"),
         (2, "solution", "cookbook"),
         (4, "wording", "wordings"),
+        (5, "wording", "implement"),
     ]
     drop(found)
     left = held_out[0].read_text()

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from limner.engine.generate.lpn.methods import TOKEN, would_join
+from limner.engine.generate.lpn.methods import would_join
+from limner.engine.java.lexer import TOKEN
 from limner.engine.java.syntax import JavaFile, text_of
 
 INDENT = "    "

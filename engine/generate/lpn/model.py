@@ -10,7 +10,8 @@ from limner.engine.decoding.folder import ModelFolder
 from limner.engine.decoding.lpn.network import Network
 from limner.engine.generate.lpn.fields import Fields, words_of
 from limner.engine.generate.lpn.layout import laid_out, spaced
-from limner.engine.generate.lpn.methods import TOKEN, compact, would_join
+from limner.engine.generate.lpn.methods import compact, would_join
+from limner.engine.java.lexer import TOKEN
 
 __all__ = ["CodeModel", "Fields"]
 

@@ -64,11 +64,6 @@ class Project:
         return resolve(file)
 
 
-def source_files(project: Project, split: str | None = None) -> list[Path]:
-    """The files that are mined: those of one split, or of all."""
-    return [project.root / file for name, files in project.files.items() if split in (None, name) for file in files]
-
-
 @lru_cache(maxsize=1)
 def _resolvers(origin: Origin, jdk: Jdk) -> Callable[[JavaFile], Resolver]:
     if origin.entry is None:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from limner.engine.generate.lpn.fields import likeliest_fields
 from limner.engine.generate.lpn.methods import (
-    TOKEN,
     body_of,
     class_fields,
     classes_of,
@@ -20,6 +19,7 @@ from limner.engine.generate.lpn.methods import (
     renamed,
     statement_count,
 )
+from limner.engine.java.lexer import TOKEN
 from limner.engine.java.syntax import JavaFile
 from limner.engine.storage import shipped
 

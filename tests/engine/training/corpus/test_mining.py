@@ -10,7 +10,7 @@ from limner.engine.training.corpus.catalogue import open_projects
 from limner.engine.training.corpus.manifest import Entry
 from limner.engine.training.corpus.mining import mine_corpus
 from limner.engine.training.corpus.origins import Origin
-from limner.engine.training.corpus.project import NoTypesError, Project, source_files
+from limner.engine.training.corpus.project import NoTypesError, Project
 from limner.engine.training.corpus.records import read_contents, read_records, records_path, write_records
 from limner.server.cli import main
 from tests.engine.training.corpus import class_miner, counting_miner
@@ -106,7 +106,8 @@ def test_archives_and_folders_of_one_name_stay_apart_and_share_no_file(tmp_path)
     archive = shutil.make_archive(tmp_path / "shop", "zip", write_project(tmp_path / "b/shop", 6))
     first, second = open_projects([folder, tmp_path / archive]).values()
     assert first.name != second.name
-    assert (len(source_files(first)), len(source_files(second)), second.duplicates) == (4, 2, 4)
+    assert [sum(map(len, project.files.values())) for project in (first, second)] == [4, 2]
+    assert second.duplicates == 4
 
 
 @pytest.mark.parametrize("entry", [None, Entry(licence="MIT", split="train")], ids=["own", "manifest"])
