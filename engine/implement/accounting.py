@@ -109,7 +109,8 @@ class Accountant:
         types = [*(type_ for name, type_ in stub.field_types.items() if name in tokens), stub.fields.returns]
         types += [one for one, name in zip(stub.fields.parameters, stub.parameters) if name in tokens]
         implied = (words for code, words in _IMPLIED if code.search(body))
-        return _stems(" ".join([body, explains, stub.owner, *types])).union(*implied)
+        negated = [f"{prefix}{word}" for word in split_words(body) for prefix in ("un", "in")] if "!" in body else []
+        return _stems(" ".join([body, explains, stub.owner, *types, *negated])).union(*implied)
 
     def _unmet(self, body: str, explains: str, said: set[str]) -> list[str]:
         """Numbers, negations, conditions and the like."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from limner.engine.english.identifiers import PLAIN_VERBS
@@ -12,8 +11,9 @@ from limner.engine.english.words import split_words
 from limner.engine.implement.stub import Stub
 from limner.engine.java.types import ENUM, STATIC, VOID, Field, Type
 
-_BY_NAME = 0.9  # a name says less than a sentence
-_BESIDE_JAVADOC = 0.5  # the sentence was not understood, and may say more than the name
+# How far a name is trusted, alone and beside a Javadoc that was not understood and may say more.
+_KNOWN_FORM = 0.9, 0.7
+_BARE_WORDS = 0.75, 0.5
 # Hints say what and not how. Accounting still asks the body for the means.
 _MEANS = re.compile(r"(?i),? (?:by )?using (?:an? |the )?(?:lambda|regex|regular expression|stream)s?(?: function)?$")
 _QUERY = re.compile(r"([a-z]+?)((?:[A-Z]\w*?)?)(?<!Order)(?<!Sorted)(?<!Grouped)By([A-Z]\w*?)(?:OrderBy([A-Z]\w*))?")
@@ -49,15 +49,15 @@ _OPERATORS = {
     "": "is {}",
 }
 _GIVING = frozenset({"get", "calculate", "calc", "compute", "find", "list", "fetch"})
-_MEASURES = frozenset({"total", "sum", "average", "mean", "max", "min", "maximum", "minimum", "highest", "lowest"})
+_MEASURES = frozenset({"total", "sum", "average", "max", "min"})
 
 
 class HintText(NamedTuple):
-    """Code for `text` is right for the method with `trust` times its own chance, and `explains` that much of it."""
+    """Code for `text` is right for the method with `trust` times its own chance. It rewords the name or the Javadoc."""
 
     text: str
     trust: float
-    explains: str
+    is_name: bool = False
 
 
 def hint_texts(stub: Stub) -> list[HintText]:
@@ -67,12 +67,16 @@ def hint_texts(stub: Stub) -> list[HintText]:
     if summary := _as_request(told.summary):
         if stub.returns != VOID:
             texts += [f"{summary}, or throw {exception} {condition}" for exception, condition in told.throws[:1]]
-        texts += [summary, _MEANS.sub("", summary)]
+        texts.append(_MEANS.sub("", summary))
     if told.result and not told.summary.endswith(told.result):
         texts.append(_as_request(f"Returns {told.result}"))
-    found = [HintText(text, 1.0, _MEANS.sub("", told.summary)) for text in texts]
+    found = [HintText(text, 1.0) for text in texts]
     if not stub.is_constructor:
-        found += [HintText(text, _BESIDE_JAVADOC if summary else _BY_NAME, stub.name) for text in _Name(stub).texts()]
+        name = _Name(stub)
+        found += [
+            HintText(text, trust[bool(summary)], True)
+            for text, trust in ((name.filled_in(), _KNOWN_FORM), (name.bare(), _BARE_WORDS))
+        ]
     return list({one.text: one for one in reversed(found) if one.text}.values())[::-1]
 
 
@@ -84,7 +88,7 @@ def _as_request(sentence: str) -> str:
     sentence = re.sub(
         r"(?i)^(?:returns? true|tells?|tests?|indicates?|determines?) (?:if|whether|when) ", "whether ", sentence
     )
-    sentence = re.sub(r"(?i)(?<=\w) or not$", "", sentence)
+    sentence = re.sub(r"(?i)(?<=\w) or not$|[,;]? \(?(?:never|not) null\)?$", "", sentence)
     first, space, rest = sentence.partition(" ")
     first = first.lower() if first[1:].islower() else first
     return PLAIN_VERBS.get(first, first) + space + rest
@@ -103,20 +107,23 @@ class _Name:
         }
         self._fields = {name: type_ for name, type_ in self._variables.items() if name not in stub.parameters}
 
-    def texts(self) -> Iterator[str]:
+    def filled_in(self) -> str:
+        """Empty for a name of no known form."""
         query = _QUERY.fullmatch(self._stub.name)
         if query and query[1] in _QUERY_VERBS:
-            yield self._query(*query.groups(""))
-            return
-        words = self._words[len(self._words) > 1 and self._words[0] in _GIVING :]
-        yield from self._change(*self._words) if self._stub.returns == VOID else self._answer(words)
-        if self._stub.returns.name == "boolean" and self._words[0] in ("add", "remove"):
-            yield from self._change(*self._words)
-        # A bare noun asks for a property, and never for a recipe that happens to have the word.
-        if self._stub.parameters or (
-            len(words) > 1 and not any(_stems(name) == _stems(" ".join(words)) for name in self._fields)
-        ):
-            yield " ".join(words)
+            return self._query(*query.groups(""))
+        return self._change(*self._words) if self._stub.returns == VOID else self._answer(self._without_verb)
+
+    def bare(self) -> str:
+        """Not a lone noun: that asks for a property, and never for a recipe that happens to have the word."""
+        text = " ".join(self._without_verb)
+        is_property = any(_stems(name) == _stems(text) for name in self._fields) or self._words[0] == "set"
+        is_plural = self._element(self._stub.returns).is_known and self._fields
+        return text if not is_property and (self._stub.parameters or " " in text or is_plural) else ""
+
+    @property
+    def _without_verb(self) -> list[str]:
+        return self._words[len(self._words) > 1 and self._words[0] in _GIVING :]
 
     def _query(self, verb: str, noun: str, conditions: str, order: str) -> str:
         """As Spring Data reads `findByAuthorAndPagesGreaterThanOrderByTitleDesc`."""
@@ -133,7 +140,7 @@ class _Name:
                 said.append(f"{named} {_OPERATORS[suffix].format(*left[:count])}")
                 del left[:count]
         words = [word for word in split_words(noun) if word not in ("all", "first", "one")]
-        subject = self._subject(words, split_words(conditions))
+        subject = self._subject(words, split_words(conditions)) or self._returned_kind()
         if left or not subject:
             return ""
         text = f"{subject} whose {' '.join(said)}"
@@ -143,71 +150,59 @@ class _Name:
         is_single = _QUERY_VERBS[verb] == "{}" and not self._element(self._stub.returns).is_known
         return f"the first of the {text}" if is_single else _QUERY_VERBS[verb].format(text)
 
-    def _answer(self, words: list[str]) -> Iterator[str]:
+    def _answer(self, words: list[str]) -> str:
         verb, *rest = words
-        given = self._stub.parameters
-        if verb in ("has", "contains") and rest:
-            holder = self._container(rest)
-            if len(given) == 1 and holder:
-                yield f"whether {holder} contains {'the key ' * self._is_map(holder)}{given[0]}"
-            elif not given and holder:
-                yield f"whether {holder} is not empty"
-            elif not given and (field := self._field(rest)):
-                yield f"whether {field} is not null"
-            elif not given and (subject := self._subject(rest, rest)):
-                yield f"whether there are any {subject}"
-        elif verb == "is" and rest and not given:
-            if field := self._state(rest[rest[0] == "not" :]):
-                yield f"whether {field} is {' '.join(rest)}"
-        elif "count" in (verb, words[-1]) or words[:2] == ["number", "of"]:
+        given, holder = self._stub.parameters, self._container(rest)
+        if verb in ("has", "contains") and len(given) == 1:
+            return f"whether {holder} contains {given[0]}" if holder and not self._is_map(holder) else ""
+        if given:
+            return ""
+        if verb == "has" and (holder or self._field(rest)):
+            return f"whether {holder} is not empty" if holder else f"whether {self._field(rest)} is not null"
+        if verb == "has":
+            return (subject := self._subject(rest, rest)) and f"whether there are any {subject}"
+        if verb == "is":
+            field = self._state([word for word in rest if word != "not"])
+            return field and f"whether {field} is {' '.join(rest)}"
+        if "count" in (verb, words[-1]) or words[:2] == ["number", "of"]:
             counted = [word for word in words if word not in ("count", "number", "of")]
-            if not given and (subject := self._subject(counted, counted)):
-                yield f"count the {subject}"
-        elif verb in _MEASURES and rest and not given:
-            if not self._container(rest) and (subject := self._subject([], rest)):
-                yield f"{' '.join(words)} of the {subject}"
-        elif len(given) == 1 and (holder := self._container(words)):
-            if self._is_map(holder):
-                yield f"get the value for {given[0]} from {holder}"
-            elif self._variables[given[0]].name == "int":
-                yield f"the element of {holder} at {given[0]}"
-        elif not given and verb in ("first", "last") and (holder := self._container(rest)):
-            yield f"the {verb} of the {holder}"
-        elif not given and (subject := self._subject([], words)):
-            if "by" in words and not self._container(words[: words.index("by")][:1]):
-                yield f"{' '.join(words[: words.index('by')])} the {subject} {' '.join(words[words.index('by') :])}"
-            elif self._element(self._stub.returns) == self._element(self._variables[subject]):
-                yield self._subject([word for word in words if word != "all"], words)
-            else:
-                yield f"the {' '.join(words)} of the {subject}"
+            return (subject := self._subject(counted, counted)) and f"count the {subject}"
+        if verb in _MEASURES and rest and not holder:
+            return (subject := self._subject([], rest)) and f"{' '.join(words)} of the {subject}"
+        return ""
 
-    def _change(self, verb: str, *named: str) -> Iterator[str]:
+    def _change(self, verb: str, *named: str) -> str:
         given, rest = self._stub.parameters, [word for word in named if word != "all"]
-        holder = self._container(rest) if rest else self._subject([], [])
-        if verb in ("add", "remove") and holder and len(given) == 1:
+        holder = self._container(rest)
+        if verb in ("add", "remove") and holder and len(given) == 1 and not self._is_map(holder):
             many = "all of " * self._element(self._variables.get(given[0], VOID)).is_known
-            if not self._is_map(holder):
-                yield f"{verb} {many}{given[0]} {'to' if verb == 'add' else 'from'} {holder}"
-        elif verb == "clear" and holder and not given:
-            yield f"clear {holder}"
-        elif verb in ("remove", "delete") and rest and not given and not holder:
-            if subject := self._subject(rest, rest):
-                yield f"remove the {subject}"
-        elif not given:
-            state = [word for word in named if word != "as"] if verb == "mark" else self._words
-            if field := self._state(state):
-                yield f"set {field} to {self._constant(self._fields[field], state)}"
+            return f"{verb} {many}{given[0]} {'to' if verb == 'add' else 'from'} {holder}"
+        if given:
+            return ""
+        if verb in ("remove", "delete") and rest and not holder:
+            return (subject := self._subject(rest, rest)) and f"remove the {subject}"
+        state = [word for word in named if word != "as"] if verb == "mark" else self._words
+        return (field := self._state(state)) and f"set {field} to {self._constant(self._fields[field], state)}"
 
     def _subject(self, words: list[str], properties: list[str]) -> str:
-        """ "active users", for `active` or `active users`. The elements have one of the `properties`, if several do."""
+        """From `active users` or `active`, "active users": the collection whose elements have such `properties`."""
         for at in range(len(words)):
             if holder := self._container(words[at:]):
                 return " ".join([*words[:at], holder])
+        wanted = {rough_stem(word) for word in properties}
         holders = [name for name, type_ in self._fields.items() if self._element(type_).is_known]
-        if len(holders) > 1:
-            wanted = {rough_stem(word) for word in properties}
-            holders = [name for name in holders if wanted & self._properties(self._element(self._fields[name]))]
+        holders = [
+            name for name in holders if not wanted or wanted & self._properties(self._element(self._fields[name]))
+        ]
         return " ".join([*words, holders[0]]) if len(holders) == 1 else ""
+
+    def _returned_kind(self) -> str:
+        """For elements that no field holds, and a repository may."""
+        returns = self._stub.returns
+        kind = returns.args[0] if len(returns.args) == 1 else returns
+        return (
+            "" if kind.is_primitive or kind.name.startswith("java.") else f"{' '.join(split_words(kind.simple_name))}s"
+        )
 
     def _container(self, words: list[str]) -> str:
         """The one collection or map that the words name, or whose elements they name."""

@@ -10,6 +10,7 @@ from itertools import pairwise
 from limner.engine.budget import Budget
 from limner.engine.english.words import split_words
 from limner.engine.generate import request as hinted
+from limner.engine.generate.compose.reader import grammar_words
 from limner.engine.generate.hint.parse import HintError, parse_hint
 from limner.engine.generate.sources import all_sources
 from limner.engine.implement.hint_texts import hint_texts
@@ -36,17 +37,16 @@ def propose(stub: Stub, tools: Tools, budget: Budget) -> Iterator[Candidate]:
     """Code that two texts lead to, such as the Javadoc and the name, is likelier than either says."""
     found: dict[str, Candidate] = {}
     place, parts = _without_length(stub, tools)
-    for number, (text, trust, explains) in enumerate(hint_texts(stub)):
+    for number, (text, trust, is_name) in enumerate(hint_texts(stub)):
         best: dict[str, hinted.Candidate] = {}
         for one in answers(place, text, tools, budget, _QUICK if number else math.inf):
-            if one.code:
+            if one.code and not _sets_a_parameter(stub, one.code):
                 best[one.code] = max(best.get(one.code, one), one, key=lambda one: one.chance)
-            elif not number:
+            elif not one.code and not number:
                 yield Candidate("", 0.0, unexplained=one.unexplained)
         for code, one in best.items():
-            left = set(split_words(" ".join(one.unexplained)))
             earlier = found.get(code, Candidate(code, 0.0))
-            said = " ".join(word for word in split_words(explains) if word not in left)
+            said = _explained(stub.name if is_name else text, one, is_name)
             low, high = sorted((earlier.confidence, trust * one.chance))
             found[code] = Candidate(code, high + _AGREEMENT * low * (1 - high), f"{earlier.explains} {said}")
         if any(one.confidence >= _SURE for one in found.values()):
@@ -57,6 +57,17 @@ def propose(stub: Stub, tools: Tools, budget: Budget) -> Iterator[Candidate]:
             continue  # each mention would make the part anew
         is_wasteful = not set(stub.parameters).issubset(TOKEN.findall(code))
         yield candidate._replace(code=code, confidence=candidate.confidence * (_UNUSED_PARAMETER if is_wasteful else 1))
+
+
+def _explained(text: str, found: hinted.Candidate, is_name: bool) -> str:
+    """A word of a hint may only label its result. A name's nouns and adjectives have to show in the code."""
+    words = [word for word in split_words(text) if word not in split_words(" ".join(found.unexplained))]
+    return " ".join(word for word in words if not is_name or found.source != "compose" or word in grammar_words())
+
+
+def _sets_a_parameter(stub: Stub, code: str) -> bool:
+    """Which a hint may ask for, and which is lost when the method ends."""
+    return stub.returns == VOID and code.partition(" = ")[0] in stub.parameters
 
 
 def _without_length(stub: Stub, tools: Tools) -> tuple[Place, dict[str, str]]:

@@ -1,4 +1,4 @@
-"""New objects from the fields of old ones: copy constructors, `copy`, `withX` on what cannot change, and `build`."""
+"""New objects from the fields of old ones: copies, `withX` on what cannot change, `of` and `build`."""
 
 from __future__ import annotations
 
@@ -16,11 +16,15 @@ from limner.engine.java.types import CONSTRUCTOR, OBJECT, RECORD
 ROUND = RULES
 _CHANCE = 0.9
 _COPYING = "copy constructor. create make construct new instance from same identical existing"
+_SHIELDING = "copy snapshot defensive shallow unmodifiable immutable read only view list set map array"
+_COPY = re.compile(r"(?i)(?<!not a )\b(?:copy|snapshot|immutable)\b")
+_UNMODIFIABLE = re.compile(r"(?i)\b(?:unmodifiable|immutable|read-only)\b")
 _REPLACING = "new instance different changed replaced given"
 
 
 def propose(stub: Stub, tools: Tools, budget: Budget) -> Iterator[Candidate]:
     state, code, explains = State(stub), None, f"{stub.name} {_COPYING}"
+    told = f"{stub.description.summary} {stub.description.result}"
     is_own_kind = stub.returns.name == stub.this.name and not stub.returns.dims
     if stub.signature == f"{stub.owner}({stub.owner})" and state.is_known:
         # A node that is made from its parent copies nothing.
@@ -34,6 +38,8 @@ def propose(stub: Stub, tools: Tools, budget: Budget) -> Iterator[Candidate]:
     elif stub.signature == "build()" and not stub.scope.static:
         values = {part.name: Value(part.name, part.type) for part in state.own}
         code = _creation(stub, values) or _creation(stub, {"builder": Value("this", stub.this)})
+    elif not stub.parameters and (_COPY.search(told) or _UNMODIFIABLE.search(told)):
+        code, explains = _shielded(stub, state, told), _SHIELDING
     if code:
         yield Candidate(code, _CHANCE, explains)
 
@@ -45,6 +51,17 @@ def _creation(stub: Stub, values: dict[str, Value]) -> str | None:
         return None
     arguments = ", ".join(values[name].code for name in call)
     return f"return new {stub.returns.name}{'<>' * bool(stub.returns.args)}({arguments});"
+
+
+def _shielded(stub: Stub, state: State, told: str) -> str | None:
+    """A getter of a collection or an array, whose Javadoc asks for a copy or for a view that cannot be changed."""
+    part = next((one for one in state.own if bare(one.name) == bare(stub.name.removeprefix("get"))), None)
+    if part is None or not _is_container(part) or not state.understands(stub.description.summary, _SHIELDING, [part]):
+        return None
+    value = _copied(part._replace(is_nullable=False), part.name) if _COPY.search(told) else part.name
+    if _UNMODIFIABLE.search(told):
+        value = f"java.util.Collections.unmodifiable{stub.returns.simple_name}({value})"
+    return f"return {value};"
 
 
 def _changed_copy(stub: Stub, state: State) -> str | None:
