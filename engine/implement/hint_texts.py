@@ -89,6 +89,9 @@ def _as_request(sentence: str) -> str:
         r"(?i)^(?:returns? true|tells?|tests?|indicates?|determines?) (?:if|whether|when) ", "whether ", sentence
     )
     sentence = re.sub(r"(?i)(?<=\w) or not$|[,;]? \(?(?:never|not) null\)?$", "", sentence)
+    sentence = re.sub(
+        r"(?i)\b(?:an?|the) (?:given|specified) (?=(?:list|array|map|set|string|text)s?\b)", "the ", sentence
+    )
     first, space, rest = sentence.partition(" ")
     first = first.lower() if first[1:].islower() else first
     return PLAIN_VERBS.get(first, first) + space + rest

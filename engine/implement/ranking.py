@@ -22,34 +22,35 @@ from limner.engine.snippet.class_names import ClassNames
 
 # Log-odds, fitted by `python -m benchmarks.implement.fit`. A source that has a weight here only guesses.
 WEIGHTS = {
-    "accessors": -0.2,
-    "bias": -2.08,
-    "calls": 0.14,
-    "constructors": 1.02,
-    "continuations": 1.0,
-    "delegation": 0.26,
-    "duplicate": -1.0,
-    "favourite": 1.17,
-    "forwarding": -0.79,
-    "length": 0.28,
-    "likelihood": 1.4,
+    "accessors": -0.54,
+    "bias": -1.86,
+    "calls": 0.2,
+    "constructors": 1.01,
+    "continuations": 1.55,
+    "delegation": -0.04,
+    "duplicate": -1.08,
+    "favourite": 1.01,
+    "forwarding": -0.1,
+    "length": 0.51,
+    "likelihood": 1.47,
     "likelihood_gap": -0.72,
-    "lpn": -1.42,
-    "name_left": 0.41,
-    "named_accessor": 0.47,
-    "namesakes": 2.81,
-    "paired_accessor": -0.05,
-    "precedent": 2.53,
-    "siblings": 2.52,
+    "lpn": -0.81,
+    "name_left": 0.77,
+    "named_accessor": 0.57,
+    "namesakes": 2.56,
+    "paired_accessor": 0.21,
+    "precedent": 2.12,
+    "siblings": 2.11,
     "sources": -2.03,
-    "storing_constructor": -0.75,
-    "summary_beside_name": -0.44,
-    "summary_left": -1.13,
-    "unasked_literals": -0.13,
-    "unasked_words": 0.25,
-    "unused_parameters": -0.56,
+    "storing_constructor": -0.94,
+    "summary_beside_name": -0.88,
+    "summary_left": -1.19,
+    "unasked_literals": -0.43,
+    "unasked_words": 0.11,
+    "unconfirmed": -0.13,
+    "unused_parameters": -0.73,
     "votes": 1.61,
-    "whole_array": 0.82,
+    "whole_array": 1.16,
 }
 _MOST_FROM_A_SOURCE = 6
 _BY_NAME = 0.99
@@ -161,7 +162,9 @@ class Ranking:
             # Signature and name say nearly all about these. A new class has no siblings to vote for them.
             precedent = max(signals.get("siblings", 0.0), signals.get("namesakes", 0.0))
             kept = {name: signals[name] for name in _ALSO_FOR_PLAIN_FORMS if name in signals}
-            return {form: 1.0, "precedent": precedent, "summary_beside_name": signals["summary_left"], **kept}
+            if "(" in body and not stub.is_constructor:  # an accessor's Javadoc is about the property, not the body
+                kept["summary_beside_name"] = signals["summary_left"]
+            return {form: 1.0, "precedent": precedent, **kept}
         return signals
 
     def _plain_form(self, body: str, signals: Mapping[str, float], group: list[tuple[str, Candidate]]) -> str:
