@@ -15,42 +15,43 @@ from limner.engine.implement.accounting import Account, Accountant
 from limner.engine.implement.house_style import essence, in_house_style
 from limner.engine.implement.screening import is_plausible
 from limner.engine.implement.sources import Candidate
-from limner.engine.implement.stub import Stub
+from limner.engine.implement.stub import Sibling, Stub
 from limner.engine.java.lexer import KEYWORDS, TOKEN
 from limner.engine.scoring import chance, score
 from limner.engine.snippet.class_names import ClassNames
 
 # Log-odds, fitted by `python -m benchmarks.implement.fit`. A source that has a weight here only guesses.
 WEIGHTS = {
-    "accessors": -0.54,
-    "bias": -1.86,
-    "calls": 0.2,
-    "constructors": 1.01,
-    "continuations": 1.55,
-    "delegation": -0.04,
-    "duplicate": -1.08,
-    "favourite": 1.01,
-    "forwarding": -0.1,
-    "length": 0.51,
-    "likelihood": 1.47,
-    "likelihood_gap": -0.72,
-    "lpn": -0.81,
-    "name_left": 0.77,
-    "named_accessor": 0.57,
-    "namesakes": 2.56,
+    "accessors": -0.51,
+    "bias": -1.83,
+    "calls": 0.21,
+    "constructors": 1.06,
+    "continuations": 1.67,
+    "delegation": -0.07,
+    "done_otherwise": -1.59,
+    "duplicate": -1.09,
+    "favourite": 1.0,
+    "forwarding": 0.32,
+    "length": 0.49,
+    "likelihood": 1.48,
+    "likelihood_gap": -0.73,
+    "lpn": -0.8,
+    "name_left": 0.79,
+    "named_accessor": 0.58,
+    "namesakes": 2.57,
     "paired_accessor": 0.21,
-    "precedent": 2.12,
-    "siblings": 2.11,
-    "sources": -2.03,
-    "storing_constructor": -0.94,
-    "summary_beside_name": -0.88,
-    "summary_left": -1.19,
-    "unasked_literals": -0.43,
-    "unasked_words": 0.11,
+    "precedent": 2.1,
+    "siblings": 2.12,
+    "sources": -2.02,
+    "storing_constructor": -0.98,
+    "summary_beside_name": -0.47,
+    "summary_left": -1.2,
+    "unasked_literals": -0.42,
+    "unasked_words": 0.09,
     "unconfirmed": -0.13,
     "unused_parameters": -0.73,
     "votes": 1.61,
-    "whole_array": 1.16,
+    "whole_array": 0.92,
 }
 _MOST_FROM_A_SOURCE = 6
 _BY_NAME = 0.99
@@ -164,6 +165,8 @@ class Ranking:
             kept = {name: signals[name] for name in _ALSO_FOR_PLAIN_FORMS if name in signals}
             if "(" in body and not stub.is_constructor:  # an accessor's Javadoc is about the property, not the body
                 kept["summary_beside_name"] = signals["summary_left"]
+            if form == "forwarding":
+                kept["done_otherwise"] = float(is_done_otherwise(stub.name, stub.siblings))
             return {form: 1.0, "precedent": precedent, **kept}
         return signals
 
@@ -189,6 +192,12 @@ class Ranking:
         # Among many fields, one that has a method of the same name is mostly an accident.
         is_wrapper = sum(not name.isupper() for name in stub.field_types) <= _MOST_FIELDS_OF_A_WRAPPER
         return "forwarding" if call[2] != stub.name or is_wrapper else ""
+
+
+def is_done_otherwise(name: str, siblings: Iterable[Sibling]) -> bool:
+    """Whether a method with the same verb does more than forward a call."""
+    alike = (one for one in siblings if split_words(one.fields.name)[:1] == split_words(name)[:1])
+    return any("(" in one.body and not _FORWARDING.fullmatch(one.body) for one in alike)
 
 
 def chance_of(signals: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
