@@ -114,6 +114,19 @@ def test_an_empty_method_gets_a_body(client):
         assert re.search(r"return (this\.)?name;", buffer.actions("implement")[0])
 
 
+def test_a_missing_body_is_explained_only_to_one_who_asked_for_nothing_else(client):
+    def is_explained():
+        return any("quibble" in warning for warning in client.warnings())
+
+    with client.open(
+        "class Task {\n    /** Returns the quibble. */\n    int rate() {\n        $0\n    }\n}\n"
+    ) as buffer:
+        buffer.ask_actions().result(60)
+        assert not is_explained()
+        assert not buffer.ask_actions(only=["refactor.rewrite.limner.implement"]).result(60)
+        assert client.until(is_explained)
+
+
 def test_hover_and_javadoc(client):
     with client.open(UNDOCUMENTED) as buffer:
         assert "generated" in client.until(buffer.hover).lower()
