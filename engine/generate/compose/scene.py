@@ -68,7 +68,8 @@ class Scene:
 
     def unused_name(self, *wishes: str) -> str:
         taken = {*self.reach.place.taken, self.goal.name, *(value.code for value in self.variables), *RESERVED}
-        numbered = (f"{wishes[0]}{number}" for number in count(2))
+        base = next((wish for wish in wishes if wish.isidentifier()), "value")
+        numbered = (f"{base}{number}" for number in count(2))
         return next(name for names in (wishes, numbered) for name in names if name.isidentifier() and name not in taken)
 
     def item(self, type_: Type, called: Words) -> Value:
