@@ -33,6 +33,7 @@ from limner.engine.limits import ACTION_SECONDS
 from limner.server.commands.common import add_engine_options, open_engine
 
 WARM_UP = Task("list the lines in a file", "List<String> run(Path file)")
+MODELS = ("lpn", "hint_ged", "hint_lpn")
 
 
 class Outcome(NamedTuple):
@@ -126,7 +127,7 @@ def main() -> None:
     parser.add_argument("--quiet", action="store_true", help="print only the figures, as befits held-out tasks")
     parser.add_argument("--solutions", action="store_true", help="judge the tasks' own solutions instead")
     parser.add_argument("--seconds", type=float, default=ACTION_SECONDS, help="the deadline of a request")
-    parser.add_argument("--without", nargs="+", default=(), choices=[*(one.name for one in all_sources()), "lpn"])
+    parser.add_argument("--without", nargs="+", default=(), choices=[*(one.name for one in all_sources()), *MODELS])
     add_engine_options(parser)
     args = parser.parse_args()
     files = [(path, task) for path in args.tasks for task in read_tasks(path) if re.search(args.match, task.hint)]

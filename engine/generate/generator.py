@@ -41,7 +41,7 @@ class Generator:
         self.checker = SnippetChecker(workspace, compiler)
         self.resources = Resources(workspace, models, threads)
         self.sources = all_sources()
-        # Names of sources, and "lpn": for measuring what each adds.
+        # Names of sources and of models: for measuring what each adds.
         self.without: Collection[str] = ()
         self._lock = threading.Lock()
 

@@ -1,0 +1,1 @@
+"""Training the GED and the LPN on abstracted hints."""
