@@ -34,7 +34,7 @@ def on_projects(args: argparse.Namespace) -> None:
 
 
 def on_tuning(args: argparse.Namespace) -> None:
-    tasks = [task for task in read_tasks() if re.search(args.match, f"{task.group} {task.declaration}")]
+    tasks = [task for task in read_tasks() if re.search(args.match, f"{task.group} {task.signature}")]
     with tempfile.TemporaryDirectory() as scratch, closing(open_project(Path(scratch), Settings())) as engine:
         stubs = [task.stubbed(Path(scratch).resolve()) for task in tasks]
         answers = [engine.implementer.suggest(file, offset, Budget(120)) for file, offset in stubs]
@@ -46,9 +46,9 @@ def on_tuning(args: argparse.Namespace) -> None:
     verdicts = dict(zip((task for task, _ in spoken), passes(spoken)))
     for task, bodies in zip(tasks, answers) if args.show else ():
         if task not in verdicts:
-            print(f"silent  {task.declaration}  {task.doc!r}  {bodies.reason.partition('. ')[2]}")
+            print(f"silent  {task.signature}  {task.doc!r}  {bodies.reason.partition('. ')[2]}")
         elif not verdicts[task]:
-            print(f"WRONG   {task.declaration}  {task.doc!r}  {bodies.suggestions[0].title}  {bodies.ranked[0][1:3]}")
+            print(f"WRONG   {task.signature}  {task.doc!r}  {bodies.suggestions[0].title}  {bodies.ranked[0][1:3]}")
     for group in dict.fromkeys(task.group for task in tasks):
         count, own = sum(task.group == group for task in tasks), [ok for t, ok in verdicts.items() if t.group == group]
         print(f"{group}: {count} tasks, speaks on {len(own)}, right on {sum(own)}")

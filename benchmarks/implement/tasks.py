@@ -20,7 +20,7 @@ class Task(NamedTuple):
     source: str
     setup: str
     doc: str
-    declaration: str
+    signature: str
     check: str
     model: str = ""  # the judge compiles it apart; here all classes are in `source`
 
@@ -29,7 +29,7 @@ class Task(NamedTuple):
         before, after = (_HEADER + self.source).split("$0")
         if self.doc:
             before += "    /**\n" + "".join(f"     * {line}\n" for line in self.doc.split("\n")) + "     */\n"
-        before += f"    {self.declaration} {{"
+        before += f"    {self.signature} {{"
         return JavaFile(f"{before}\n    }}{after}\n", folder / "demo" / "Task.java"), len(before)
 
     def checker(self) -> str:

@@ -14,6 +14,8 @@ from limner.engine.java.types import ENUM, STATIC, VOID, Field, Type
 # How far a name is trusted, alone and beside a Javadoc that was not understood and may say more.
 _KNOWN_FORM = 0.9, 0.7
 _BARE_WORDS = 0.75, 0.5
+# In a larger class, a few bare words can be read as something, whatever they are.
+_MOST_FIELDS, _MOST_METHODS = 12, 15
 # Hints say what and not how. Accounting still asks the body for the means.
 _MEANS = re.compile(r"(?i),? (?:by )?using (?:an? |the )?(?:lambda|regex|regular expression|stream)s?(?: function)?$")
 _QUERY = re.compile(r"([a-z]+?)((?:[A-Z]\w*?)?)(?<!Order)(?<!Sorted)(?<!Grouped)By([A-Z]\w*?)(?:OrderBy([A-Z]\w*))?")
@@ -119,6 +121,8 @@ class _Name:
 
     def bare(self) -> str:
         """Not a lone noun: that asks for a property, and never for a recipe that happens to have the word."""
+        if len(self._fields) > _MOST_FIELDS or len(self._stub.siblings) > _MOST_METHODS:
+            return ""
         text = " ".join(self._without_verb)
         is_property = any(_stems(name) == _stems(text) for name in self._fields) or self._words[0] == "set"
         is_plural = self._element(self._stub.returns).is_known and self._fields

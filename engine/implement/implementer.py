@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from limner.engine.budget import Budget
+from limner.engine.english.words import split_words
 from limner.engine.generate.lpn.model import CodeModel
 from limner.engine.implement.guards import Guards
 from limner.engine.implement.ranking import Ranked, Ranking
@@ -104,7 +105,9 @@ class _Attempt:
             return f"Limner did not understand when this method throws {self._guards.unmet}."
         if ranked and ranked[0].chance >= LEAST_CHANCE:
             return "Limner had a body for this method, but none that is safe and compiles here."
-        if words := next(filter(None, self._ranking.refusals), ()):
+        asked = set(split_words(f"{self._stub.asked} {self._stub.description.result}"))
+        own = ([word for word in words if asked.issuperset(split_words(word))] for words in self._ranking.refusals)
+        if words := next(filter(None, own), []):
             quoted = ", ".join(f"\u201c{word}\u201d" for word in words[:_MOST_NAMED_WORDS])
             return f"Limner is not sure what this method should do. It did not understand {quoted}."
         return "Limner is not sure what this method should do. Say it in the Javadoc, or as a hint in the body."

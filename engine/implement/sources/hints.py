@@ -24,9 +24,11 @@ from limner.engine.snippet.place import Place
 from limner.engine.snippet.safety import is_drastic
 
 ROUND = HINTS
-_SURE = 0.85
+_SURE = 0.8
 _AGREEMENT = 0.7  # 1 if the texts were independent
 _QUICK = 100  # milliseconds; slower sources are asked about one text only
+# The composer's chances are those of hints. Of the described algorithms in tuning.toml it got 33 of 36 right.
+_FOR_DESCRIPTIONS = {"compose": 0.92}
 _UNUSED_PARAMETER = 0.5
 _LENGTHS = frozenset({"n", "size", "len", "length"})
 _ORDINAL = re.compile(r"(?i)\bn-?th\b")
@@ -47,7 +49,7 @@ def propose(stub: Stub, tools: Tools, budget: Budget) -> Iterator[Candidate]:
         for code, one in best.items():
             earlier = found.get(code, Candidate(code, 0.0))
             said = _explained(stub.name if is_name else text, one, is_name)
-            low, high = sorted((earlier.confidence, trust * one.chance))
+            low, high = sorted((earlier.confidence, trust * one.chance * _FOR_DESCRIPTIONS.get(one.source, 1)))
             found[code] = Candidate(code, high + _AGREEMENT * low * (1 - high), f"{earlier.explains} {said}")
         if any(one.confidence >= _SURE for one in found.values()):
             break
