@@ -11,6 +11,7 @@ from limner.engine.generate.learnt.rewording import carries_over, rewording
 from limner.engine.generate.learnt.shapes import outline, parsed, structure
 from limner.engine.generate.learnt.slots import Abstract, Piece
 from limner.engine.generate.learnt.surprise import abstracter_of, surprises
+from limner.engine.generate.sources import reworded
 from limner.engine.java.syntax import JavaFile
 from limner.engine.sketch.grammar import to_json
 from limner.engine.workspace import Workspace
@@ -90,3 +91,14 @@ def test_each_model_can_be_left_out(ask):
 def test_a_rewording_keeps_slots_negations_and_words_that_are_never_dropped(words, is_kept):
     hint = Abstract(tuple(Piece(text, "word", (text,)) for text in ("please", "xxa", "not", "xxb", "sorted")), "void")
     assert carries_over(hint, words.split(), {"please", "not"}) is is_kept
+
+
+def test_a_hint_that_the_composer_cannot_read_is_reworded(ask):
+    (found,) = reworded.propose(ask("the headcount of boats whose hull length is north of 12"), Budget())
+    assert "hullLength() > 12" in found.code
+    assert found.chance >= 0.5
+
+
+@pytest.mark.parametrize("hint", ["number of boats", "the headcount of seaworthy boats", "boats " * 40, "?"])
+def test_nothing_is_added_to_a_reading_and_no_unknown_word_is_lost(ask, hint):
+    assert list(reworded.propose(ask(hint), Budget())) == []
