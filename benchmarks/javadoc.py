@@ -16,9 +16,9 @@ from limner.engine.budget import Budget
 from limner.engine.comment.commenter import Commenter
 from limner.engine.comment.declarations import members
 from limner.engine.comment.facts.fact import Facts, Kind
+from limner.engine.comment.sentences import summary_of, tokens_of
 from limner.engine.comment.summary.bleu import Grams
 from limner.engine.comment.summary.network import Network
-from limner.engine.comment.summary.sentences import summary_of, tokens_of
 from limner.engine.comment.summary.writer import Summary
 from limner.engine.comment.targets import name_at
 from limner.engine.java.classes.jdk import find_jdk

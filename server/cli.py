@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 from limner.engine.errors import LimnerError
 from limner.server import commands, version
-from limner.server.commands.common import HelpFormatter, examples_section
+from limner.server.commands._arguments import HelpFormatter, examples_section
 
 _FIRST_IN_HELP = ["generate", "complete", "doc", "sketch", "serve", "setup", "doctor"]
 _EXAMPLES = [
@@ -24,7 +24,7 @@ _EXAMPLES = [
 
 
 def _command_names() -> list[str]:
-    found = {module.name for module in pkgutil.iter_modules(commands.__path__)} - {"common", "_training"}
+    found = {module.name for module in pkgutil.iter_modules(commands.__path__) if not module.name.startswith("_")}
     return [name for name in _FIRST_IN_HELP if name in found] + sorted(found.difference(_FIRST_IN_HELP))
 
 

@@ -22,7 +22,7 @@ from limner.engine.java.text import Edit
 from limner.engine.storage import cache_path
 from limner.engine.workspace import Workspace
 from limner.server import version
-from limner.server.commands.common import console
+from limner.server.terminal import console
 
 
 class Level(StrEnum):

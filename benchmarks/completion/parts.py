@@ -16,7 +16,7 @@ import numpy as np
 
 from limner.engine.budget import Budget
 from limner.engine.complete.cursor import LineContext
-from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
+from limner.engine.complete.guesser import CERTAIN, LineGuesser, Parts
 from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.lm.download import install_model
 from limner.engine.lm.onnx.model import OnnxModel

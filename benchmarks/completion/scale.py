@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import median
 
 from limner.engine.budget import Budget
+from limner.engine.complete.guesser import LineGuesser, Parts
 from limner.engine.complete.index.project import ProjectIndex
-from limner.engine.complete.line import LineGuesser, Parts
 from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.java.lexer import LEXEME
 from limner.engine.training.completion.cases import Project, statement_cases

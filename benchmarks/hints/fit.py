@@ -34,7 +34,7 @@ from limner.engine.generate.sketching.ranking import MatchSignals
 from limner.engine.generate.sources import api, cookbook, ged
 from limner.engine.java.classes.jdk import find_jdk
 from limner.engine.snippet.safety import has_only_asked_effects
-from limner.server.commands.common import add_engine_options
+from limner.server.commands._arguments import add_engine_options
 
 _MOST_JUDGED = {cookbook: 4, api: 2, ged: 2}
 _HOPELESS = 0.001

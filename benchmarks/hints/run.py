@@ -30,7 +30,7 @@ from limner.engine.java.classes.jdk import find_jdk
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import apply_edits
 from limner.engine.limits import ACTION_SECONDS
-from limner.server.commands.common import add_engine_options, open_engine
+from limner.server.commands._arguments import add_engine_options, open_engine
 
 WARM_UP = Task("list the lines in a file", "List<String> run(Path file)")
 MODELS = ("lpn", "hint_ged", "hint_lpn")

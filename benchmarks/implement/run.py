@@ -18,7 +18,7 @@ from limner.engine.java.text import apply_edits
 from limner.engine.settings import Settings
 from limner.engine.training.evaluation._implement import CASES, open_project, outcomes, tables
 from limner.engine.training.evaluation._implement_cases import fetch_projects
-from limner.engine.training.results import Request
+from limner.engine.training.reporting.results import Request
 
 
 def on_projects(args: argparse.Namespace) -> None:

@@ -11,8 +11,8 @@ from tree_sitter import Node
 from limner.engine.budget import Budget
 from limner.engine.comment.declarations import DOCUMENTABLE, LONGEST_SUMMARY
 from limner.engine.comment.render import as_javadoc, as_markdown_comment
+from limner.engine.comment.sentences import comment_text, is_plain, join, key_of, tokens_of, typed_tokens
 from limner.engine.comment.summary.lexicon import START
-from limner.engine.comment.summary.sentences import comment_text, is_plain, join, key_of, tokens_of, typed_tokens
 from limner.engine.comment.summary.writer import Summary
 from limner.engine.comment.tags.collect import Tag
 from limner.engine.java.syntax import COMMENTS, JavaFile, name_of, text_of

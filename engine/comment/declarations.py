@@ -9,7 +9,7 @@ from itertools import islice
 import msgspec
 from tree_sitter import Node
 
-from limner.engine.comment.summary.sentences import summary_of, tokens_of
+from limner.engine.comment.sentences import summary_of, tokens_of
 from limner.engine.java.lexer import without_comments
 from limner.engine.java.secrets import MASK, masked, prose_holds_secret
 from limner.engine.java.syntax import (

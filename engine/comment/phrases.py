@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from limner.engine.comment.summary.sentences import words_of
+from limner.engine.comment.sentences import words_of
 from limner.engine.english.identifiers import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
 
 QUESTIONS = word_set("is are was has can should must will needs contains supports")

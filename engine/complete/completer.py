@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from limner.engine.budget import Budget
 from limner.engine.complete.cursor import Cursor, LineContext, Surroundings, cursor_at
 from limner.engine.complete.edit.closers import fit_inside_literal, fit_to_rest
+from limner.engine.complete.guesser import CERTAIN, LineGuesser, Parts
 from limner.engine.complete.index.project import ProjectIndex
-from limner.engine.complete.line import CERTAIN, LineGuesser, Parts
 from limner.engine.complete.ranker.predictor import Guess
 from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.decoding.hub import Progress

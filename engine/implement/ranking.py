@@ -12,9 +12,9 @@ from limner.engine.generate.lpn.layout import laid_out
 from limner.engine.generate.lpn.methods import compact
 from limner.engine.generate.lpn.model import CodeModel
 from limner.engine.implement.accounting import Account, Accountant
+from limner.engine.implement.candidate import Candidate
 from limner.engine.implement.house_style import essence, in_house_style
 from limner.engine.implement.screening import is_plausible
-from limner.engine.implement.sources import Candidate
 from limner.engine.implement.stub import Sibling, Stub
 from limner.engine.java.lexer import KEYWORDS, TOKEN
 from limner.engine.scoring import chance, score

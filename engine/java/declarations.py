@@ -5,7 +5,6 @@ from __future__ import annotations
 from msgspec import Struct
 from tree_sitter import Node
 
-from limner.engine.java.secrets import masked
 from limner.engine.java.syntax import (
     TYPE_DECLARATIONS,
     JavaFile,
@@ -46,7 +45,7 @@ from limner.engine.java.types import (
 )
 from limner.engine.limits import MAX_TYPE_DEPTH
 
-OUTLINE_FORMAT = 1
+OUTLINE_FORMAT = 2
 ANNOTATIONS = frozenset({"annotation", "marker_annotation"})
 _MODIFIERS = {
     "public": PUBLIC,
@@ -74,7 +73,7 @@ class Import(Struct, frozen=True, array_like=True):
 
 
 class ClassOutline(Struct, frozen=True, array_like=True):
-    """Annotations are kept as written, without the `@` and secrets. A default constructor is not listed."""
+    """A default constructor is not listed."""
 
     name: str
     outer: str | None
@@ -83,9 +82,6 @@ class ClassOutline(Struct, frozen=True, array_like=True):
     supertypes: tuple[Type, ...]
     fields: tuple[Field, ...]
     methods: tuple[Method, ...]
-    annotations: tuple[str, ...]
-    field_annotations: dict[str, tuple[str, ...]]
-    initialised_fields: tuple[str, ...]
 
 
 class Outline(Struct, frozen=True, array_like=True):
@@ -159,7 +155,7 @@ def flags_of(declaration: Node) -> int:
 
 def annotations_of(declaration: Node) -> tuple[str, ...]:
     modifiers = parts(child_of_type(declaration, "modifiers"))
-    return tuple(masked(text_of(node))[1:].strip() for node in modifiers if node.type in ANNOTATIONS)
+    return tuple(text_of(node)[1:].strip() for node in modifiers if node.type in ANNOTATIONS)
 
 
 def written_type(node: Node | None, depth: int = 0) -> Type:
@@ -233,8 +229,6 @@ def _class_outline(node: Node, inside: list[Node], name: str, outer: ClassOutlin
     this = Type(name, tuple(Type(p.name, kind=VARIABLE) for p in generics))
     fields: list[Field] = []
     methods: list[Method] = []
-    annotated: dict[str, tuple[str, ...]] = {}
-    initialised: list[str] = []
     for member in inside:
         if member.type in _METHODS:
             methods.append(_method(member, this, flags))
@@ -244,13 +238,7 @@ def _class_outline(node: Node, inside: list[Node], name: str, outer: ClassOutlin
             type_ = written_type(member.child_by_field_name("type"))
             field_flags = flags_of(member) | (PUBLIC | STATIC | FINAL if flags & INTERFACE else 0)
             for declarator in member.children_by_field_name("declarator"):
-                fields.append(
-                    field := Field(name, name_of(declarator), with_dimensions(type_, declarator), field_flags)
-                )
-                if annotations := annotations_of(member):
-                    annotated[field.name] = annotations
-                if declarator.child_by_field_name("value"):
-                    initialised.append(field.name)
+                fields.append(Field(name, name_of(declarator), with_dimensions(type_, declarator), field_flags))
     if flags & ENUM:
         methods.append(Method(name, "values", (), this.with_dims(1), PUBLIC | STATIC))
         methods.append(Method(name, "valueOf", (STRING,), this, PUBLIC | STATIC, param_names=("name",)))
@@ -264,9 +252,6 @@ def _class_outline(node: Node, inside: list[Node], name: str, outer: ClassOutlin
         _supertypes(node, this, flags),
         tuple(fields),
         tuple(methods),
-        annotations_of(node),
-        annotated,
-        tuple(initialised),
     )
 
 

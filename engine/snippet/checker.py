@@ -13,7 +13,7 @@ from limner.engine.java.repair import mend_other_lines
 from limner.engine.java.resolve.import_choice import assume_missing_imports
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit
-from limner.engine.snippet import exceptions, goal, placing
+from limner.engine.snippet import exceptions, goal, insertion
 from limner.engine.snippet.braceless import braceless_at, with_braces
 from limner.engine.snippet.class_names import ClassNames
 from limner.engine.snippet.place import Place
@@ -122,13 +122,13 @@ def _written(place: Place, code: str, thrown: Sequence[str], declares: bool) -> 
     names = ClassNames(place)
     title = title_of(names.shortened(code))
     text = names.shortened(exceptions.wrapped(place, code, thrown) if thrown and not declares else code)
-    lines = styled(text, place.style, placing.indent_of(place))
+    lines = styled(text, place.style, insertion.indent_of(place))
     throws = tuple(map(names.spelled, thrown if declares else ()))
     imports = import_edits(place.file, names.imports)
     beside = [*imports, *([exceptions.throws_edit(place, throws)] if throws else [])]
     added = tuple(sorted({name for name in names.imports if any(f" {name};" in edit.text for edit in imports)}))
-    made = Suggestion(title, "\n".join(lines), [*beside, *placing.own_edits(place, lines)], code, added, throws)
-    return made, [*beside, placing.analysed_edit(place, lines)]
+    made = Suggestion(title, "\n".join(lines), [*beside, *insertion.own_edits(place, lines)], code, added, throws)
+    return made, [*beside, insertion.analysed_edit(place, lines)]
 
 
 def title_of(code: str) -> str:

@@ -13,7 +13,7 @@ import torch
 
 from limner.engine.errors import LimnerError
 from limner.engine.storage import write_atomically
-from limner.engine.training.files import explained_writes
+from limner.engine.training.safe_writes import explained_writes
 
 FORMAT = 1
 FILE = "checkpoint.pt"

@@ -16,8 +16,8 @@ from limner.engine.decoding import folder as stored
 from limner.engine.decoding.folder import Manifest, ModelFolder
 from limner.engine.decoding.vocabulary import Vocabularies
 from limner.engine.errors import LimnerError
-from limner.engine.training.card import write_manifest
-from limner.engine.training.files import replaced_folder
+from limner.engine.training.reporting.card import write_manifest
+from limner.engine.training.safe_writes import replaced_folder
 from limner.engine.training.task import Config, GraphSpec, Task
 
 _SMALLEST_INT8 = 4096  # smaller tensors save little and are often the sensitive ones

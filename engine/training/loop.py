@@ -17,10 +17,10 @@ from torch.nn.parallel import DistributedDataParallel
 from limner.engine.errors import LimnerError
 from limner.engine.training import checkpoint
 from limner.engine.training.checkpoint import State, Weights
-from limner.engine.training.files import explained_writes
 from limner.engine.training.machine import Machine
 from limner.engine.training.plugins import import_with_extra
-from limner.engine.training.results import Progress, silent
+from limner.engine.training.reporting.results import Progress, silent
+from limner.engine.training.safe_writes import explained_writes
 from limner.engine.training.shards import Position, Shards
 from limner.engine.training.task import Batch, Example, Loss, Preset, Task
 

@@ -19,10 +19,10 @@ from limner.engine.errors import LimnerError
 from limner.engine.storage import cache_path
 from limner.engine.training.corpus.records import EXTRA, read_contents, read_header, read_records, record_files
 from limner.engine.training.export import check_replaceable, export_model, load_model
-from limner.engine.training.files import explained_writes
 from limner.engine.training.loop import Trainer
 from limner.engine.training.machine import Machine
-from limner.engine.training.results import Progress, silent
+from limner.engine.training.reporting.results import Progress, silent
+from limner.engine.training.safe_writes import explained_writes
 from limner.engine.training.shards import INDEX, Shards, write_shards
 from limner.engine.training.task import Preset, Records, Task
 

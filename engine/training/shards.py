@@ -16,7 +16,7 @@ import numpy as np
 from limner.engine.decoding.folder import VOCABULARIES, checksum, decode_vocabularies, encode_vocabularies
 from limner.engine.decoding.vocabulary import Vocabularies
 from limner.engine.errors import LimnerError
-from limner.engine.training.files import replaced_folder
+from limner.engine.training.safe_writes import replaced_folder
 from limner.engine.training.task import Config, Example, Records, Task
 
 FORMAT = 1

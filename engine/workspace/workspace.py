@@ -26,7 +26,7 @@ from limner.engine.workspace.outlines import DiskOutlines
 from limner.engine.workspace.roots import root_of
 from limner.engine.workspace.scan import sources_in
 from limner.engine.workspace.sources import Sources
-from limner.engine.workspace.unknown import describe_unknown
+from limner.engine.workspace.unknown_imports import describe_unknown
 
 _NOWHERE = Path(os.path.abspath(os.devnull))  # the root of a buffer in an empty workspace
 _NEIGHBOUR_SECONDS = 0.3

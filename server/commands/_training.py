@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from limner.server.commands.common import progress_bar
+from limner.server.terminal import progress_bar
 
 _LOG_SECONDS = 30
 

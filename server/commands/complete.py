@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from limner.server.commands.common import Subparsers, add_command, add_engine_options, location
+from limner.server.commands._arguments import Subparsers, add_command, add_engine_options, location
 
 
 def register(subparsers: Subparsers) -> None:
@@ -24,7 +24,8 @@ def run(args: argparse.Namespace) -> int:
     from limner.engine.complete.edit.closers import holds_only_closers
     from limner.engine.java.syntax import JavaFile
     from limner.engine.limits import INVOKED_COMPLETION_SECONDS
-    from limner.server.commands.common import open_engine, print_code, read_java, warn
+    from limner.server.commands._arguments import open_engine, read_java
+    from limner.server.terminal import print_code, warn
 
     with open_engine(args.place.path, args, "complete") as engine:
         file = read_java(engine, args.place.path)

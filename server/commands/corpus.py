@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from limner.server.commands.common import Subparsers, add_command, console, progress_bar, warn
+from limner.server.commands._arguments import Subparsers, add_command
+from limner.server.terminal import console, progress_bar, warn
 
 if TYPE_CHECKING:
     from limner.engine.training.corpus.mining import Outcome

@@ -12,17 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limner.engine.errors import LimnerError
-from limner.server.commands.common import (
-    Subparsers,
-    add_command,
-    add_engine_options,
-    console,
-    open_engine,
-    print_code,
-    progress_bar,
-    project_root,
-    warn,
-)
+from limner.server.commands._arguments import Subparsers, add_command, add_engine_options, open_engine, project_root
+from limner.server.terminal import console, print_code, progress_bar, warn
 
 if TYPE_CHECKING:
     from limner.engine.facade import Engine

@@ -6,7 +6,7 @@ import argparse
 import json
 from pathlib import Path
 
-from limner.server.commands.common import Subparsers, add_command, add_engine_options, build_root, open_engine
+from limner.server.commands._arguments import Subparsers, add_command, add_engine_options, build_root, open_engine
 
 
 def register(subparsers: Subparsers) -> None:

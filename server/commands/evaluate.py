@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limner.engine.errors import LimnerError
+from limner.server.commands._arguments import Subparsers, add_command
 from limner.server.commands._training import add_corpus_option, corpus_folder, logged_progress, natural
-from limner.server.commands.common import Subparsers, add_command, console, warn
+from limner.server.terminal import console, warn
 
 if TYPE_CHECKING:
-    from limner.engine.training.results import Request, Section, Table
+    from limner.engine.training.reporting.results import Request, Section, Table
 
 
 def register(subparsers: Subparsers) -> None:
@@ -42,11 +43,11 @@ def register(subparsers: Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from limner.engine.training import plugins
-    from limner.engine.training.results import Request
+    from limner.engine.training.reporting.results import Request
 
     if args.cpu_minutes is not None and not 0 < args.cpu_minutes < math.inf:
         raise LimnerError("--cpu-minutes needs a positive number.")
-    report = plugins.import_with_extra("limner.engine.training.report") if args.report else None
+    report = plugins.import_with_extra("limner.engine.training.reporting.report") if args.report else None
     request = Request(
         corpus_folder(args.corpus),
         args.models,
@@ -75,8 +76,8 @@ def evaluate(name: str, request: Request, card: bool) -> list[Section]:
     """Prints each table as it arrives."""
     from limner.engine.decoding.folder import ModelFolder
     from limner.engine.training import plugins
-    from limner.engine.training.card import add_figures
-    from limner.engine.training.results import Table
+    from limner.engine.training.reporting.card import add_figures
+    from limner.engine.training.reporting.results import Table
 
     sections = []
     with logged_progress() as progress:

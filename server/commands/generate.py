@@ -7,17 +7,16 @@ import json
 from typing import TYPE_CHECKING
 
 from limner.engine.errors import LimnerError
-from limner.server.commands.common import (
+from limner.server.commands._arguments import (
     Location,
     Subparsers,
     add_command,
     add_engine_options,
-    console,
     location,
     open_engine,
-    print_code,
     read_java,
 )
+from limner.server.terminal import console, print_code
 
 if TYPE_CHECKING:
     from limner.engine.generate.generator import Suggestion

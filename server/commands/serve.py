@@ -8,7 +8,7 @@ import os
 import sys
 
 from limner.engine.storage import cache_path
-from limner.server.commands.common import Subparsers, add_command
+from limner.server.commands._arguments import Subparsers, add_command
 
 
 def register(subparsers: Subparsers) -> None:

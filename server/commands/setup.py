@@ -6,7 +6,8 @@ import argparse
 from contextlib import closing
 
 from limner.engine.errors import LimnerError
-from limner.server.commands.common import Subparsers, add_command, add_engine_options, progress_bar, settings_from
+from limner.server.commands._arguments import Subparsers, add_command, add_engine_options, settings_from
+from limner.server.terminal import progress_bar
 
 
 def register(subparsers: Subparsers) -> None:

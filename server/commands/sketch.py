@@ -7,7 +7,8 @@ import json
 from pathlib import Path
 
 from limner.engine.errors import LimnerError
-from limner.server.commands.common import Subparsers, add_command, add_engine_options, console, open_engine, read_java
+from limner.server.commands._arguments import Subparsers, add_command, add_engine_options, open_engine, read_java
+from limner.server.terminal import console
 
 
 def register(subparsers: Subparsers) -> None:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from limner.engine.errors import LimnerError
+from limner.server.commands._arguments import Subparsers, add_command
 from limner.server.commands._training import add_corpus_option, corpus_folder, logged_progress, natural
-from limner.server.commands.common import Subparsers, add_command, console
 from limner.server.commands.evaluate import evaluate
+from limner.server.terminal import console
 
 if TYPE_CHECKING:
     from limner.engine.training.machine import Machine
@@ -83,7 +84,7 @@ def run(args: argparse.Namespace) -> None:
     with open_machine(args.device) as machine:
         trained = [_train(job, args, machine) for job in jobs]
     if args.eval and machine.leads and not args.prepare:
-        from limner.engine.training.results import Request
+        from limner.engine.training.reporting.results import Request
 
         for folder in trained:
             evaluate(folder.name, Request(corpus_folder(args.corpus), folder.parent), card=True)

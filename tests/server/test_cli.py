@@ -8,7 +8,8 @@ import pytest
 from limner.engine.errors import LimnerError
 from limner.engine.java.text import Source
 from limner.server.cli import build_parser, main
-from limner.server.commands.common import location, print_code, project_root
+from limner.server.commands._arguments import location, project_root
+from limner.server.terminal import print_code
 from tests.support import write_files
 from tests.support.lsp import LIMNER
 
@@ -63,7 +64,7 @@ def test_code_is_plain_in_a_pipe(capsys):
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_code_is_highlighted_on_a_terminal():
     reader, terminal = os.openpty()
-    program = "from limner.server.commands.common import print_code; print_code('int a;')"
+    program = "from limner.server.terminal import print_code; print_code('int a;')"
     subprocess.run([LIMNER[0], "-c", program], stdout=terminal, env={**os.environ, "TERM": "xterm", "NO_COLOR": ""})
     assert b"\x1b[" in os.read(reader, 1000)
     for descriptor in (reader, terminal):

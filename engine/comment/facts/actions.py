@@ -12,7 +12,7 @@ from limner.engine.comment.facts.expressions.selections import Selection
 from limner.engine.comment.facts.expressions.streams import function_clause, sorted_by
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice, attempt, is_opaque
 from limner.engine.comment.facts.fact import Kind
-from limner.engine.comment.naming import ACTING_ON_OWNER, property_of
+from limner.engine.comment.name_sentence import ACTING_ON_OWNER, property_of
 from limner.engine.comment.phrases import code, is_adjective, listed, name_words, prose_of, thing, thing_named
 from limner.engine.english.identifiers import third_person
 from limner.engine.java.syntax import name_of, parts, text_of

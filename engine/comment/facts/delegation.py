@@ -14,7 +14,7 @@ from limner.engine.comment.facts.expressions.voice import Voice
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.facts.failures import is_check
 from limner.engine.comment.phrases import code, listed
-from limner.engine.comment.summary.sentences import is_english, join, leading_clauses, stems_of, tokens_of
+from limner.engine.comment.sentences import is_english, join, leading_clauses, stems_of, tokens_of
 from limner.engine.english.identifiers import PLAIN_VERBS
 from limner.engine.java.secrets import code_holds_secret
 from limner.engine.java.syntax import name_of, parts, text_of, walk

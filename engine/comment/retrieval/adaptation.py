@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.summary.sentences import is_plain, key_of, tokens_of, words_of
+from limner.engine.comment.sentences import is_plain, key_of, tokens_of, words_of
 from limner.engine.english.identifiers import ABBREVIATIONS, PLAIN_VERBS, VERBS, third_person
 from limner.engine.english.stems import rough_stem
 

@@ -10,7 +10,7 @@ import msgspec
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.retrieval.adaptation import adapt
 from limner.engine.comment.retrieval.similarity import Profile, similarity
-from limner.engine.comment.summary.sentences import key_of
+from limner.engine.comment.sentences import key_of
 
 NEIGHBOURS = 3
 FROM_OTHER_FILES = 24

@@ -5,13 +5,13 @@ from __future__ import annotations
 import zlib
 from functools import cached_property
 from itertools import pairwise
-from operator import mul
 from typing import NamedTuple
 
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.summary.sentences import stems_of, tokens_of, words_of
+from limner.engine.comment.sentences import stems_of, tokens_of, words_of
 from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.english.stems import rough_stem
+from limner.engine.scoring import score
 
 _FUNCTION_STEMS = frozenset(map(rough_stem, FUNCTION_WORDS))
 
@@ -129,7 +129,7 @@ def signals(own: Profile, other: Profile, same_file: bool) -> Resemblance:
 
 
 def similarity(own: Profile, other: Profile, same_file: bool) -> float:
-    return sum(map(mul, WEIGHTS, signals(own, other, same_file)))
+    return score(signals(own, other, same_file), WEIGHTS)
 
 
 def _overlap(first: frozenset[str], second: frozenset[str]) -> float:

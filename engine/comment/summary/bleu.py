@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from limner.engine.comment.summary.sentences import words_of
+from limner.engine.comment.sentences import words_of
 
 _ORDERS = range(1, 5)
 

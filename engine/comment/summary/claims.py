@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.phrases import head_of, is_plural, name_words, this
-from limner.engine.comment.summary.sentences import is_plain, key_of, stems_of, tokens_of, words_of
+from limner.engine.comment.sentences import is_plain, key_of, stems_of, tokens_of, words_of
 from limner.engine.english.identifiers import ARTICLES, PLAIN_VERBS, word_set
 from limner.engine.english.stems import rough_stem
 

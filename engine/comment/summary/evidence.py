@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from limner.engine.comment.naming import reads_a_field
+from limner.engine.comment.name_sentence import reads_a_field
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.sentences import is_plain, key_of, leading_clauses, stems_of, tidy, words_of
 from limner.engine.comment.summary.lexicon import RESERVED
-from limner.engine.comment.summary.sentences import is_plain, key_of, leading_clauses, stems_of, tidy, words_of
 from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
 from limner.engine.english.opposites import contrasts
 from limner.engine.english.stems import rough_stem

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from limner.engine.comment.phrases import NOUNS_TOO, is_plural, this
 from limner.engine.comment.retrieval.similarity import Profile
-from limner.engine.comment.summary.sentences import stems_of
+from limner.engine.comment.sentences import stems_of
 from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS
 from limner.engine.english.stems import rough_stem
 

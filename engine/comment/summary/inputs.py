@@ -10,8 +10,8 @@ from typing import NamedTuple
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.retrieval.neighbours import NEIGHBOURS, Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.sentences import key_of, words_of
 from limner.engine.comment.summary.lexicon import END, RESERVED, START
-from limner.engine.comment.summary.sentences import key_of, words_of
 from limner.engine.english.stems import rough_stem
 
 _KIND, _RESULT, _NAME, _OWNER, _TYPE, _PARAMETER, _SUPERTYPE, _BODY, _NEIGHBOUR = range(9)

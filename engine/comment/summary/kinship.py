@@ -12,12 +12,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.naming import property_of, verb_and_rest
+from limner.engine.comment.name_sentence import property_of, verb_and_rest
 from limner.engine.comment.phrases import ACTIONS, head_of, is_adjective, name_words
 from limner.engine.comment.retrieval.neighbours import Neighbour
+from limner.engine.comment.sentences import is_english, key_of, leading_clauses, stems_of, tokens_of, words_of
 from limner.engine.comment.summary.claims import synonyms
 from limner.engine.comment.summary.evidence import Support, is_whole
-from limner.engine.comment.summary.sentences import is_english, key_of, leading_clauses, stems_of, tokens_of, words_of
 from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, word_set
 from limner.engine.english.stems import rough_stem
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.phrases import acronyms_in, article
 from limner.engine.comment.retrieval.neighbours import Neighbour
-from limner.engine.comment.summary.sentences import is_plain, join, key_of, tokens_of
+from limner.engine.comment.sentences import is_plain, join, key_of, tokens_of
 from limner.engine.english.identifiers import ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS
 
 _KEYWORDS = frozenset({"null", "true", "false"})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from limner.engine.comment.retrieval.similarity import Profile
-from limner.engine.comment.summary.sentences import stems_of
+from limner.engine.comment.sentences import stems_of
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 
 # The network's log-probability that the author wrote the sentence so far. Chosen on the corpus's validation project.

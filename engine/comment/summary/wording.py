@@ -9,9 +9,16 @@ from itertools import groupby
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.facts.expressions.voice import is_opaque
 from limner.engine.comment.facts.fact import Fact, Facts, Kind
-from limner.engine.comment.naming import all_given, asked_by, least_said, plain_summary, result_named, verb_and_rest
+from limner.engine.comment.name_sentence import (
+    all_given,
+    asked_by,
+    least_said,
+    plain_summary,
+    result_named,
+    verb_and_rest,
+)
 from limner.engine.comment.phrases import capitalised, code, indefinite, listed, prose_of, this
-from limner.engine.comment.summary.sentences import stems_of
+from limner.engine.comment.sentences import stems_of
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 
 _LONGEST = 210  # characters of a sentence

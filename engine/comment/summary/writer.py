@@ -10,10 +10,11 @@ import numpy as np
 from limner.engine.budget import Budget
 from limner.engine.comment.declarations import LONGEST_SUMMARY, Declaration
 from limner.engine.comment.facts.fact import Facts, Kind
-from limner.engine.comment.naming import reads_a_field
+from limner.engine.comment.name_sentence import reads_a_field
 from limner.engine.comment.phrases import capitalised
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.sentences import join, key_of, stems_of, tokens_of
 from limner.engine.comment.summary.bleu import Grams
 from limner.engine.comment.summary.claims import Claims
 from limner.engine.comment.summary.evidence import Support, is_whole
@@ -22,7 +23,6 @@ from limner.engine.comment.summary.inputs import source_of
 from limner.engine.comment.summary.kinship import Lender
 from limner.engine.comment.summary.lexicon import END, START
 from limner.engine.comment.summary.network import Network, Reading
-from limner.engine.comment.summary.sentences import join, key_of, stems_of, tokens_of
 from limner.engine.comment.summary.spelling import Speller
 from limner.engine.comment.summary.thresholds import Doubt
 from limner.engine.comment.summary.wording import Wording, constructed

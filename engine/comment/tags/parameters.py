@@ -10,7 +10,7 @@ from tree_sitter import Node
 from limner.engine.comment.declarations import Declaration, Parameter, modifiers_of, parameter_nodes, parameters_of
 from limner.engine.comment.facts.body import Body
 from limner.engine.comment.facts.fact import Facts, Kind
-from limner.engine.comment.naming import ACTING_ON_ARGUMENT, implied_object
+from limner.engine.comment.name_sentence import ACTING_ON_ARGUMENT, implied_object
 from limner.engine.comment.phrases import (
     NOUNS_TOO,
     code,
@@ -22,8 +22,7 @@ from limner.engine.comment.phrases import (
     type_noun,
 )
 from limner.engine.comment.retrieval.similarity import Profile
-from limner.engine.comment.summary.evidence import Support, is_whole
-from limner.engine.comment.summary.sentences import (
+from limner.engine.comment.sentences import (
     comment_text,
     is_english,
     join,
@@ -32,6 +31,7 @@ from limner.engine.comment.summary.sentences import (
     tokens_of,
     words_of,
 )
+from limner.engine.comment.summary.evidence import Support, is_whole
 from limner.engine.comment.tags.results import NULLABLE
 from limner.engine.english.identifiers import FUNCTION_WORDS, VERBS, word_set
 from limner.engine.java.secrets import prose_holds_secret

@@ -11,7 +11,7 @@ from limner.engine.comment.facts.body import LOOPS, Body, created
 from limner.engine.comment.facts.expressions.voice import is_opaque
 from limner.engine.comment.facts.fact import Facts, Kind
 from limner.engine.comment.facts.results import values_of
-from limner.engine.comment.naming import asked_by, plain_summary, property_of, result_named, verb_and_rest
+from limner.engine.comment.name_sentence import asked_by, plain_summary, property_of, result_named, verb_and_rest
 from limner.engine.comment.phrases import (
     code,
     is_plural,

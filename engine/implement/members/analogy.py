@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from limner.engine.english.words import split_words
 from limner.engine.generate.lpn.fields import Fields, split_variable
 from limner.engine.generate.lpn.methods import compact, renamed
+from limner.engine.implement.candidate import Candidate
 from limner.engine.implement.names import likeness, property_words
-from limner.engine.implement.sources import Candidate
 from limner.engine.implement.stub import Sibling, Stub
 from limner.engine.java.lexer import TOKEN
 

@@ -13,25 +13,12 @@ from typing import NamedTuple
 
 from limner.engine.budget import Budget
 from limner.engine.generate.request import Resources
+from limner.engine.implement.candidate import Candidate
 from limner.engine.implement.stub import Stub
 from limner.engine.lm.slot import ModelSlot
 from limner.engine.snippet.checker import SnippetChecker
 
 RULES, PROJECT, HINTS, SECOND_OPINION = range(4)
-
-
-class Candidate(NamedTuple):
-    """`code` is as `SnippetChecker` takes it, or compacted, and then it is laid out in the class's style.
-
-    `confidence` runs from 0 to 1. It is the chance of being right, unless `ranking.WEIGHTS` has the source's name.
-    `explains` is English that the code is known to do, such as the Javadoc of the method that it was copied from.
-    A source with no code may give an empty one, to name the `unexplained` words that stood in its way.
-    """
-
-    code: str
-    confidence: float
-    explains: str = ""
-    unexplained: tuple[str, ...] = ()
 
 
 class Tools(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from limner.engine.budget import Budget
 from limner.engine.english.words import split_words
 from limner.engine.implement.members.arguments import Value, constructor_calls, fits
-from limner.engine.implement.members.state import Part, State, fresh_collection
+from limner.engine.implement.members.value_fields import Part, State, fresh_collection
 from limner.engine.implement.names import bare, likeness
 from limner.engine.implement.sources import PROJECT, Candidate, Tools
 from limner.engine.implement.stub import Stub

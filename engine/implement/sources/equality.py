@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from limner.engine.budget import Budget
 from limner.engine.generate.lpn.methods import body_of
-from limner.engine.implement.members.state import Part, State, chained, is_nested_array
+from limner.engine.implement.members.value_fields import Part, State, chained, is_nested_array
 from limner.engine.implement.sources import RULES, Candidate, Tools
 from limner.engine.implement.stub import Stub
 from limner.engine.java.generics import box

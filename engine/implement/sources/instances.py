@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from limner.engine.budget import Budget
 from limner.engine.implement.members.arguments import Value, constructor_calls
-from limner.engine.implement.members.state import Part, State, fresh_collection
+from limner.engine.implement.members.value_fields import Part, State, fresh_collection
 from limner.engine.implement.names import bare
 from limner.engine.implement.sources import RULES, Candidate, Tools
 from limner.engine.implement.stub import Stub

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from limner.engine.budget import Budget
-from limner.engine.implement.members.state import Part, State, chained, is_nested_array
+from limner.engine.implement.members.value_fields import Part, State, chained, is_nested_array
 from limner.engine.implement.sources import RULES, Candidate, Tools
 from limner.engine.implement.stub import Stub
 from limner.engine.java.secrets import code_holds_secret

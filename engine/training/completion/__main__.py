@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from limner.engine.budget import Budget
-from limner.engine.complete.line import LineGuesser, Parts
+from limner.engine.complete.guesser import LineGuesser, Parts
 from limner.engine.complete.ranker.weights import Scorer, Symbols
 from limner.engine.lm.download import install_model
 from limner.engine.lm.onnx.model import OnnxModel

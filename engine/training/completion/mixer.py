@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.complete.line import LineGuesser, Parts
+from limner.engine.complete.guesser import LineGuesser, Parts
 from limner.engine.complete.mixer import Mixture
 from limner.engine.complete.prompt import Prompt
 from limner.engine.complete.ranker.weights import Scorer

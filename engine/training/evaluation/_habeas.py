@@ -18,7 +18,7 @@ from limner.engine.decoding.vocabulary import Vocabularies, Vocabulary
 from limner.engine.errors import LimnerError
 from limner.engine.storage import cache_path
 from limner.engine.training import pipeline
-from limner.engine.training.results import Request, Table
+from limner.engine.training.reporting.results import Request, Table
 from limner.engine.training.task import Config, Example, Preset, Record
 from limner.engine.training.tasks._captioning import CaptioningTask
 

@@ -14,7 +14,7 @@ from limner.engine.implement.implementer import Implementer
 from limner.engine.implement.stub import Stub
 from limner.engine.settings import Settings
 from limner.engine.training.evaluation._implement_cases import KINDS, Case, sample_cases
-from limner.engine.training.results import Request, Table, silent
+from limner.engine.training.reporting.results import Request, Table, silent
 
 CASES = 300
 _SECONDS = 120  # so that a busy machine changes no figure

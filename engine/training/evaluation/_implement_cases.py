@@ -16,7 +16,7 @@ from limner.engine.training.corpus.manifest import read_manifest
 from limner.engine.training.corpus.origins import java_files, manifest_origins, read_source
 from limner.engine.training.corpus.records import Split
 from limner.engine.training.miners.bodies import is_accessor
-from limner.engine.training.results import silent
+from limner.engine.training.reporting.results import silent
 
 KINDS = ACCESSORS, CONSTRUCTORS, SHORT, LONG = "Getters and setters", "Constructors", "Other short methods", "Longer"
 MOST_STATEMENTS = 3

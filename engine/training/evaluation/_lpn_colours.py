@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Sequence
 
-from limner.engine.training.results import Markup
+from limner.engine.training.reporting.results import Markup
 
 _COLOURS = (
     "#ffd6a5",

@@ -16,7 +16,7 @@ from limner.engine.storage import cache_path
 from limner.engine.training import pipeline
 from limner.engine.training.evaluation._card2code import Benchmark, corpus_bleu, load, retrieve
 from limner.engine.training.evaluation._lpn_colours import coloured, predictor_markup
-from limner.engine.training.results import Progress, Request, Section, Table
+from limner.engine.training.reporting.results import Progress, Request, Section, Table
 from limner.engine.training.task import Config, Preset, Record
 from limner.engine.training.tasks.lpn import PredictorTask
 

@@ -12,16 +12,16 @@ import msgspec
 
 from limner.engine.budget import Budget
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.naming import plain_summary
+from limner.engine.comment.name_sentence import plain_summary
 from limner.engine.comment.retrieval.neighbours import Neighbour
+from limner.engine.comment.sentences import tokens_of
 from limner.engine.comment.summary.bleu import Grams
 from limner.engine.comment.summary.network import Network
-from limner.engine.comment.summary.sentences import tokens_of
 from limner.engine.comment.summary.writer import Summary
 from limner.engine.errors import LimnerError
 from limner.engine.training.corpus.records import read_records
 from limner.engine.training.miners.comments import Pair
-from limner.engine.training.results import Request, Table
+from limner.engine.training.reporting.results import Request, Table
 
 CASES = 500
 

@@ -20,7 +20,7 @@ from limner.engine.storage import cache_path, shipped
 from limner.engine.training import plugins
 from limner.engine.training.corpus.records import read_records, record_files
 from limner.engine.training.evaluation._sketch_metrics import NearestNeighbours, score
-from limner.engine.training.results import Picture, Request, Section, Table
+from limner.engine.training.reporting.results import Picture, Request, Section, Table
 
 MINER = "sketches"
 SHARES = (1.0, 0.75, 0.5, 0.25)

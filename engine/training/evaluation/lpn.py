@@ -18,7 +18,7 @@ from limner.engine.training.evaluation import _implement
 from limner.engine.training.evaluation._lpn_colours import coloured, predictor_markup
 from limner.engine.training.miners.bodies import is_accessor
 from limner.engine.training.plugins import import_with_extra
-from limner.engine.training.results import Request, Section, Table
+from limner.engine.training.reporting.results import Request, Section, Table
 
 MINER = "bodies"
 _CASES = 500

@@ -15,7 +15,7 @@ from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.storage import shipped
 from limner.engine.training import plugins
 from limner.engine.training.evaluation._summaries import compare, held_out_pairs, summary_for, writers_of
-from limner.engine.training.results import Picture, Request, Section
+from limner.engine.training.reporting.results import Picture, Request, Section
 
 _TOP_WORDS = 5
 _SHOWN_WORDS = 36

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from limner.engine.comment.summary.network import Network
 from limner.engine.decoding.folder import ModelFolder
 from limner.engine.training.evaluation._summaries import compare, writers_of
-from limner.engine.training.results import Request, Section
+from limner.engine.training.reporting.results import Request, Section
 
 
 def evaluate(request: Request) -> Iterator[Section]:

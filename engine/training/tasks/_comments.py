@@ -10,9 +10,9 @@ import msgspec
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.retrieval.neighbours import Neighbour
+from limner.engine.comment.sentences import is_plain, key_of, tokens_of, words_of
 from limner.engine.comment.summary.inputs import FEATURES, SLOTS, source_of
 from limner.engine.comment.summary.lexicon import END, RESERVED, UNKNOWN, Lexicon
-from limner.engine.comment.summary.sentences import is_plain, key_of, tokens_of, words_of
 from limner.engine.decoding.vocabulary import Vocabularies, Vocabulary
 from limner.engine.english.identifiers import VERBS, third_person
 from limner.engine.training.miners.comments import Pair

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from limner.engine.errors import LimnerError
-from limner.engine.workspace.builds.documents import read_properties, read_text, read_xml
 from limner.engine.workspace.builds.model import BuildModule, Reach, below, release_number
+from limner.engine.workspace.builds.parsing import read_properties, read_text, read_xml
 
 _EXECUTION_ENVIRONMENT = re.compile(r"(?:JavaSE|J2SE)-([\d.]+)")
 _ENCODING = re.compile(r"^encoding/<project>=(\S+)", re.MULTILINE)

@@ -5,7 +5,7 @@ import pytest
 
 from limner.engine.budget import Budget
 from limner.engine.comment.commenter import Commenter
-from limner.engine.comment.summary.sentences import comment_text
+from limner.engine.comment.sentences import comment_text
 from limner.engine.workspace import Workspace
 from tests.support import at_cursor, write_files
 

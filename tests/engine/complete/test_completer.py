@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.complete import completer as completer_module
-from limner.engine.complete.line import Parts
+from limner.engine.complete.guesser import Parts
 from limner.engine.java.text import apply_edits
 from tests.engine.complete.typist import quiet, repeated, typing
 from tests.support import javac_errors

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from limner.engine.budget import Budget
-from limner.engine.complete.line import LineGuesser, Parts
+from limner.engine.complete.guesser import LineGuesser, Parts
 from limner.engine.complete.mixer import Mixture
 from limner.engine.complete.prompt import Prompt, Prompter, notes_on
 from limner.engine.complete.ranker.predictor import Predictor, split_line

@@ -15,7 +15,7 @@ from limner.engine.training.corpus.records import write_records
 from limner.engine.training.evaluation import _habeas
 from limner.engine.training.evaluation._summaries import held_out_pairs
 from limner.engine.training.miners import comments
-from limner.engine.training.results import Request
+from limner.engine.training.reporting.results import Request
 
 PROJECT = SimpleNamespace(name="shop", permissive=True)
 NOUNS = [first + second for first in ("bl", "cr", "dr", "fl", "gr", "pl") for second in ("ob", "ug", "im", "ap", "et")]

@@ -9,10 +9,10 @@ from limner.engine.decoding.folder import ModelFolder
 from limner.engine.decoding.vocabulary import Vocabulary
 from limner.engine.errors import LimnerError
 from limner.engine.training import pipeline
-from limner.engine.training.card import add_figures
 from limner.engine.training.export import export_model, load_model
-from limner.engine.training.files import replaced_folder
-from limner.engine.training.results import Table
+from limner.engine.training.reporting.card import add_figures
+from limner.engine.training.reporting.results import Table
+from limner.engine.training.safe_writes import replaced_folder
 from tests.engine.training.toy import Reader, ToyTask, counting
 
 pytestmark = pytest.mark.usefixtures("own_cache")

@@ -12,7 +12,7 @@ from limner.engine.java.syntax import JavaFile
 from limner.engine.training import pipeline
 from limner.engine.training.evaluation import _card2code, _lpn_papers
 from limner.engine.training.miners import bodies
-from limner.engine.training.results import Markup, Request
+from limner.engine.training.reporting.results import Markup, Request
 from limner.engine.training.tasks.lpn import TASK
 
 pytestmark = pytest.mark.usefixtures("own_cache")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from limner.engine.comment.declarations import describe, owner_of
 from limner.engine.comment.facts.body import Body
 from limner.engine.comment.facts.fact import Fact, Kind
-from limner.engine.comment.naming import given
+from limner.engine.comment.name_sentence import given
 from limner.engine.comment.phrases import head_of, is_adjective, noun, plural, type_noun
 
 _REPOSITORY = re.compile(r"\w*Repository<\s*([\w.]+)\s*,\s*([\w.]+)\s*>")

@@ -11,7 +11,7 @@ from limner.engine.comment.facts.expressions.idioms import VALUES, filled, wordi
 from limner.engine.comment.facts.expressions.selections import Selection
 from limner.engine.comment.facts.expressions.streams import extreme, function_value, ordering
 from limner.engine.comment.facts.expressions.voice import TooIntricateError, Voice, attempt, is_opaque, lambda_parts
-from limner.engine.comment.naming import property_of
+from limner.engine.comment.name_sentence import property_of
 from limner.engine.comment.phrases import (
     code,
     head_of,

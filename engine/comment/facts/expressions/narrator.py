@@ -14,7 +14,7 @@ from limner.engine.comment.facts.expressions.conditions import clause_of
 from limner.engine.comment.facts.expressions.loops import accumulated, loop_filling
 from limner.engine.comment.facts.expressions.streams import pipeline, sorted_by, stream_clause, stream_value
 from limner.engine.comment.facts.expressions.voice import TooIntricateError, Voice, attempt, is_opaque
-from limner.engine.comment.naming import given, property_of
+from limner.engine.comment.name_sentence import given, property_of
 from limner.engine.comment.phrases import agreeing, code, listed, prose_of, thing_named
 from limner.engine.java.syntax import child_of_type, name_of, parts, text_of
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from limner.engine.comment.facts.body import arguments_of
 from limner.engine.comment.facts.expressions.selections import Selection
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice, lambda_parts
-from limner.engine.comment.naming import property_of
+from limner.engine.comment.name_sentence import property_of
 from limner.engine.comment.phrases import name_words, question, thing, thing_named
 from limner.engine.english.identifiers import VERBS
 from limner.engine.java.syntax import name_of, parts, text_of

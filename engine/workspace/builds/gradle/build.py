@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from limner.engine.errors import LimnerError
-from limner.engine.workspace.builds.documents import read_properties, read_text
 from limner.engine.workspace.builds.gradle.catalog import Catalog
 from limner.engine.workspace.builds.gradle.script import Statement, statements, strings_in
 from limner.engine.workspace.builds.model import below
+from limner.engine.workspace.builds.parsing import read_properties, read_text
 from limner.engine.workspace.builds.watch import Watch
 
 SETTINGS = ("settings.gradle", "settings.gradle.kts")

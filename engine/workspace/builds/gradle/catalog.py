@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from limner.engine.errors import LimnerError
-from limner.engine.workspace.builds.documents import read_text
+from limner.engine.workspace.builds.parsing import read_text
 
 
 class Catalog:

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct, field
 
 from limner.engine.errors import LimnerError
-from limner.engine.workspace.builds.documents import read_text
 from limner.engine.workspace.builds.model import Dependency
+from limner.engine.workspace.builds.parsing import read_text
 
 Attributes = dict[str, str | int | bool]
 

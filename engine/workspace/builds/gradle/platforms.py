@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from limner.engine.errors import LimnerError
-from limner.engine.workspace.builds.documents import read_properties
 from limner.engine.workspace.builds.maven.profiles import this_system
 from limner.engine.workspace.builds.model import Dependency, Missing
+from limner.engine.workspace.builds.parsing import read_properties
 from limner.engine.workspace.builds.watch import Watch
 
 _USUAL_SDKS = ("~/Android/Sdk", "~/Library/Android/sdk", "${LOCALAPPDATA}/Android/Sdk", "/usr/lib/android-sdk")

@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from limner.engine.workspace.builds.documents import expand
 from limner.engine.workspace.builds.gradle.build import GradleBuild
 from limner.engine.workspace.builds.gradle.platforms import javafx_artifacts
 from limner.engine.workspace.builds.gradle.script import Statement, strings_in
 from limner.engine.workspace.builds.model import BuildModule, Dependency, below, holds_classes, jars_in, release_number
+from limner.engine.workspace.builds.parsing import expand
 
 _CONFIGURATION = re.compile(
     r"""(?:add ?\( ?)?["']?(\w*?)"""

@@ -10,10 +10,10 @@ from xml.etree.ElementTree import Element
 from limner.engine.errors import LimnerError
 from limner.engine.limits import MAX_FOLDER_DEPTH
 from limner.engine.workspace.builds.advice import maven_tool, not_built, not_downloaded, other_languages
-from limner.engine.workspace.builds.documents import read_xml
 from limner.engine.workspace.builds.maven.mediation import mediate
 from limner.engine.workspace.builds.maven.poms import Pom, Poms
 from limner.engine.workspace.builds.model import BuildModule, below, release_number
+from limner.engine.workspace.builds.parsing import read_xml
 
 _COMPILER = "maven-compiler-plugin"
 _OTHER_COMPILERS = {"kotlin-maven-plugin", "gmavenplus-plugin", "scala-maven-plugin"}

@@ -11,9 +11,9 @@ from xml.etree.ElementTree import Element
 
 from limner.engine.errors import LimnerError
 from limner.engine.limits import MAX_NESTING
-from limner.engine.workspace.builds.documents import expand, read_xml
 from limner.engine.workspace.builds.maven.settings import REFERENCE, Settings, top_folder
 from limner.engine.workspace.builds.model import Dependency, Key, below, shared_depth
+from limner.engine.workspace.builds.parsing import expand, read_xml
 from limner.engine.workspace.builds.repository import Repository
 from limner.engine.workspace.builds.watch import Watch
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from limner.engine.errors import LimnerError
-from limner.engine.workspace.builds.documents import expand, read_text, read_xml
 from limner.engine.workspace.builds.maven.profiles import Activation
 from limner.engine.workspace.builds.model import below
+from limner.engine.workspace.builds.parsing import expand, read_text, read_xml
 from limner.engine.workspace.builds.watch import Watch
 
 REFERENCE = re.compile(r"\$\{([^${}]+)\}")

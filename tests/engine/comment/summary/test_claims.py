@@ -2,7 +2,7 @@ import pytest
 
 from limner.engine.budget import Budget
 from limner.engine.comment.declarations import Declaration, Parameter
-from limner.engine.comment.naming import plain_summary
+from limner.engine.comment.name_sentence import plain_summary
 from limner.engine.comment.summary.claims import Claims
 from tests.support import at_cursor
 

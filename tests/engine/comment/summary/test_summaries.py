@@ -5,8 +5,8 @@ from limner.engine.comment.declarations import Declaration, describe, members
 from limner.engine.comment.retrieval.adaptation import adapt
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.sentences import join, summary_of
 from limner.engine.comment.summary.grammar import has_slip
-from limner.engine.comment.summary.sentences import join, summary_of
 from limner.engine.comment.summary.thresholds import Doubt
 from limner.engine.comment.summary.writer import Summary
 from limner.engine.java.syntax import JavaFile, doc_comment, text_of

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from limner.engine.decoding.folder import ModelFolder
 from limner.engine.errors import LimnerError
 from limner.engine.storage import write_atomically
-from limner.engine.training.files import explained_writes
-from limner.engine.training.results import Markup, Picture, Section, Table
+from limner.engine.training.reporting.results import Markup, Picture, Section, Table
+from limner.engine.training.safe_writes import explained_writes
 
 _HEAD = """<!doctype html>
 <html lang="en">

@@ -10,8 +10,8 @@ import msgspec
 
 from limner.engine.decoding.folder import MANIFEST, Manifest, ModelFolder
 from limner.engine.storage import write_atomically
-from limner.engine.training.files import explained_writes
-from limner.engine.training.results import Table
+from limner.engine.training.reporting.results import Table
+from limner.engine.training.safe_writes import explained_writes
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

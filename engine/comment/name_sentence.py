@@ -26,7 +26,7 @@ from limner.engine.comment.phrases import (
     this,
     type_noun,
 )
-from limner.engine.comment.summary.sentences import words_of
+from limner.engine.comment.sentences import words_of
 from limner.engine.english.identifiers import ABBREVIATIONS, FUNCTION_WORDS, third_person, word_set
 
 #: With no object in its name, such a method acts on its first argument, or on the object that it belongs to.
