@@ -1,4 +1,4 @@
-"""Synonyms, opposite states, and what adjectives measure, from `data/words.toml`."""
+"""Synonyms, paraphrases, opposite states, and what adjectives measure, from `data/words.toml`."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ class Thesaurus:
     def __init__(self) -> None:
         content = tomllib.loads(shipped("words.toml").read_text(encoding="utf-8"))
         self._irregular: dict[str, str] = content["irregular"]
+        self.paraphrases: dict[str, str] = content["paraphrases"]
         self._synonyms: dict[str, set[str]] = defaultdict(set)
         self._opposites: dict[str, list[str]] = defaultdict(list)
         for line in content["synonyms"]:

@@ -37,6 +37,7 @@ COSTS = {
     "unquoted text": 1.0,
     # The less usual of two readings.
     "slightly unusual": 0.1,
+    "noun": 0.1,  # a test that is worded as a thing
     "unusual": 0.4,
     "far-fetched": 1.0,
     "unread result": 1.0,

@@ -3,41 +3,65 @@
 from __future__ import annotations
 
 import pkgutil
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from limner.engine.budget import Budget
 from limner.engine.english.encoder import SentenceEncoder
-from limner.engine.english.identifiers import VERBS
-from limner.engine.english.thesaurus import thesaurus
+from limner.engine.generate.compose.code.kinds import MOMENTS
+from limner.engine.generate.compose.labels import Unlabelled, unlabelled
 from limner.engine.generate.compose.patterns import Rule
 from limner.engine.generate.compose.reach import Reach
-from limner.engine.generate.compose.reader import Reader, Reading, TooHardError, grammar_words
-from limner.engine.generate.compose.statements.guards import with_message
+from limner.engine.generate.compose.reader import Reader, Reading, TooHardError
+from limner.engine.generate.compose.statements.errors import with_message
 from limner.engine.generate.compose.values import Value
+from limner.engine.generate.compose.wording import corrected, plainly, tidied
+from limner.engine.generate.hint.link import said_in
 from limner.engine.generate.hint.tokens import Span, tokenise
 from limner.engine.snippet.place import Place
 
-_MOST_TOKENS = 32
-_SHORTEST_TYPO = 5
+_MOST_TOKENS = 40
+_A_TEST = re.compile(r"\.filter\(|Match\(|\bif \(|\.removeIf\(")
 # Qualifiers that may stand anywhere and bear on the whole hint.
-_QUALIFIERS = {
-    name: Rule(f"<before?> [,|;] [and|but] {pattern} [,] <after?>", list)
-    for name, pattern in {
-        "ignores case": "ignoring_case|ignore_case|ignores_case|case_insensitive|case_insensitively|regardless_of_case"
-        "|in_any_case|any_case|case_does_not_matter|whatever_case|ignoring_letter_case|case_ignored",
-        "in place": "in_place",
-        "unchanged": "without|do_not modifying|changing|mutating|touching|modify|change|mutate|touch|reorder|reordering"
-        " [input|original|it|list] [list|array]",
-        "in order": "keeping|keep|preserving|preserve|in|in_their [original|same|their|encounter|first_seen|insertion]"
-        " order [of_appearance|of_first_appearance]",
-    }.items()
-}
+_QUALIFIERS = [
+    (name, Rule(f"<before?> {pattern} [,] <after?>", list))
+    for name, pattern in (
+        (
+            "ignores case",
+            "[,|;] [and|but] ignoring_case|ignore_case|ignores_case|case_insensitive|case_insensitively"
+            "|regardless_of_case|in_any_case|any_case|case_does_not_matter|whatever_case|ignoring_letter_case"
+            "|case_ignored|no_matter_case|not_case_sensitive|ignoring_capitalization|without_regard_to_case"
+            " [match|comparison]",
+        ),
+        ("in place", "[,|;] [and|but] in_place"),
+        (
+            "unchanged",
+            "[,|;] [and|but] without|do_not modifying|changing|mutating|touching|modify|change|mutate|touch|reorder"
+            "|reordering [input|original|it|list] [list|array]",
+        ),
+        (
+            "unchanged",
+            "[,|;] [and|but] [leave|leaving|keep] input|original [list] [stays|is] untouched|unchanged|alone",
+        ),
+        (
+            "in order",
+            "[,|;] [and|but] keeping|keep|preserving|preserve|in|in_their"
+            " [original|same|their|encounter|first_seen|insertion|list|input] order [of_appearance"
+            "|of_first_appearance]",
+        ),
+        (
+            "minds the ends",
+            "[,|;] [and] both|both_ends|ends|bounds|both_bounds|both_days|both_dates|first_and_last_day|endpoints"
+            "|limits|start_and_end|start_/_end inclusive|included|count|counted",
+        ),
+        ("minds the ends", "[,|;] inclusive|inclusively|including_both [on_both_ends|at_both_ends|ends|of_both]"),
+        ("minds null", "<subject> may|can|might|could be null|missing|absent"),
+        ("as of", "as_of|as_at <subject>"),
+    )
+]
 
 
 class Composition(NamedTuple):
@@ -46,7 +70,6 @@ class Composition(NamedTuple):
     programs: list[Value]
     tokens: Span
     unknown: tuple[str, ...]
-    work: int = 0
 
 
 @cache
@@ -60,50 +83,63 @@ def load_rules() -> None:
 def compose(place: Place, hint: str, encoder: SentenceEncoder | None, budget: Budget) -> Composition:
     load_rules()
     reach = Reach(place)
-    tokens = tokenise(hint, {value.code for value in reach.variables})
+    names = {value.code for value in reach.variables}
+    tokens = tokenise(hint, names)
+    if len(tokens.span) > _MOST_TOKENS:
+        return Composition([], tokens.span, ())
     reading = Reading(reach, tokens, encoder, budget)
-    span = tuple(_corrected(reading, token) for token in tokens.span)
-    typos = sum(old != new for old, new in zip(tokens.span, span))
+    plain = plainly(tokens.span, names)
+    whole = tuple(corrected(reading, token) for token in plain)
+    span, qualifiers = _qualified(reading, whole)
     reading.tokens = tokens._replace(span=span)
-    unknown = tuple(filter(reading.is_foreign, span))
-    try:
-        programs = (
-            [] if len(span) > _MOST_TOKENS else [found.assuming(*("typo",) * typos) for found in _programs(reading)]
-        )
-    except TooHardError:
-        programs = []
-    return Composition(sorted(programs, key=lambda program: program.cost), span, unknown, reading._work)
+    aside = len(plainly(tokenise(hint.partition(" (")[0], names).span, names)) if " (" in hint else 0
+    typos = ("typo",) * sum(old != new for old, new in zip(plain, whole))
+    programs: dict[str, Value] = {}
+    for program in sorted(_programs(reading, qualifiers, aside), key=lambda program: program.cost):
+        programs.setdefault(program.code, program.assuming(*typos))
+    return Composition(list(programs.values()), span, tuple(filter(reading.is_foreign, span)))
 
 
-def _programs(reading: Reading) -> Iterator[Value]:
-    span, qualifiers = reading.tokens.span, set[str]()
-    for name, qualifier in _QUALIFIERS.items():
-        for match in sorted(qualifier.matches(span), key=lambda match: len(match["before"] + match["after"]))[:1]:
-            if name != "in order" or (not match["after"] and span[-2:] != ("in", "order")):
-                span, qualifiers = match["before"] + match["after"], qualifiers | {name}
-    reading.is_in_place = "in place" in qualifiers
-    for program in Reader(reading, "ignores case" in qualifiers).read("program", span):
-        is_borne_out = {
-            "ignores case": "ignores case" in program.assumed,
-            "in place": "changes" in program.assumed,
-            "unchanged": "changes" not in program.assumed,
-            "in order": "toSet" not in program.code and "groupingBy" not in program.code,
-        }
-        if all(is_borne_out[name] for name in qualifiers):
-            yield with_message(program, span)
+def _qualified(reading: Reading, span: Span) -> tuple[Span, set[str]]:
+    """The hint without its qualifiers, and their names."""
+    found = set()
+    for name, qualifier in _QUALIFIERS:
+        matches = qualifier.matches(span) if qualifier.could_match(set(span)) else []
+        for match in sorted(matches, key=lambda match: len(match["before"] + match["after"])):
+            before, after, subject = match["before"], match["after"], match.get("subject", ())
+            if name == "in order" and (after or span[-2:] == ("in", "order")):
+                continue
+            if name == "minds null":
+                if len(subject) > 3 or not said_in(subject) or (before and before[-1] not in (",", ";", "but", "and")):
+                    continue
+                reading.nullable = subject
+            if name == "as of":
+                moments = (value for value in reading.reach.variables if (value.code,) == subject)
+                if not (moment := next((value for value in moments if value.type in MOMENTS), None)):
+                    continue
+                reading.reach.present = moment
+            span = tidied((*before, *(",",) * bool(after and span[-len(after) - 1] == ","), *after))
+            found.add(name)
+            break
+    reading.is_in_place = "in place" in found
+    return span, found
 
 
-def _corrected(reading: Reading, token: str) -> str:
-    """A word that nothing knows may be one slip away from a word that something does."""
-    is_known = token in thesaurus().words or token in VERBS or token in reading.tokens.capitalised
-    if len(token) < _SHORTEST_TYPO or not token.islower() or is_known or not reading.is_foreign(token):
-        return token
-    own = reading.reach.vocabulary
-    words = (
-        sorted(own)
-        + sorted(f"{word}s" for word in own)
-        + sorted(word for word in grammar_words() if len(word) >= _SHORTEST_TYPO)
-    )
-    nearest = process.extractOne(token, words, scorer=OSA.distance, score_cutoff=1)
-    is_slip = nearest and nearest[0][0] == token[0] and thesaurus().root(nearest[0]) != thesaurus().root(token)
-    return nearest[0] if nearest and is_slip else token
+def _programs(reading: Reading, qualifiers: set[str], aside: int) -> Iterator[Value]:
+    span, reader = reading.tokens.span, Reader(reading, "ignores case" in qualifiers)
+    for words, assumed, needs_a_test in (*unlabelled(reading, span, aside), Unlabelled(span, ())):
+        try:
+            programs = reader.read("program", words)
+        except TooHardError:
+            return
+        for program in programs:
+            is_borne_out = {
+                "in place": "changes" in program.assumed,
+                "unchanged": "changes" not in program.assumed,
+                "in order": "toSet" not in program.code and "groupingBy" not in program.code,
+                "minds null": "null" in program.code.lower(),
+                "as of": reading.reach.present is not None and reading.reach.present.code in program.uses,
+            }
+            is_tested = not needs_a_test or _A_TEST.search(program.code)
+            if is_tested and all(is_borne_out.get(name, name in program.assumed) for name in qualifiers):
+                yield with_message(program, span).assuming(*assumed)

@@ -33,5 +33,5 @@ THINGS = word_set("""
 # Verbs that only say that two things are related.
 LINKING_VERBS = word_set("""
     belong belongs belonging live lives living work works working made done held kept sent put set located based owned
-    owe owes owing go goes going come comes coming take takes taking stay stays fall falls falling happen happens
+    owe owes owing been go goes going come comes coming take takes taking stay stays fall falls falling happen happens
 """)

@@ -58,6 +58,7 @@ class Reach:
         self.place = place
         self.index = place.resolver.index
         self.release = place.release
+        self.present: Value | None = None  # what the hint says to take for now
         # These are asked thousands of times for one hint.
         self.properties = cache(self._properties)
         self.methods = cache(self._methods)

@@ -12,6 +12,7 @@ from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.flows import as_flow
 from limner.engine.generate.compose.patterns import OF_A_VALUE, RULES, Category, Readings, Rule
+from limner.engine.generate.compose.phrases import PRONOUNS, THINGS
 from limner.engine.generate.compose.reach import Reach
 from limner.engine.generate.compose.scene import Scene
 from limner.engine.generate.compose.values import Value
@@ -27,14 +28,16 @@ _MOST_WORK = 6000
 # They may stand at either end of any phrase, and change nothing.
 FILLERS = word_set("""
     currently still already actually just simply please also again given specified provided supplied existing our my we
-    these those this that there here yet ever own respective corresponding whole entire is are was were be been being
-    do does did got now so kindly really current , up out back
+    these those this that there here yet ever own respective corresponding whole entire is are was were be been being do
+    does did got now so kindly really current , up out back
 """)
 _DEEPEST = 2
+_LONGEST_KEY = {1: 12, 2: 5}  # in tokens, by the depth of the lambda
 _LONGEST_MEMBER = 5
 _NOT_IN_A_MEMBER = word_set(", and or but not no that which who whose if than is are has have then")
 # Most ways to cut a hint leave a piece that no phrase could start or end with.
 _NEVER_LAST = word_set("and or but than with by if when unless not whose which who then its their per as into from at")
+_NEVER_IN_A_TEST = word_set("then ; -> : throw sort sorted save put remove add join joined mark per group grouped")
 _NO_START = word_set("than 's nor")
 _NO_NOUN = _NO_START | word_set("and or but of to by with at on into as per when unless whose then ; -> :")
 _NEVER_FIRST = dict.fromkeys(("value", "order"), _NO_NOUN - {"with"}) | {
@@ -55,7 +58,8 @@ class TooHardError(Exception):
 def grammar_words() -> frozenset[str]:
     words = thesaurus()
     literal = (word for rules in RULES.values() for each in rules for word in each.vocabulary)
-    return frozenset({*literal, *FILLERS, *FUNCTION_WORDS, *words.adjectives, *words.comparatives, *words.superlatives})
+    degrees = *words.adjectives, *words.comparatives, *words.superlatives
+    return frozenset({*literal, *FILLERS, *FUNCTION_WORDS, *PRONOUNS, *THINGS, *degrees})
 
 
 class _Use(NamedTuple):
@@ -74,6 +78,7 @@ class Reading:
         self.reach = reach
         self.tokens = tokens
         self.is_in_place = False
+        self.nullable: Span = ()  # what the hint says may be null
         self.is_foreign = cache(self._is_foreign)
         self.linker = Linker(encoder, self.is_foreign)
         self.unnamed: set[object] = set()  # words and types, where the type has no property so called
@@ -85,9 +90,12 @@ class Reading:
         names = {value.code for value in reach.variables}
         self._never_first = {category: words - names for category, words in _NEVER_FIRST.items()}
         self._never_last = _NEVER_LAST - names
+        self._never_in_a_test = _NEVER_IN_A_TEST - names
 
     def could_be(self, category: Category, span: Span) -> bool:
         if not span or span[0] in self._never_first[category] or span[-1] in self._never_last:
+            return False
+        if category in ("test", "condition") and not self._never_in_a_test.isdisjoint(span[1:]):
             return False
         return category != "member" or (len(span) <= _LONGEST_MEMBER and _NOT_IN_A_MEMBER.isdisjoint(span))
 
@@ -102,7 +110,7 @@ class Reading:
 
     def _is_foreign(self, word: str) -> bool:
         """Whether neither the grammar nor a name at hand has the word."""
-        if word in grammar_words() or not is_word(word) or number_in(word) is not None:
+        if word in grammar_words() or not is_word(word) or number_in(word) is not None or word.endswith("Exception"):
             return False
         said = (*words_in(word), *thesaurus().opposites(word))
         return all(kinship(part, own) is None for part in said for own in self.reach.vocabulary)
@@ -196,6 +204,8 @@ class Reader(Scene):
         if found is None:
             if not self.reading.could_be(category, span) or len(self.elements) > _DEEPEST:
                 return []
+            if self.elements and category == "value" and (len(span) > _LONGEST_KEY[len(self.elements)]):
+                return []
             kind = (category, span, given and _kind_of(given))
             if kind in self._hopeless:
                 return []
@@ -249,7 +259,8 @@ def _kind_of(value: Value) -> object:
         value.reduction.flow.stages[:1] and value.reduction.flow.stages[0].item.type,
     )
     marks = value.constant is None, value.entry is None, value.store is None, value.code.isidentifier()
-    return value.type, value.words, value.unit, stages, reduction, marks
+    summed = value.summary and value.summary.flow.item.type
+    return value.type, value.words, value.unit, stages, reduction, summed, marks
 
 
 def _cheapest(readings: Iterator[Value | None], length: int) -> list[Value]:

@@ -86,10 +86,11 @@ class Scene:
         """The present, from a variable or a clock where the place has one."""
         if type_ not in MOMENTS:
             return None
-        for value in self.variables:
-            if value.code.lower() in ("now", "today") and value.type == type_:
+        named = [value for value in self.variables if value.code.lower() in ("now", "today", "asof")]
+        for value in [self.reach.present] if self.reach.present else named:
+            if value.type == type_:
                 return value.bare()._replace(adapt=self.now)
-            if value.code == "now" and (value.type, type_) == (DATE_TIME, DATE):
+            if (value.type, type_) == (DATE_TIME, DATE):
                 return value.bare().call("toLocalDate()", DATE, adapt=self.now)
         clock = next((value.code for value in self.variables if value.type.name == "java.time.Clock"), "")
         return Value(f"{type_.name}.now({clock})", type_, words=("now",), adapt=self.now)

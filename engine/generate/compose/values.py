@@ -40,6 +40,13 @@ class Reduction(NamedTuple):
     detail: str = ""  # a comparator or a separator
 
 
+class Summary(NamedTuple):
+    """How a value was made from a flow, so that a later word can still narrow the flow."""
+
+    flow: Flow
+    again: Callable[[Value], Value | None]
+
+
 class Value(NamedTuple):
     """An expression, or statements if its type is void. Classes are spelled by their canonical names."""
 
@@ -59,6 +66,8 @@ class Value(NamedTuple):
     adapt: Callable[[Type], Value | None] | None = None  # the same thing in another type, as for "now" or "empty"
     flow: Flow | None = None
     reduction: Reduction | None = None
+    summary: Summary | None = None
+    change: tuple[Value, Value] | None = None  # what a statement sets, and to what
     entry: tuple[Value, Value] | None = None  # the map and the key that it is read with
     keys: tuple[tuple[Value, bool], ...] = ()  # an order: each key, and whether it descends
     topic: Value | None = None  # what "it" means afterwards

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from limner.engine.english.encoder import SentenceEncoder
-from limner.engine.english.identifiers import ABBREVIATIONS, FUNCTION_WORDS
+from limner.engine.english.identifiers import ABBREVIATIONS, FUNCTION_WORDS, word_set
 from limner.engine.english.opposites import opposed
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.english.words import split_words
@@ -21,9 +21,11 @@ _LONGEST_NAME = 5
 _NEAR = 0.62
 # Words of a name that people leave out, and words that they add to one.
 _MINOR = frozenset("is has at on in of by to the my m all list set map date time count num number value str".split())  # noqa: SIM905
-_ADDED = frozenset("count number amount value field flag date time address list level code string text figure".split())  # noqa: SIM905
-_NEVER_IN_A_NAME = FUNCTION_WORDS - {"of", "at", "on", "in", "by", "to", "per", "until", "from", "since", "other"}
+ADDED = word_set("count number amount value field flag date time address list level code string text figure")
+_NEVER_IN_A_NAME = FUNCTION_WORDS - {"up", "of", "at", "on", "in", "by", "to", "per", "until", "from", "since", "other"}
 _SHORT = ABBREVIATIONS | {"qty": "quantity", "amt": "amount", "pct": "percent", "avg": "average", "no": "number"}
+_SHORT |= {"txn": "transaction", "tx": "transaction", "tire": "tyre", "liter": "litre", "license": "licence"}
+_DENIALS = word_set("no not non un never without")
 _KINDS = ("", "inflected", "shortened", "synonym")
 
 
@@ -37,7 +39,7 @@ def said_in(span: Span) -> Words:
     """The words of a span that could be one name; none if it is too long or holds anything else."""
     if len(span) > _LONGEST_NAME or not all(map(is_word, span)):
         return ()
-    if len(span) > 1 and not _NEVER_IN_A_NAME.isdisjoint(span):
+    if len(span) > 1 and span != ("no", *span[1:2]) and not _NEVER_IN_A_NAME.isdisjoint(span):
         return ()
     return tuple(word for token in span for word in words_in(token))
 
@@ -90,11 +92,11 @@ def by_spelling(said: Words, name: Words) -> Assumptions | None:
             left.remove(own)
             paired.append(word)
             assumed += [_KINDS[kind]] if kind else []
-        elif word in _ADDED and place:
-            assumed.append("added word")
+        elif singular(word) in ADDED and place:
+            assumed.append("inflected" if word == "time" else "added word")
         elif word != "of" or place == len(said) - 1:
             return None
-    if FUNCTION_WORDS.issuperset(paired):
+    if FUNCTION_WORDS.issuperset(paired) or not _DENIALS.isdisjoint(left):
         return None
     for word in left:
         assumed.append("minor word" if word in _MINOR else "half a name" if word == name[-1] else "part of a name")

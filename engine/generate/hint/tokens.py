@@ -18,6 +18,7 @@ Span = tuple[str, ...]
 
 _TOKEN = re.compile(
     r"""(?P<quoted>"(?:\\.|[^"\\])*"|(?<![\w)])'(?:\\.|[^'\\])*'(?!\w)|“[^”]*”)
+      | (?P<idiom>\b(?i:i\.e\.|a(?:-|\ to\ |\.\.)z\b|z(?:-|\ to\ |\.\.)a\b))
       | (?P<pattern>\b(?:yyyy|dd|MM|HH)(?:[-/:.,T ]{0,2}(?:yyyy|yy|M{2,4}|dd|HH|hh|mm|ss|SSS))+\b)
       | (?P<moment>\d{4}-\d\d-\d\d|\d\d?:\d\d(?![\d:])|\d\d?\s?[ap]m\b)
       | (?P<extension>(?<![\w)\]])\*?\.[a-z]\w{0,9}\b)
@@ -45,7 +46,8 @@ _SIGNS = {
     "#": "number",
     "\N{MULTIPLICATION SIGN}": "*",
     **dict.fromkeys(("(", ")", "--", "\N{EM DASH}", "\N{EN DASH}"), ","),
-    **dict.fromkeys("?`$€£", ""),
+    "?": "->",
+    **dict.fromkeys("`$€£", ""),
 }
 _SHORT_FORMS = {
     "can't": "can not",
@@ -58,11 +60,15 @@ _SHORT_FORMS = {
     "isnt": "is not",
     "arent": "are not",
     "hasnt": "has not",
+    "havent": "have not",
+    "didnt": "did not",
+    "cant": "can not",
     "w": "with",
     "o": "out",
 }
+_IDIOMS = {"i": (":",), "a": ("alphabetically",), "z": ("reverse", "alphabetically")}
 _CLITICS = {"re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am"}
-_PRONOUNS = frozenset({"it", "there", "that", "what", "who", "he", "she", "here"})
+_PRONOUNS = frozenset({"it", "there", "that", "what", "who", "he", "she", "here", "one", "everything", "nothing"})
 _UNITS = re.compile(r"(?:second|minute|hour|day|week|month|year|percent)\b")
 _COUNTS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty"""
@@ -80,7 +86,7 @@ class Tokens(NamedTuple):
 
 def tokenise(text: str, names: Container[str] = ()) -> Tokens:
     """`names` are the variables at hand: one called `a` is no article."""
-    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").strip().rstrip(".!;")
+    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").strip().rstrip(".!;?")
     tokens: list[str] = []
     capitalised = {}
     for match in _TOKEN.finditer(text):
@@ -113,6 +119,8 @@ def _words(word: str, following: str, names: Container[str]) -> list[str]:
 def _others(match: re.Match[str], text: str) -> Iterator[str]:
     if quoted := match["quoted"]:
         yield string_literal(unescape(quoted[1:-1]))
+    elif idiom := match["idiom"]:
+        yield from _IDIOMS[idiom[0].lower()]
     elif match["pattern"]:
         yield string_literal(match["pattern"])
     elif match["moment"]:

@@ -14,6 +14,7 @@ from limner.engine.generate.compose.code.kinds import (
     LONG,
     MOMENTS,
     TIME,
+    YEAR_MONTH,
     is_number,
     is_whole,
 )
@@ -43,6 +44,8 @@ def calculated(scene: Scene, left: Value, operator: str, right: Value) -> Value 
         right = right.amount.bare().after(right)
     if not (is_number(left.type) and is_number(right.type)):
         return None
+    if left.code == right.code and left.assumed != right.assumed:
+        left = left.assuming("far-fetched")
     if DECIMAL in (left.type, right.type):
         one, other = decimal(left), decimal(right)
         assert one and other
@@ -111,6 +114,12 @@ def aligned(scene: Scene, left: Value, right: Value) -> tuple[Value, Value] | No
     """Two moments in one type."""
     if left.type not in MOMENTS or right.type not in MOMENTS:
         return None
+    if (left.type == YEAR_MONTH) != (right.type == YEAR_MONTH) and not (left.adapt or right.adapt):
+        first, second = (
+            side if side.type == YEAR_MONTH else made(f"{YEAR_MONTH}.from({side.code})", YEAR_MONTH, side)
+            for side in (left, right)
+        )
+        return None if {INSTANT, TIME} & {left.type, right.type} else (first, second)
     is_day = right.adapt and right.words == ("today",)
     if not is_day and (other := fit(scene, right, left.type)):
         return left, other

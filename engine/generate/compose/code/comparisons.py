@@ -26,11 +26,15 @@ def is_year(value: Value) -> bool:
 
 def compared(scene: Scene, left: Value, operator: str, right: Value) -> Value | None:
     """`operator` is `==` or one of the four orders."""
+    if right.unit == "percent" and right.amount and not {"percent", "pct", "percentage"}.isdisjoint(left.words):
+        right = right.amount.bare().after(right)
     if left.code == right.code or (left.constant is not None and right.constant is not None) or right.unit == "percent":
         return None
     if right.type == NULL:
         return is_absent(left) if operator == "==" else None
     left, right = (plain(scene, side) if side.reduction else side for side in (left, right))
+    if operator == "==" and left.type.args and held_by(left.type) == box(right.type):
+        return left.call(f"equals(java.util.Optional.of({right.code}))", BOOLEAN, right)
     if left.type in MOMENTS and is_year(right):
         left = left.call("getYear()", INT) if left.type.simple_name not in ("Instant", "LocalTime") else left
     if right.amount and is_number(left.type) and any(word.startswith(right.unit[:3]) for word in left.words):
@@ -92,6 +96,8 @@ def is_absent(value: Value) -> Value | None:
         return negated(table.call(f"containsKey({key.code})", BOOLEAN, key)).after(value)
     if value.type.is_primitive or value.flow or value.constant is not None or value.code == "this":
         return None
+    if value.code.endswith(("keySet()", "values()", "All()", "orElseThrow()")):
+        return None
     return relation(value.within(SUM), "==", "null", value)
 
 
@@ -151,7 +157,7 @@ def holds(scene: Scene, whole: Value, part: Value) -> Value | None:
         return text_test(scene, whole, "contains", part)
     if (pair := reach.mapping(whole.type)) and (key := fit(scene, part, pair[0])) and not part.flow:
         return whole.call(f"containsKey({key.code})", BOOLEAN, key)
-    if not (flow := as_flow(scene, whole)) or whole.code == part.code:
+    if not (flow := as_flow(scene, whole)) or whole.code in (part.code, part.origin):
         return None
     item, is_collection = flow_in(flow).item, reach.is_a(whole.type, "Collection")
     if is_collection and reach.is_a(part.type, "Collection") and reach.element(part.type) == item.type:

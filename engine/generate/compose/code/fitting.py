@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from limner.engine.generate.compose.code.flows import COLLECTORS, as_flow, flow_in, listed, mapped, stream_code
+from limner.engine.generate.compose.code.flows import (
+    COLLECTORS,
+    as_flow,
+    flow_in,
+    function,
+    listed,
+    mapped,
+    stream_code,
+)
 from limner.engine.generate.compose.code.kinds import (
     CHAR,
     DATE,
@@ -100,11 +108,24 @@ def _as_optional(scene: Scene, value: Value, held: Type) -> Value | None:
         return first(value).assuming("first match")
     if held_by(value.type):
         return _entry_part(scene, value, held)
+    if (reached := null_safe(scene, value)) and scene.reach.index.assignable(value.type, held):
+        return reached.assuming("converted")
     if value.type == NULL or not (inner := fit(scene, value, held)):
         return None
     is_there = value.type.is_primitive or value.constant is not None or value.code.startswith("new ")
     code = f"java.util.Optional.{'of' if is_there else 'ofNullable'}({inner.code})"
     return made(code, generic("Optional", held), inner).assuming("converted")
+
+
+def null_safe(scene: Scene, value: Value) -> Value | None:
+    """A property as an optional, where its owner may itself be missing."""
+    owner = value.topic
+    if not owner or not (owner.entry or owner.topic) or not value.code.startswith(f"{owner.code}."):
+        return None
+    item = scene.item(owner.type, owner.words)
+    getter = function(item, value._replace(code=item.code + value.code.removeprefix(owner.code)))
+    code = f"java.util.Optional.ofNullable({owner.code}).map({getter})"
+    return made(code, generic("Optional", value.type), value, words=value.words)
 
 
 def _entry_part(scene: Scene, value: Value, wanted: Type) -> Value | None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-from limner.engine.generate.compose.code.kinds import CHAR, ENTRY, held_by, is_boolean
+from limner.engine.generate.compose.code.kinds import CHAR, ENTRY, held_by, is_boolean, is_jdk
 from limner.engine.generate.compose.scene import Scene
-from limner.engine.generate.compose.values import PRIMARY, Flow, Stage, Value, block, both, made, negated
+from limner.engine.generate.compose.values import PRIMARY, Flow, Stage, Summary, Value, block, both, made, negated
 from limner.engine.java.generics import box, erase
 from limner.engine.java.types import CLASS, STRING, Type
 
@@ -72,7 +73,8 @@ def function(item: Value, body: Value, *, typed: bool = False) -> str:
     """A method reference where one will do. `typed` is for a lambda that gets no type from its place."""
     call = re.fullmatch(rf"{re.escape(item.code)}\.([\w$]+)\(\)", body.code)
     is_nameable = item.type.kind == CLASS and not item.type.dims and not (typed and item.type.args)
-    if call and is_nameable and call[1] not in ("toString", "hashCode"):
+    is_overloaded = body.store is not None and body.store[0] == body.code[:-1]
+    if call and is_nameable and call[1] not in ("toString", "hashCode") and not (typed and is_overloaded):
         return f"{erase(item.type).name}::{call[1]}"
     if body.code == f"{item.code} != null":
         return "java.util.Objects::nonNull"
@@ -83,8 +85,11 @@ def filtered(value: Value, condition: Value) -> Value | None:
     flow = flow_in(value)
     if not is_boolean(condition.type) or flow.item.code not in condition.uses or condition.setup:
         return None
+    if later := before_last(value, "sorted", "distinct"):
+        # Nulls have to be gone before a sort sees them.
+        return (sooner := filtered(later[0], condition)) and resumed(sooner, later[1], flow.item)
     if (earlier := before_last(value, "filter")) and earlier[1].body:
-        if condition.code in earlier[1].body.code:
+        if condition.code in earlier[1].body.code or negated(condition).code == earlier[1].body.code:
             return None
         value, condition = earlier[0], both(earlier[1].body, condition)
     found = staged(value, "filter", function(flow.item, condition), condition)
@@ -98,7 +103,14 @@ def mapped(scene: Scene, value: Value, body: Value) -> Value | None:
         return value.after(body)
     if body.setup or (body.flow and body.flow.stages):
         return None
-    return staged(value, "map", function(flow.item, body), body, scene.item(body.type, body.words))
+    return _after_distinct(staged(value, "map", function(flow.item, body), body, scene.item(body.type, body.words)))
+
+
+def _after_distinct(value: Value) -> Value:
+    """It is the results that are meant to differ."""
+    stages = flow_in(value).stages
+    is_early = len(stages) > 1 and stages[-2].operation == "distinct" and not is_jdk(stages[-2].item.type)
+    return value.assuming("unusual") if is_early else value
 
 
 def flattened(scene: Scene, value: Value, body: Value) -> Value | None:
@@ -110,7 +122,7 @@ def flattened(scene: Scene, value: Value, body: Value) -> Value | None:
         inner, stream = flow_in(each).item, made(stream_code(flow_in(each)), body.type, body)
     else:
         return None
-    return staged(value, "flatMap", function(item, stream), body, inner)
+    return _after_distinct(staged(value, "flatMap", function(item, stream), body, inner))
 
 
 def before_last(value: Value, *operations: str) -> tuple[Value, Stage] | None:
@@ -162,6 +174,17 @@ def ordered(scene: Scene, value: Value, keys: Keys) -> Value | None:
     found = staged(value, "sorted", "" if code == f"{COMPARATOR}.naturalOrder()" else code, whole)
     # A second sort would undo the first, where a second key was meant.
     return found.assuming("far-fetched") if flow.stages and flow.stages[-1].operation == "sorted" else found
+
+
+def summing_up(reduce: Callable[..., Value | None]) -> Callable[..., Value | None]:
+    """For a function of a scene and a flow: its result remembers how to be made again."""
+
+    def remembering(scene: Scene, value: Value, *rest: object) -> Value | None:
+        found = reduce(scene, value, *rest)
+        summary = value.flow and Summary(value.flow, lambda narrower: remembering(scene, narrower, *rest))
+        return found and found._replace(summary=summary)
+
+    return remembering
 
 
 def condition_of(flow: Flow) -> Value | None:

@@ -13,7 +13,8 @@ DATE, DATE_TIME, TIME, INSTANT, DURATION = (
     Type(f"java.time.{name}") for name in ("LocalDate", "LocalDateTime", "LocalTime", "Instant", "Duration")
 )
 ZONED = (Type("java.time.ZonedDateTime"), Type("java.time.OffsetDateTime"))
-MOMENTS = (DATE, DATE_TIME, TIME, INSTANT, *ZONED, Type("java.time.YearMonth"))
+YEAR_MONTH = Type("java.time.YearMonth")
+MOMENTS = (DATE, DATE_TIME, TIME, INSTANT, *ZONED, YEAR_MONTH)
 PATH = Type("java.nio.file.Path")
 ENTRY = "java.util.Map.Entry"
 _OPTIONAL_NUMBERS = {"java.util.OptionalInt": INT, "java.util.OptionalLong": LONG, "java.util.OptionalDouble": DOUBLE}

@@ -10,10 +10,11 @@ from limner.engine.generate.compose.code.flows import (
     flow_in,
     function,
     stream_code,
+    summing_up,
 )
 from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, DURATION, LONG, generic, is_number
 from limner.engine.generate.compose.scene import Scene
-from limner.engine.generate.compose.values import CHOICE, PRIMARY, Flow, Reduction, Value, made
+from limner.engine.generate.compose.values import CHOICE, PRIMARY, Flow, Reduction, Summary, Value, made
 from limner.engine.java.generics import box, promote, unbox
 from limner.engine.java.types import BOOLEAN, INT, STRING, Type
 
@@ -21,6 +22,7 @@ _ADDING = {DECIMAL: ("java.math.BigDecimal.ZERO", "java.math.BigDecimal::add")}
 _ADDING[DURATION] = ("java.time.Duration.ZERO", "java.time.Duration::plus")
 
 
+@summing_up
 def size_of(scene: Scene, value: Value) -> Value | None:
     """Of a text, an array, a collection, a map or a flow."""
     type_, reduction = value.type, value.flow and Reduction("count", value.flow)
@@ -46,6 +48,7 @@ def _primitive_stream(value: Value) -> tuple[str, Type]:
     return f"{stream_code(flow)}.mapTo{kind.name.title()}({box(type_).name}::{kind.name}Value)", kind
 
 
+@summing_up
 def total(scene: Scene, value: Value) -> Value | None:
     flow = flow_in(value)
     type_, fields = flow.item.type, {"words": ("total",), "reduction": Reduction("sum", flow)}
@@ -59,6 +62,7 @@ def total(scene: Scene, value: Value) -> Value | None:
     return made(f"{code}.sum()", kind, value, **fields)
 
 
+@summing_up
 def average(scene: Scene, value: Value) -> Value | None:
     flow = flow_in(value)
     if not is_number(flow.item.type):
@@ -74,6 +78,7 @@ def average(scene: Scene, value: Value) -> Value | None:
     return made(f"{_primitive_stream(value)[0]}.average()", Type("java.util.OptionalDouble"), value, **fields)
 
 
+@summing_up
 def extreme(scene: Scene, value: Value, keys: Keys) -> Value | None:
     """The element that the keys would sort first."""
     flow = flow_in(value)
@@ -114,6 +119,7 @@ def matching(value: Value, quantifier: str, condition: Value) -> Value | None:
     return found._replace(uses=found.uses - {flow.item.code})
 
 
+@summing_up
 def joined(scene: Scene, value: Value, separator: Value) -> Value | None:
     flow = flow_in(value)
     fields = {"words": ("joined",), "reduction": Reduction("join", flow, separator.code)}
@@ -151,7 +157,15 @@ def grouped(scene: Scene, reduction: Reduction, depth: int, key: Value, *parts: 
         return None
     name = "TreeMap" if factory else "Map"
     result = made(f"{head}.collect({code})", generic(name, key.type, type_), flow.source, key, *parts)
-    return result._replace(words=(*flow.item.words, "by", *key.words), uses=result.uses - {item.code})
+
+    def again(narrower: Value) -> Value | None:
+        inner = flow_in(narrower)
+        items = [*(stage.item.code for stage in inner.stages), inner.item.code]
+        last = max(at for at, code in enumerate(items) if code == item.code)
+        return grouped(scene, reduction._replace(flow=inner), last, key.bare(), narrower)
+
+    words = (*flow.item.words, "by", *key.words)
+    return result._replace(words=words, uses=result.uses - {item.code}, summary=Summary(flow, again))
 
 
 _AS_COLLECTOR = {"map": "mapping", "filter": "filtering", "flatMap": "flatMapping"}

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from decimal import Decimal
 
+from limner.engine.english.identifiers import word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.arithmetic import shifted
-from limner.engine.generate.compose.code.comparisons import MIRRORED, compared, holds, is_year
+from limner.engine.generate.compose.code.comparisons import compared, holds, is_year
+from limner.engine.generate.compose.code.flows import as_flow
 from limner.engine.generate.compose.code.kinds import (
-    DATE,
     DURATION,
     ENTRY,
     MOMENTS,
@@ -18,20 +19,19 @@ from limner.engine.generate.compose.code.kinds import (
     is_number,
     is_whole,
 )
-from limner.engine.generate.compose.code.reductions import size_of
-from limner.engine.generate.compose.conditions.states import owned
+from limner.engine.generate.compose.code.reductions import size_of, total
+from limner.engine.generate.compose.conditions.states import minding_null, owned
 from limner.engine.generate.compose.expressions.arguments import affinity
 from limner.engine.generate.compose.expressions.names import ages, parts_of
 from limner.engine.generate.compose.expressions.orders import adjective_of, direction, measures
-from limner.engine.generate.compose.expressions.times import DEADLINES
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
-from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, POSSESSIVES, PREPOSITIONS
+from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, PREPOSITIONS
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value, both, made, negated
-from limner.engine.generate.hint.link import words_in
+from limner.engine.generate.compose.values import Value, both, negated
+from limner.engine.generate.hint.link import kinship, words_in
 from limner.engine.generate.hint.tokens import Span, number_in
 from limner.engine.java.generics import box
-from limner.engine.java.types import BOOLEAN, STRING
+from limner.engine.java.types import STRING
 
 
 def _table(**rows: str) -> dict[str, str]:
@@ -39,7 +39,7 @@ def _table(**rows: str) -> dict[str, str]:
     return {words.replace("_", " "): signs[name] for name, row in rows.items() for words in row.split()}
 
 
-_ANY = _table(
+ANY = _table(
     above="greater_than more_than over above exceeds exceed exceeding exceeded beyond in_excess_of strictly_above"
     " goes_over",
     at_least="at_least greater_than_or_equal_to reach reaches reached reaching hits hit at_or_above minimum_of min"
@@ -54,12 +54,14 @@ _TIMES = _table(
     below="before prior_to strictly_before just_before",
     at_most="until by on_or_before at_or_before till",
 )
-_TRAILING = _table(
+TRAILING = _table(
     at_least="or_more or_higher or_above or_later or_greater or_older or_over and_up and_above and_over + or_longer"
     " or_newer",
     at_most="or_less or_fewer or_lower or_below or_earlier or_under and_under and_below or_younger or_shorter"
     " or_cheaper",
 )
+_CURRENCIES = word_set("dollars dollar euros euro pounds eur usd gbp bucks")
+_POSSESSING = word_set("know knows offer offers support supports accept accepts take takes")
 _GENERAL = ("greater", "more", "less", "fewer")
 _LONG_COMPARATIVES = any_of(f"{degree} {word}" for degree in ("more", "less") for word in thesaurus().adjectives)
 
@@ -88,24 +90,26 @@ def bounds(reader: Reader, subject: Value, limit: Value, *, is_time: bool = Fals
             )
 
 
-def limits(reader: Reader, words: Span) -> Iterator[Value]:
+def limits(reader: Reader, words: Span, subject: Value) -> Iterator[Value]:
     """A number may have a unit that the code does not know: `10 km`."""
     yield from reader.values(words)
     if len(words) == 2 and number_in(words[0]) is not None:
         is_unit = words[1] in ("times", "long") or (reader.are_foreign(words[1:]) and words[1] not in thesaurus().words)
-        yield from (value.assuming("unit") for value in reader.values(words[:1]) if is_unit)
+        is_own = is_number(subject.type) and any(kinship(words[1], own) is not None for own in subject.words)
+        for value in reader.values(words[:1]) if is_unit or is_own or words[1] in _CURRENCIES else ():
+            yield value.assuming("filler" if is_own else "unit")
 
 
 @rule(
     "test",
-    f"how={any_of(_ANY)} <words>",
+    f"how={any_of(ANY)} <words>",
     f"how={any_of(_TIMES)} <words>",
-    f"<words> how={any_of(_TRAILING)}",
+    f"[at|on|in|of] <words> how={any_of(TRAILING)}",
     "no|not more=more_than|less_than|fewer_than <words>",
 )
 def against(reader: Reader, subject: Value, words: Span, how: str = "", more: str = "") -> Readings:
-    operator = (_ANY | _TIMES | _TRAILING)[how or more]
-    for limit in limits(reader, words):
+    operator = (ANY | _TIMES | TRAILING)[how or more]
+    for limit in limits(reader, words, subject):
         if how in ("by", "within") and (limit.amount or (how == "by" and limit.type not in MOMENTS)):
             continue
         if operator == "==" and not is_number(limit.type):
@@ -132,7 +136,7 @@ def by_degree(reader: Reader, subject: Value, no: str, degree: str, words: Span)
     if len(words) == 2 and number_in(words[0]) is not None:
         units = [(key, adjective.sign > 0) for key in reader.members(words[1:], subject) if is_number(key.type)]
         keys, words = (units, words[:1]) if units else (keys, words)
-    for limit in limits(reader, words):
+    for limit in limits(reader, words, subject):
         for key, is_high in keys:
             other: Value | None = limit
             if reader.reach.is_entity(limit.type) and limit.type == subject.type:
@@ -148,108 +152,64 @@ def by_degree(reader: Reader, subject: Value, no: str, degree: str, words: Span)
 
 @rule(
     "test",
-    "between|from|in_range|within|in|in_range_of <low:value> and|to|until|till|through <high:value> [,]"
-    " [ends=inclusive|exclusive|both_inclusive|both_included|both_ends_included|inclusively|included]",
+    "[strict=strictly] between|from|in_range|within|in|in_range_of <low:value> and|to|until|till|through <high> [,]"
+    " [ends=exclusive|both_exclusive|both_excluded]",
+    "<low:value> to|- <high> [,] [ends=exclusive]",
+    "out=outside|outside_of|out_of [range] <low:value> and|to|- <high>",
 )
-@rule(
-    "test",
-    "<low:value> to|- <high:value> [,] [ends=inclusive|exclusive]",
-    "ends=strictly between <low:value> and <high:value>",
-)
-@rule("test", "out=outside|outside_of|out_of [range] <low:value> and|to|- <high:value>")
-def in_range(reader: Reader, subject: Value, low: Value, high: Value, ends: str = "", out: str = "") -> Readings:
-    is_strict = ends in ("exclusive", "strictly")
-    for bound in bounds(reader, subject, low, is_time=is_year(low)):
-        above, below = (
-            compared(reader, bound, ">" if is_strict else ">=", low),
-            compared(reader, bound.bare(), "<" if is_strict else "<=", high),
-        )
-        if above and below and low.code != high.code:
-            yield negated(both(above, below)) if out else both(above, below)
-
-
-def _moments(reader: Reader, subject: Value) -> Iterator[tuple[Value, Value]]:
-    """The subject's moments, each with the present in its type."""
-    own = (
-        [subject]
-        if subject.type in MOMENTS
-        else [p for p in parts_of(reader, subject) if p.type in MOMENTS and reader.reach.is_entity(subject.type)]
-    )
-    for moment in own:
-        has_today = any(value.code == "today" for value in reader.variables)
-        if now := reader.now(DATE if has_today and moment.type.simple_name != "Instant" else moment.type):
-            yield (
-                moment.assuming(*("property" if len(own) == 1 else "guessed property",) * (moment is not subject)),
-                now,
-            )
-
-
-@rule("test", "[in] when=past|future|upcoming|passed|has_passed", "when=overdue|past_due|expired|late|lapsed")
-def by_the_clock(reader: Reader, subject: Value, when: str) -> Readings:
-    for moment, now in _moments(reader, subject):
-        if when in ("past", "future", "upcoming", "passed", "has passed") or moment is subject:
-            yield compared(reader, moment, ">" if when in ("future", "upcoming") else "<", now)
-        elif not DEADLINES.isdisjoint(moment.words) or {"until", "end"}.intersection(moment.words):
-            yield compared(reader, moment.bare().assuming("property"), "<", now)
-
-
-@rule("test", f"past|beyond|after [{POSSESSIVES}] <words>")
-def past_its_date(reader: Reader, subject: Value, words: Span) -> Readings:
-    for part in reader.members(words, subject):
-        yield from (
-            compared(reader, moment, "<", now) for moment, now in _moments(reader, part) if part.type in MOMENTS
-        )
-
-
-@rule(
-    "test",
-    f"how={any_of(_ANY)} <length:value> way=ago|old|away|from_now|in_past|ahead",
-    "<length:value> way=old|ago how=or_more|or_older",
-)
-def of_an_age(reader: Reader, subject: Value, how: str, length: Value, way: str) -> Readings:
-    if not (length.amount or length.type == DURATION):
-        return
-    operator, is_past = (_ANY | _TRAILING)[how], way in ("ago", "old", "in past")
-    for moment, now in _moments(reader, subject):
-        edge = shifted(now, "-" if is_past else "+", length)
-        found = edge and compared(reader, moment, MIRRORED[operator] if is_past else operator, edge)
-        # `more than 7 days ago` is not a date above that day.
-        yield found and found._replace(cost=found.cost - 1.0)
-
-
-@rule(
-    "test",
-    "in|within|during|over|from way=last|past|previous|next|coming <length:value>",
-    "within <length:value> [of_today|of_now|from_now|from_today]",
-)
-@rule("test", "in|within|during way=last|past|next|coming unit=hour|day|week|month|year")
-def in_a_window(
-    reader: Reader, subject: Value, length: Value | None = None, way: str = "next", unit: str = ""
+def in_range(
+    reader: Reader, subject: Value, low: Value, high: Span, strict: str = "", ends: str = "", out: str = ""
 ) -> Readings:
-    length = length or reader.values(("1", unit))[0]
-    if not (length.amount or length.type == DURATION):
-        return
-    is_past = way not in ("next", "coming")
-    for moment, now in _moments(reader, subject):
-        edge = shifted(now, "-" if is_past else "+", length)
-        far = edge and compared(reader, moment, ">=" if is_past else "<=", edge)
-        near = None if is_past else compared(reader, moment.bare(), ">=", now)
-        yield far and (both(near, far) if near else far)
+    below, above = ("<", ">") if strict or ends else ("<=", ">=")
+    for bound in bounds(reader, subject, low, is_time=is_year(low)):
+        for top in limits(reader, high, bound):
+            sides = compared(reader, bound, above, low), compared(reader, bound.bare(), below, top)
+            if sides[0] and sides[1] and low.code != top.code:
+                inside = both(sides[0], sides[1]).assuming("minds the ends")
+                yield negated(inside) if out else inside
 
 
-@rule("test", "[in|during|from] which=this|current|last|next unit=year|month")
-def in_this_period(reader: Reader, subject: Value, which: str, unit: str) -> Readings:
-    kind = "java.time.Year" + "Month" * (unit == "month")
-    for moment, now in _moments(reader, subject):
-        shift = {"last": f".minus{unit.title()}s(1)", "next": f".plus{unit.title()}s(1)"}.get(which, "")
-        yield made(f"{kind}.from({moment.code}).equals({kind}.from({now.code}){shift})", BOOLEAN, moment, now)
+@rule("test", "[has|have|with|there_is] [no=not|no] enough|sufficient <words> [left] for|to_cover <need:value>")
+@rule(
+    "test",
+    "[has|have|with|there_is] [no=not|no] enough|sufficient <words> [left]",
+    "[has|have|with] no=insufficient|too_few|too_little <words>",
+)
+def has_enough(reader: Reader, subject: Value, words: Span, no: str, need: Value | None = None) -> Readings:
+    for part in reader.members(words, subject):
+        yield from is_enough(reader, part, no, need)
+
+
+@rule(
+    "test",
+    "[no=not] [high|large|big] enough|sufficient",
+    "no=insufficient|too_low",
+    "[no=not] enough|sufficient for|to_cover <need:value>",
+)
+@rule("test", "[no=not] cover~ <need:value>")
+def is_enough(reader: Reader, subject: Value, no: str, need: Value | None = None) -> Readings:
+    """With no need named, it is the one other number of the method."""
+    numbers = [
+        value for value in reader.variables if is_number(value.type) and not value.assumed and "id" not in value.words
+    ]
+    needs = [need] if need else [value.assuming("unnamed argument") for value in numbers if value.code != subject.code]
+    if is_number(subject.type) and len(needs) == 1:
+        yield compared(reader, subject, "<" if no else ">=", needs[0])
+
+
+@rule(
+    "test", "add_up_to|adds_up_to|total|totals|sum_to|sums_to|come_to|comes_to|totalling|totaling|adding_up_to <words>"
+)
+def adds_up_to(reader: Reader, subject: Value, words: Span) -> Readings:
+    if (flow := as_flow(reader, subject)) and (whole := total(reader, flow)):
+        yield from reader.tests(words, whole)
 
 
 @rule("test", "<words>", "to|on|at|in|of <words>")
 def equal_to(reader: Reader, subject: Value, words: Span) -> Readings:
     if len(words) > (2 if reader.reach.is_entity(subject.type) else 5):
         return
-    for other in limits(reader, words):
+    for other in limits(reader, words, subject):
         if (is_boolean(other.type) and other.uses) or other.flow:
             continue
         is_dated = subject.type in MOMENTS and other.type.simple_name in ("DayOfWeek", "Month")
@@ -284,6 +244,8 @@ def _relation(reader: Reader, part: Value, other: Value, siblings: list[Value]) 
         kind = words_in(other.type.simple_name)[-1:]
         keys = [key for key in parts_of(reader, other) if part.words == (*kind, *key.words)]
         return compared(reader, part, "==", keys[0]) if keys else None
+    if reader.reach.element(part.type) and reader.reach.element(other.type):
+        return None
     if reader.reach.element(part.type):
         found = holds(reader, part, other)
     elif reader.reach.element(other.type):
@@ -330,9 +292,8 @@ def of_a_property(reader: Reader, subject: Value, words: Span) -> Readings:
         for part in owned(reader, subject, words[start:end]):
             if not is_boolean(part.type) or after[-1:] in (("true",), ("false",)):
                 for rest in rests:
-                    yield from (
-                        test.assuming(*("slightly unusual",) * bool(start)) for test in reader.tests(rest, part)
-                    )
+                    for test in reader.tests(rest, part):
+                        yield minding_null(reader, part, test).assuming(*("slightly unusual",) * bool(start))
                 if reader.reach.element(part.type) and not start and not part.flow:
                     yield from (
                         holds(reader, part, value) for value in reader.values(after[after[0] in ("with", "as") :])
@@ -349,10 +310,13 @@ def of_the_value(reader: Reader, subject: Value, words: Span) -> Readings:
 def after_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
     """`published after 2003`, `living in the city`: a verb that no name explains only leads to the comparison."""
     verb, rest = words[0], words[1:]
-    is_light = verb in LINKING_VERBS or (
-        verb.endswith(("ed", "ing")) and reader.are_foreign((verb,)) and verb not in thesaurus().words
-    )
-    if is_light and rest and (rest[0] in PREPOSITIONS or any(rest[0] == key.split()[0] for key in _ANY | _TIMES)):
+    is_unknown = verb.endswith(("ed", "ing", "s", "en", "ught")) and reader.are_foreign((verb,))
+    is_light = verb in LINKING_VERBS or (is_unknown and verb not in thesaurus().words)
+    if (is_unknown or verb in _POSSESSING) and 0 < len(rest) <= 3:
+        # `speaks the language`
+        owned_ = (test for test in reader.tests(("has", *rest), subject) if ".contains(" in test.code)
+        yield from (test.assuming("linking verb") for test in owned_)
+    if is_light and rest and (rest[0] in PREPOSITIONS or any(rest[0] == key.split()[0] for key in ANY | _TIMES)):
         yield from (test.assuming("linking verb") for test in reader.tests(rest, subject))
     for end in (1, 2) if len(words) > 2 and words[0] in LINKING_VERBS else ():
         yield from (

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from limner.engine.generate.compose.code.comparisons import is_empty, is_lacking
-from limner.engine.generate.compose.code.flows import as_flow, function
+from limner.engine.generate.compose.code.flows import as_flow, flow_in, function
 from limner.engine.generate.compose.code.kinds import held_by, is_boolean
 from limner.engine.generate.compose.code.reductions import matching
-from limner.engine.generate.compose.expressions.names import names
+from limner.engine.generate.compose.conditions.states import minding_null
+from limner.engine.generate.compose.expressions.names import names, two_called
 from limner.engine.generate.compose.expressions.queries import tests_of_each
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import THINGS
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import AND, OR, Value, both, either, negated
+from limner.engine.generate.compose.values import AND, OR, Value, both, either, made, negated
 from limner.engine.generate.hint.link import is_plural, singular
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import BOOLEAN
@@ -29,11 +30,11 @@ _QUANTIFIER = "|".join(word.replace(" ", "_") for word in _QUANTIFIERS)
 
 def _conjoined(left: Value, right: Value) -> Value | None:
     """`gold and silver customers` are those that are either."""
-    if left.code == right.code:
+    if right.code in (left.code, negated(left).code):
         return None
-    is_choice = " == " in left.code and left.code.rpartition(" == ")[0].endswith(
-        right.code.rpartition(" == ")[0] or "\0"
-    )
+    holder = right.code.rpartition(" == ")[0]
+    is_choice = bool(holder and left.code.rpartition(" == ")[0].endswith(holder))
+    is_choice |= "noun" in left.assumed[-1:] and "noun" in right.assumed[-1:]
     found = either(left, right) if is_choice and left.binding != AND else both(left, right)
     return found.assuming("slightly unusual") if OR in (left.binding, right.binding) and not is_choice else found
 
@@ -69,7 +70,7 @@ def passes_one_of_several(reader: Reader, subject: Value, left: Value, right: Va
 def sharing_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
     """`starts with "a" or "b"`, `divisible by 3 but not by 9`."""
     for at in range(2, len(words) - 1):
-        if words[at] in ("or", "and", "but") and len(words) - at <= 4:
+        if words[at] in ("or", "and", "but") and len(words) - at <= 4 and words[at + 1] not in _QUANTIFIERS:
             is_denied = words[at + 1] == "not"
             for left in reader.tests(words[:at], subject):
                 for size in range(1, min(at, 4)):
@@ -114,7 +115,7 @@ def as_a_noun(reader: Reader, subject: Value, words: Span) -> Readings:
     if not reader.element or reader.element.code != subject.code:
         return
     if len(words) == 1 and is_plural(words[0]) and words[0] not in THINGS:
-        yield from (test.assuming("slightly unusual") for test in reader.tests((singular(words[0]),), subject))
+        yield from (test.assuming("noun") for test in reader.tests((singular(words[0]),), subject))
     for at, word in enumerate(words[:4] if len(words) > 1 else ()):
         if word in THINGS or (
             set(names(reader, (word,), subject) or ()) < {"inflected", "other number", "by its type", "part of a name"}
@@ -122,7 +123,7 @@ def as_a_noun(reader: Reader, subject: Value, words: Span) -> Readings:
         ):
             sides = [reader.tests(side, subject) for side in (words[:at], words[at + 1 :]) if side]
             found = sides[0] if len(sides) == 1 else [both(one, other) for one in sides[0] for other in sides[1]]
-            yield from (test.assuming("slightly unusual") for test in found)
+            yield from (test.assuming("noun") for test in found)
 
 
 @rule("test", "<words>")
@@ -135,8 +136,8 @@ def of_what_it_holds(reader: Reader, subject: Value, words: Span) -> Readings:
 
 @rule("condition", "<subject:value> <words>", "has|have|can|will <subject:value> <words>")
 def clause(reader: Reader, subject: Value, words: Span) -> Readings:
-    if subject.constant is None:
-        yield from reader.tests(words, subject)
+    for test in reader.tests(words, subject) if subject.constant is None else ():
+        yield minding_null(reader, subject, test)._replace(topic=subject.bare())
 
 
 @rule(
@@ -156,8 +157,28 @@ def of_two(reader: Reader, one: Value, other: Value, which: str, words: Span) ->
 @rule("condition", "<words>")
 def of_the_unsaid(reader: Reader, words: Span) -> Readings:
     for subject in reader.subjects:
-        yield from reader.tests(words, subject)
+        yield from (test._replace(topic=test.topic or subject.bare()) for test in reader.tests(words, subject))
     yield from (value for value in reader.values(words) if is_boolean(value.type) and value.uses)
+
+
+@rule("condition", "it|they|we|he|she [is|are|was|were|has|have|did] [denied=not] <flag:value>")
+def by_a_flag(reader: Reader, denied: str, flag: Value) -> Readings:
+    if is_boolean(flag.type) and flag.code.isidentifier() and flag.uses:
+        yield negated(flag) if denied else flag
+
+
+@rule("condition", "which=both|either|neither|either_of|neither_of|one_of|both_of [two] <noun> <words>")
+def of_a_pair(reader: Reader, which: str, noun: Span, words: Span) -> Readings:
+    """`both accounts are active`."""
+    if pair := two_called(reader, noun):
+        for left, right in zip(*(reader.tests(words, each)[:1] for each in pair)):
+            found = (both if which.startswith("both") else either)(left, right)
+            yield negated(found) if which.startswith("neither") else found
+
+
+@rule("test", "can|may|could|will not <words>")
+def is_unable(reader: Reader, subject: Value, words: Span) -> Readings:
+    yield from map(negated, reader.tests(("can", *words), subject))
 
 
 @rule("condition", "<words> <subject:value>")
@@ -191,7 +212,24 @@ def quantified(reader: Reader, word: str, words: Span) -> Readings:
             reader.flows(words[:at]) if at else [flow for value in reader.subjects if (flow := as_flow(reader, value))]
         )
         for flow in flows:
-            yield from (matching(flow, quantifier, test) for test in tests_of_each(reader, flow, words[at:]))
+            rest = words[at + (words[at] == "'s") :]
+            yield from (matching(flow, quantifier, test) for test in tests_of_each(reader, flow, rest))
+
+
+@rule("test", "<before> word=any|all|every|each|none|at_least_one|one [one] [of] <items>")
+def with_each_of(reader: Reader, subject: Value, before: Span, word: str, items: Span) -> Readings:
+    """`has all of the required skills`, `is allergic to any of the drugs`."""
+    if len(before) > 3 or len(items) > 5 or len(reader.elements) > 1:
+        return
+    for flow in reader.flows(items):
+        if subject.uses.isdisjoint(flow.uses):
+            item = flow_in(flow).item
+            for test in reader.about(item, item).tests((*before, "it"), subject):
+                whole = test.code.removesuffix(f".contains({item.code})")
+                if _QUANTIFIERS[word] == "all" and whole != test.code and reader.reach.is_a(flow.type, "Collection"):
+                    yield made(f"{whole}.containsAll({flow.code})", BOOLEAN, flow, test)
+                else:
+                    yield matching(flow, _QUANTIFIERS[word], test)
 
 
 @rule("test", "[has|have] word=all|each [of_them] <words>", "has|have|contains|contain|holds word=only <words>")

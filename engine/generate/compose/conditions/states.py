@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 
+from limner.engine.english.identifiers import word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.comparisons import (
     compared,
@@ -17,20 +19,31 @@ from limner.engine.generate.compose.code.comparisons import (
 )
 from limner.engine.generate.compose.code.fitting import number
 from limner.engine.generate.compose.code.flows import as_flow, flow_in, stream_code
-from limner.engine.generate.compose.code.kinds import CHAR, ENTRY, held_by, is_boolean, is_number, is_whole
+from limner.engine.generate.compose.code.kinds import (
+    CHAR,
+    DOUBLE,
+    ENTRY,
+    MOMENTS,
+    held_by,
+    is_boolean,
+    is_number,
+    is_whole,
+)
 from limner.engine.generate.compose.code.reductions import size_of
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.expressions.texts import CLASS, CLASSES
+from limner.engine.generate.compose.expressions.times import DEADLINES
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import PRODUCT, Value, either, made, negated, relation
-from limner.engine.generate.hint.link import by_spelling, said_in
+from limner.engine.generate.compose.values import PRODUCT, Value, both, either, made, negated, relation
+from limner.engine.generate.hint.link import by_spelling, kinship, said_in
 from limner.engine.generate.hint.parse import string_literal
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import unbox
 from limner.engine.java.types import BOOLEAN, STRING
 
 ZERO = number(Decimal(0))
+_OF_AN_EVENT = word_set("at on date time by to")
 _DAY = "java.time.DayOfWeek"
 
 
@@ -70,7 +83,38 @@ def states(reader: Reader, subject: Value, words: Span) -> Iterator[tuple[Value,
 def in_state(reader: Reader, subject: Value, words: Span) -> Readings:
     for holder, value in states(reader, subject, words):
         found = compared(reader, holder, "==", value)
+        found = (found and holder.topic and minding_null(reader, holder.topic, found)) or found
         yield found and (negated(found).assuming("slightly unusual") if value.jumps else found)
+    for part in parts_of(reader, subject) if said_in(words) and reader.reach.is_entity(subject.type) else ():
+        for constant in reader.reach.constants_of(reader.reach.element(part.type) or STRING):
+            if (assumed := by_spelling(said_in(words), constant.words)) is not None:
+                yield holds(reader, part.assuming(*assumed, "slightly unusual"), constant)
+
+
+def minding_null(reader: Reader, value: Value, test: Value) -> Value:
+    """With a check first, if the hint warns that the value may be null."""
+    is_meant = reader.reading.nullable and reader.link(reader.reading.nullable, value.words) is not None
+    is_null = is_absent(value.bare()) if is_meant and "null" not in test.code else None
+    return both(negated(is_null), test) if is_null else test
+
+
+@rule("test", "<words>")
+def has_happened(reader: Reader, subject: Value, words: Span) -> Readings:
+    """`insured` has an insurance, and `unshipped` no date of shipping."""
+    if len(words) > 1 or not words[0].endswith(("ed", "paid", "sent")) or not reader.reach.is_entity(subject.type):
+        return
+    for word, is_so in ((words[0], True), *((other, False) for other in thesaurus().opposites(words[0]))):
+        for part in parts_of(reader, subject):
+            is_mark = part.type in MOMENTS or held_by(part.type) or reader.reach.is_entity(part.type)
+            is_named = kinship(word, part.words[0]) in (0, 1, 2) and _OF_AN_EVENT.issuperset(part.words[1:])
+            if is_mark and is_named and DEADLINES.isdisjoint(part.words) and (is_null := is_absent(part)):
+                yield (negated(is_null) if is_so else is_null).assuming("property")
+
+
+@rule("test", "NaN|nan|not_number")
+def not_a_number(reader: Reader, subject: Value) -> Readings:
+    if unbox(subject.type) == DOUBLE:
+        yield made(f"Double.isNaN({subject.code})", BOOLEAN, subject)
 
 
 @rule("test", "word=null|missing|absent|unset|unknown|not_found|none|not_there|nonexistent")
@@ -79,9 +123,12 @@ def absent(reader: Reader, subject: Value, word: str) -> Readings:
         yield is_empty(reader, subject) if subject.flow else is_absent(subject)
 
 
-@rule("test", "present|set|exists|exist|found|defined|known|there|given|provided|supplied")
-def present(reader: Reader, subject: Value) -> Readings:
-    yield from (value and negated(value) for value in absent(reader, subject, ""))
+@rule("test", "word=present|set|exists|exist|found|defined|known|there|given|provided|supplied|filled_in")
+def present(reader: Reader, subject: Value, word: str) -> Readings:
+    if word in ("given", "provided", "supplied") and (subject.topic or reader.elements):
+        return
+    if not subject.origin or word in ("present", "set"):
+        yield from (value and negated(value) for value in absent(reader, subject, ""))
 
 
 @rule("test", "empty [string|list]")
@@ -181,10 +228,7 @@ def made_of(
         and (count is None or isinstance(count.constant, Decimal))
         and not kind.startswith("number")
     ):
-        is_bare = reader.reading.tokens.span[max(0, reader.reading.tokens.span.index(kind.split()[0]) - 1)] in (
-            "is",
-            "are",
-        )
+        is_bare = any(a in ("is", "are") and b == kind.split()[0] for a, b in pairwise(reader.reading.tokens.span))
         ends = {"e": f"(?s).*{one}", "": f"{one}+" if every or is_bare else f"(?s).*{one}.*"}.get(
             verb[:1], f"(?s){one}.*"
         )
@@ -200,7 +244,7 @@ def has_duplicates(reader: Reader, subject: Value, none: str) -> Readings:
 
 @rule(
     "test",
-    "has|have|having|with|got|contain~|own~|use~|carry~|hold~ [any|some|at_least_one|one_or_more] <words>"
+    "has|have|having|with|got|contain~|own~|use~|carry~|hold~|had [any|some|at_least_one|one_or_more] <words>"
     " [set|left|on_file]",
 )
 @rule(
@@ -212,6 +256,8 @@ def has_duplicates(reader: Reader, subject: Value, none: str) -> Readings:
 def having(reader: Reader, subject: Value, words: Span, none: str = "", amount: str = "") -> Readings:
     for part in owned(reader, subject, words):
         lacking = is_empty(reader, part) if part.flow else is_lacking(reader, part)
+        if none == "out of" and not is_number(part.type):
+            continue
         if lacking and (is_number(part.type) or not amount) and not (reader.reach.is_enum(part.type) and part.assumed):
             yield (lacking if none else negated(lacking)).assuming("slightly unusual")
 

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from limner.engine.generate.compose.code import reductions
-from limner.engine.generate.compose.code.flows import COLLECTORS, as_flow, flow_in, function, mapped, stream_code
-from limner.engine.generate.compose.code.kinds import generic, is_boolean, is_number
-from limner.engine.generate.compose.expressions.queries import on_flows, tests_of_each
+from limner.engine.generate.compose.code.flows import (
+    as_flow,
+    condition_of,
+    flow_in,
+    mapped,
+    stream_code,
+)
+from limner.engine.generate.compose.code.kinds import DOUBLE, is_number
+from limner.engine.generate.compose.expressions.queries import on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Flow, Reduction, Value, made, text
+from limner.engine.generate.compose.values import PRODUCT, Value, made, text
 from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.types import BOOLEAN, STRING
 
-_COUNT = "count|counts|counted|number|how_many|tally|num|total_number|count_up|count_how_many|amount_of|total_count"
+_COUNT = (
+    "count|counts|counted|number|how_many|tally|num|total_number|count_up|count_how_many|amount_of|total_count"
+    "|headcount|count_number|total_up_number"
+)
 _JOIN = "join~|concatenate~|concat|glue~|combine~"
 _SEPARATED = "separated|delimited"
-_PER = "per|by|for_each|for_every|in_each|of_each|grouped_by|by_each|keyed_by|from_each|at_each|on_each|broken_down_by"
 
 
 @rule("step", f"{_COUNT} [them|those] [are_there|there_are|do_we_have|we_have]")
@@ -80,7 +85,8 @@ def product(reader: Reader, flow: Value) -> Readings:
 
 @rule(
     "step",
-    f"{_JOIN}|{_SEPARATED} [them] [together] with|by|using|on <separator:value> [between|in_between|between_them]",
+    f"{_JOIN}|{_SEPARATED} [them] [together] [into_one_string|into_string] with|by|using|on <separator:value>"
+    " [between|in_between|between_them]",
 )
 @rule(
     "step",
@@ -108,82 +114,24 @@ def run_together(reader: Reader, flow: Value) -> Readings:
     yield (found := reductions.joined(reader, flow, text('""'))) and found.assuming("far-fetched")
 
 
-def _group_keys(reader: Reader, flow: Flow, words: Span) -> Iterator[tuple[int, Value]]:
-    """A key may be of the elements as they were before a mapping."""
-    depths = [len(flow.stages), *(at for at, stage in enumerate(flow.stages) if stage.operation in ("map", "flatMap"))]
-    for depth in depths:
-        item = flow.stages[depth].item if depth < len(flow.stages) else flow.item
-        for key in reader.keys(words, item):
-            if not key.flow and key.code != item.code:
-                yield depth, key
-            elif not key.flow and depth == len(flow.stages):
-                yield depth, key.assuming("unusual")
-
-
-@rule("step", f"[,] {_PER} <words>")
-def per_group(reader: Reader, subject: Value, words: Span) -> Readings:
-    if reduction := subject.reduction:
-        for depth, key in _group_keys(reader, reduction.flow, words):
-            yield reductions.grouped(reader, reduction, depth, key)
-    elif reader.reach.mapping(reader.goal.type):
-        yield from (value and value.assuming("unusual") for value in by_group(reader, subject, verb="", words=words))
-
-
-@rule(
-    "step",
-    "verb=group~|bucket~|index~|key~|map~|organise~|organize~|split|partition~|categorize~ [them] by|on|per|under"
-    " <words>",
-)
-@on_flows
-def by_group(reader: Reader, subject: Value, verb: str, words: Span) -> Readings:
-    """The wanted type says whether a key has one element or many."""
-    flow, wanted = flow_in(subject), reader.reach.mapping(reader.goal.type)
-    is_index = verb.startswith(("index", "key", "map"))
-    if wanted and not verb.startswith("group"):
-        is_index = not reader.reach.element(wanted[1])
-    for depth, key in _group_keys(reader, flow, words):
-        yield reductions.grouped(reader, Reduction("index" if is_index else "list", flow), depth, key)
-        if wanted and is_number(wanted[1]) and is_number(flow.item.type) and not verb:
-            yield reductions.grouped(reader, Reduction("sum", flow), depth, key.assuming("default"))
-
-
-@rule("step", "partition~|split|separate~|group~ [them] by|on|into [whether] <words> [and_not|or_not|and_rest]")
-@on_flows
-def partitioned(reader: Reader, flow: Value, words: Span) -> Readings:
-    item = flow_in(flow).item
-    for test in tests_of_each(reader, flow, words):
-        code = f"{stream_code(flow_in(flow))}.collect({COLLECTORS}.partitioningBy({function(item, test)}))"
-        yield made(code, generic("Map", BOOLEAN, generic("List", item.type)), flow, test)
-
-
-@rule("value", "[map|lookup|index|dictionary|table] [of|from|each|:] <key> ->|to <value>")
-def keyed(reader: Reader, key: Span, value: Span) -> Readings:
-    if not reader.reach.mapping(reader.goal.type) and "map" not in reader.reading.tokens.span:
-        return
-    for found in reader.values(value):
-        many = as_flow(reader, found)
-        if found.reduction:
-            yield from reader.steps(("per", *key), found)
-        elif many:
-            yield from reader.steps(("keyed", "by", *key), many)
-
-
-@rule("step", "group~ [them] by <key> and|,|then|,_then|,_and <words>")
-@on_flows
-def grouped_then(reader: Reader, flow: Value, key: Span, words: Span) -> Readings:
-    for value in reader.steps(words[:-1] if words[-1] in ("each", "them") else words, flow):
-        if value.reduction:
-            yield from reader.steps(("per", *key), value)
-
-
-@rule(
-    "value",
-    "how_often|how_many_times|frequency_of|frequencies_of|occurrences_of|count_occurrences_of|count_how_often [each]"
-    " <items> [occurs|appears]",
-)
-@rule("value", "<items> frequencies|frequency|histogram")
-def frequencies(reader: Reader, items: Span) -> Readings:
+@rule("value", "[what] kind=percentage|percent|share|fraction|proportion|ratio|rate of <items>")
+def share(reader: Reader, kind: str, items: Span) -> Readings:
     for flow in reader.flows(items):
-        item = flow_in(flow).item
-        if not is_boolean(item.type) and (item.type == STRING or not reader.reach.is_entity(item.type)):
-            yield reductions.grouped(reader, Reduction("count", flow_in(flow)), len(flow_in(flow).stages), item, flow)
+        source = as_flow(reader, flow_in(flow).source)
+        part, whole = reductions.size_of(reader, flow), source and reductions.size_of(reader, source)
+        if condition_of(flow_in(flow)) and part and whole and not flow_in(flow).source.type.name.endswith("Stream"):
+            scale = "100.0 * " if kind.startswith("percent") else "(double) "
+            yield made(f"{scale}{part.code} / {whole.code}", DOUBLE, part, binding=PRODUCT, words=(kind,))
+
+
+@rule("value", "for_each|for_every|per <key> ,|:|-> <words>")
+def for_each_key(reader: Reader, key: Span, words: Span) -> Readings:
+    for value in reader.values(words) if len(key) <= 3 else ():
+        yield from reader.steps(("per", *key), value) if value.reduction else ()
+
+
+@rule(
+    "value", "how_many <items> each|every <key> has|have|holds|had|got", "how_many <items> does|do|did each <key> have"
+)
+def count_for_each(reader: Reader, items: Span, key: Span) -> Readings:
+    yield from reader.values(("count", *items, "per", *key))

@@ -5,22 +5,41 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from limner.engine.english.identifiers import FUNCTION_WORDS
+from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
+from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.kinds import MOMENTS, held_by, is_boolean, is_jdk
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.phrases import PREPOSITIONS
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value
-from limner.engine.generate.hint.link import Assumptions, Words, by_spelling, kinship, words_in
+from limner.engine.generate.hint.link import Assumptions, Words, by_spelling, kinship, said_in, words_in
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import erase, is_open
-from limner.engine.java.types import OBJECT, VARARGS, Method, Type
+from limner.engine.java.types import BOOLEAN, OBJECT, VARARGS, Method, Type
 
 _MOST_ARGUMENTS = 6
 _MOST_WAYS = 8
-_JOINTS = PREPOSITIONS | {",", "and", "but"}
-_EQUALS = (("=",), (":",), ("of",), ("to",), ("as",), ("set", "to"), ("changed", "to"), ("is",), ("replaced", "by"), ())
+_ADDRESSEES = (("to",), ("recipient",), ("address",))
+_JOINTS = PREPOSITIONS | {",", "and", "but", "only"}
+_AROUND_A_FLAG = word_set("not no longer mark marked flag flagged it them as is now yet set make")
+_EQUALS = (
+    ("=",),
+    (":",),
+    ("of",),
+    ("to",),
+    ("as",),
+    ("set", "to"),
+    ("changed", "to"),
+    ("is",),
+    ("replaced", "by"),
+    ("it",),
+    ("it", "as"),
+    ("on",),
+    ("at",),
+    ("in",),
+    (),
+)
 
 
 class Slot(NamedTuple):
@@ -54,6 +73,13 @@ def arguments_in(
     """The ways to read words as a list of values, each perhaps after a preposition and one of the `labels`."""
     if not words or not most:
         return [] if words else [[]]
+    if (
+        len(words) > 2
+        and words[0].endswith(("ed", "ing"))
+        and words[1] in PREPOSITIONS
+        and reader.are_foreign(words[:1])
+    ):
+        words = words[1:]
     start = next((at for at, word in enumerate(words) if word not in _JOINTS), len(words))
     joint, ways = words[start - 1] if start else "", []
     for end in range(start + 1, len(words) + 1):
@@ -66,6 +92,7 @@ def arguments_in(
 
 def _argument(reader: Reader, words: Span, labels: Sequence[Words], joint: str) -> Iterator[Argument]:
     yield from (Argument((), value, joint) for value in reader.values(words))
+    yield from flags_in(words, labels)
     for size in range(1, min(3, len(words)) + 1):
         if any(reader.link(words[:size], label) is not None for label in labels):
             for mark in _EQUALS:
@@ -82,6 +109,16 @@ def _argument(reader: Reader, words: Span, labels: Sequence[Words], joint: str) 
             )
 
 
+def flags_in(words: Span, labels: Sequence[Words]) -> Iterator[Argument]:
+    """`urgent`, `no longer pending`, `marked as paid`."""
+    name = tuple(word for word in words if word not in _AROUND_A_FLAG)
+    is_so = {"not", "no"}.isdisjoint(words)
+    for label in labels if said_in(name) else ():
+        for said, value in ((name, is_so), *(((word,), not is_so) for word in thesaurus().opposites(name[-1]))):
+            if by_spelling(said_in(said), label) in ((), ("inflected",), ("minor word",)):
+                yield Argument(label, Value(str(value).lower(), BOOLEAN).assuming("slightly unusual"))
+
+
 def affinity(value: Words, slot: Words) -> Assumptions | None:
     """Whether something so called suits a parameter or property so called."""
     options = [found for found in (by_spelling(value, slot), by_spelling(slot, value)) if found is not None]
@@ -96,12 +133,18 @@ def placed(reader: Reader, argument: Argument, slot: Slot) -> Value | None:
     if held_by(value.type) and not held_by(slot.type):
         value = value.assuming("unusual")
     fitted = None if value.flow and not reader.reach.element(slot.type) else fit(reader, value, slot.type)
+    if fitted and "findFirst" in fitted.code and "first" not in reader.reading.tokens.span:
+        fitted = fitted.assuming("far-fetched")
     if fitted is None and not argument.label and reader.reach.is_entity(value.type):
         # `for the customer`, where the parameter is `customerId`.
         kind = words_in(value.type.simple_name)
         parts = [
             p for p in parts_of(reader, value) if slot.words in (p.words, (*kind, *p.words), (*kind[-1:], *p.words))
         ]
+        is_addressee = argument.joint in ("to", "") and slot.words[-1:] in _ADDRESSEES
+        parts += [p for p in parts_of(reader, value) if is_addressee and "email" in p.words]
+        # `from the tenant`, where the parameter is `fromIban`.
+        parts += [p for p in parts_of(reader, value) if slot.words == (argument.joint, *p.words)]
         return next((found.assuming("argument") for part in parts if (found := fit(reader, part, slot.type))), None)
     if fitted is None or argument.label:
         assumed = reader.link(argument.label, slot.words) if argument.label else None
@@ -125,7 +168,7 @@ def unsaid(reader: Reader, slot: Slot) -> Iterator[Value]:
             value.type.is_primitive and bool(slot.words)
         )
         if is_exact and (fitted := fit(reader, value, slot.type)):
-            assumed = affinity(value.words, slot.words)
+            assumed = () if slot.words == value.words[-1:] == ("id",) else affinity(value.words, slot.words)
             if assumed is not None:
                 yield fitted.assuming("argument", *assumed)
             elif not is_boolean(slot.type) and not value.code.isupper():

@@ -2,8 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from limner.engine.generate.compose.code.fitting import plain
-from limner.engine.generate.compose.code.flows import as_flow, before_last, flattened, flow_in, mapped, resumed
+from limner.engine.generate.compose.code.flows import (
+    as_flow,
+    before_last,
+    flattened,
+    flow_in,
+    mapped,
+    resumed,
+    streamed,
+)
 from limner.engine.generate.compose.code.kinds import held_by, is_boolean
 from limner.engine.generate.compose.expressions.names import parts_of, within_optional
 from limner.engine.generate.compose.patterns import Readings, openers, rule
@@ -24,7 +34,14 @@ _ONLY_AFTER = frozenset(
 @rule("value", "<subject:value> <rest>")
 def then_stepped(reader: Reader, subject: Value, rest: Span) -> Readings:
     if subject.constant is None or not reader.reach.is_enum(subject.type):
-        yield from reader.steps(rest, subject)
+        yield from _stepped(reader, rest, subject)
+
+
+def _stepped(reader: Reader, words: Span, subject: Value) -> Iterator[Value]:
+    """Nobody asks to trim or round a literal."""
+    for value in reader.steps(words, subject):
+        is_idle = subject.constant is not None and not value.uses and not value.unit
+        yield value.assuming("far-fetched") if is_idle else value
 
 
 def _could_lead(reader: Reader, head: Span) -> bool:
@@ -45,7 +62,7 @@ def around(reader: Reader, words: Span) -> Readings:
         head = words[:start]
         if _could_lead(reader, head):
             for subject in reader.values(words[start + (words[start] in ("of", "among", "across", "over")) :]):
-                yield from reader.steps(head, subject)
+                yield from _stepped(reader, head, subject)
         for end in range(start + 1, len(words)) if words[0] in openers("step") and start <= 3 else ():
             if words[end] not in _ENDS_A_STEP and reader.reading.is_spelled("step", head + words[end:]):
                 for subject in reader.values(words[start:end]):
@@ -64,12 +81,12 @@ def of_the_unsaid(reader: Reader, words: Span) -> Readings:
                     yield from (value.assuming("hop") for value in reader.steps(words, part))
 
 
-@rule("step", f"{THEN}|:|-> <step:step>")
+@rule("step", f"{THEN}|:|->|-|+ <step:step>")
 def next_step(reader: Reader, subject: Value, step: Value) -> Readings:
     yield step
 
 
-@rule("step", "<one:step> and|, <rest>")
+@rule("step", "<one:step> and|,|+ <rest>")
 def two_steps(reader: Reader, subject: Value, one: Value, rest: Span) -> Readings:
     """Only for `trim and lowercase the name`; a chain after its subject is read from the left."""
     if len(rest) <= 2:
@@ -91,7 +108,8 @@ def on_each(reader: Reader, subject: Value, words: Span) -> Readings:
             yield from reader.steps(words, plain(reader, subject))
         item = reader.item(held, subject.words)
         for body in reader.about(item).steps(words, item):
-            yield within_optional(subject, item, body)
+            if "ofNullable" not in body.code and "!= null ?" not in body.code:
+                yield within_optional(subject, item, body)
     elif flow := as_flow(reader, subject):
         item = flow_in(flow).item
         for body in reader.about(item).steps(words, item):
@@ -104,12 +122,37 @@ def on_each(reader: Reader, subject: Value, words: Span) -> Readings:
 @rule("step", "<words>")
 def before_mapping(reader: Reader, subject: Value, words: Span) -> Readings:
     """In `titles sorted by year` the year is the books'."""
-    if subject.flow and (found := before_last(subject, "map", "flatMap")):
+    is_in_turn = "then" in reader.reading.tokens.span
+    if subject.flow and (found := before_last(subject, "map", "flatMap", *("limit",) * (not is_in_turn))):
         earlier, stage = found
         for value in reader.steps(words, earlier):
             added = value.flow.stages[len(flow_in(earlier).stages) :] if value.flow else ()
-            if added and all(each.operation in ("filter", "sorted") and each.body for each in added):
+            is_sorted = added and stage.body and all(each.operation in ("filter", "sorted") for each in added)
+            if _narrows(earlier, value) or is_sorted:
                 yield resumed(value, stage, subject.flow.item).assuming("slightly unusual")
+    elif subject.flow and (found := before_last(subject, "sorted", "distinct")):
+        for narrower in filter(None, before_mapping(reader, found[0], words)):
+            yield resumed(narrower, found[1], subject.flow.item) if _narrows(found[0], narrower) else None
+
+
+def _narrows(before: Value, after: Value) -> bool:
+    """Whether only filters were added."""
+    if not after.flow or after.code == before.code:
+        return False
+    one, other = (
+        [stage.code for stage in flow_in(each).stages if stage.operation != "filter"] for each in (before, after)
+    )
+    return one == other
+
+
+@rule("step", "<words>")
+def before_summing_up(reader: Reader, subject: Value, words: Span) -> Readings:
+    """In `total per customer, paid orders only` the last words are about what was added up."""
+    if subject.summary and words[0] not in (",", "and", "then", ";", "or"):
+        whole = streamed(subject.summary.flow)
+        for value in reader.steps(words, whole):
+            if _narrows(whole, value) and (found := subject.summary.again(value)):
+                yield found._replace(assumed=value.assumed, cost=value.cost).assuming("slightly unusual")
 
 
 @rule("value", f"<key> of|for|over|across|from [{EACH}] <items>", f"for {EACH} <items> [,|:] <key>")

@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
+import re
+
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.comparisons import is_absent
-from limner.engine.generate.compose.code.fitting import fit, plain
+from limner.engine.generate.compose.code.fitting import fit, null_safe, plain
 from limner.engine.generate.compose.code.flows import flow_in
 from limner.engine.generate.compose.code.kinds import held_by, is_number
 from limner.engine.generate.compose.code.reductions import first
-from limner.engine.generate.compose.expressions.names import names
+from limner.engine.generate.compose.expressions.names import names, names_type
+from limner.engine.generate.compose.failures import says_failure
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import ELSE, IF, UNLESS
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import CHOICE, OR, Value, block, made, negated
+from limner.engine.generate.compose.values import CHOICE, OR, Value, made, negated
 from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.generics import box, promote
-from limner.engine.java.types import NULL, STRING
+from limner.engine.java.generics import promote
+from limner.engine.java.types import NULL, STRING, Type
 
 _NOTHING = word_set("no not none nothing missing absent empty unknown null without nobody unset never")
 _AROUND_NOTHING = word_set("""
     there is are was were it its they them we do does did can be have has had any one such found find exist exists
     present match matches matching available set given result results list array collection in known entry at all got
-    yet configured listed defined left input stored mapped key value , of map qualifies qualify
+    yet configured listed anyone anybody someone else he she that this who with to for exists defined left input stored
+    mapped key value , of map qualifies qualify
 """)
-_FAILS = word_set(
-    "fails fail failure error errors exception invalid throws unparseable unparsable malformed garbage bad"
-)
-_FAILS_IF_NOT = word_set("number valid parse parseable numeric integer int parsed date")
-_AROUND_FAILURE = word_set("it its is that this parsing input on can be one does any text string value not ,")
-_DEFAULT = (
+DEFAULT = (
     "or|else|otherwise|or_else|default|defaults|default_to|defaults_to|defaulting_to|fall_back_to|falling_back_to"
     "|fallback"
     "|falls_back_to|with_default|with_fallback|fall_back_on|or_use|use|finally|fallback_to|or_return|return|or_just"
@@ -41,13 +40,18 @@ def says_absent(reader: Reader, words: Span, subject: Value) -> bool:
     sources = [subject, *([subject.reduction.flow.source] if subject.reduction else []), *(subject.entry or ())]
     sources += [value for value in reader.variables if value.code in subject.uses]
     rest = tuple(word for word in words if word not in _NOTHING | _AROUND_NOTHING)
+    kind = held_by(subject.type) or subject.type
     is_named = not rest or any(names(reader, rest, source) is not None for source in sources)
+    is_named = is_named or any(
+        names_type(reader, rest, type_) is not None for type_ in _found_types(reader, subject, kind)
+    )
     return is_named and sum(word in _NOTHING for word in words) == 1
 
 
-def says_failure(words: Span) -> bool:
-    is_negated = "not" in words and not _FAILS_IF_NOT.isdisjoint(words)
-    return (is_negated or not _FAILS.isdisjoint(words)) and (_FAILS | _FAILS_IF_NOT | _AROUND_FAILURE).issuperset(words)
+def _found_types(reader: Reader, subject: Value, kind: Type) -> list[Type]:
+    """The project's classes that the value is or was read from."""
+    owners = [subject.topic.type] if subject.topic else []
+    return [kind, *owners, *(type_ for type_ in reader.reach.types if f"{type_.name}::" in subject.code)]
 
 
 def as_one(subject: Value) -> Value:
@@ -58,15 +62,15 @@ def as_one(subject: Value) -> Value:
 
 @rule(
     "step",
-    f"{_DEFAULT} <other:value>",
-    f"[{_DEFAULT}] <other:value> {_WHEN} <absent>",
-    f"{IF} <absent> [,] {_DEFAULT} <other:value>",
+    f"{DEFAULT} <other:value>",
+    f"[{DEFAULT}] <other:value> {_WHEN} <absent>",
+    f"{IF} <absent> [,] {DEFAULT} <other:value>",
 )
 @rule("step", "<other:value> otherwise|by_default|as_default|as_fallback", "with <other:value> as default|fallback")
 def by_default(reader: Reader, subject: Value, other: Value, absent: Span = ()) -> Readings:
     if absent and not says_absent(reader, absent, subject):
         return
-    subject = as_one(subject)
+    subject = null_safe(reader, subject) or as_one(subject) if not held_by(subject.type) else subject
     if held := held_by(subject.type):
         if held_by(other.type):
             yield (
@@ -82,7 +86,9 @@ def by_default(reader: Reader, subject: Value, other: Value, absent: Span = ()) 
     elif subject.entry and (value := fit(reader, other, subject.type)):
         table, key = subject.entry
         yield table.call(f"getOrDefault({key.code}, {value.code})", subject.type, key, value, words=subject.words)
-    elif subject.reduction and other.constant == 0 and subject.reduction.operation in ("sum", "count"):
+    elif (subject.flow and other.adapt and not other.words and subject.flow.stages) or (
+        subject.reduction and other.constant == 0 and subject.reduction.operation in ("sum", "count")
+    ):
         yield subject.after(other)
     elif (
         (is_null := is_absent(subject))
@@ -90,36 +96,10 @@ def by_default(reader: Reader, subject: Value, other: Value, absent: Span = ()) 
         and other.type != NULL
         and "empty" not in absent
         and subject.code != other.code
+        and not subject.code.startswith("new ")
+        and not re.search(r"\.(valueOf|parse\w*)\(", subject.code)
     ):
         yield (found := chosen(reader, negated(is_null), subject, other)) and found.assuming("unusual")
-
-
-@rule("step", f"[{_DEFAULT}] <other:value> {_WHEN} <failure>", f"{IF}|on <failure> [,] [{_DEFAULT}] <other:value>")
-def on_failure(reader: Reader, subject: Value, other: Value, failure: Span) -> Readings:
-    if not says_failure(failure) or "(" not in subject.code:
-        return
-    type_ = reader.goal.type if held_by(reader.goal.type) else box(subject.type) if other.type == NULL else subject.type
-    tried, fallback = fit(reader, subject, type_), fit(reader, other, type_)
-    if tried and fallback:
-        name, error = (
-            reader.unused_name("parsed" if "parse" in subject.code else "result", "outcome"),
-            reader.unused_name("e", "error"),
-        )
-        attempt = block("try", "\n".join((*tried.setup, f"{name} = {tried.code};")))
-        handler = block(f" catch ({_thrown_by(subject)} {error})", f"{name} = {fallback.code};")
-        yield made(name, type_, tried, fallback, words=subject.words)._replace(
-            setup=(f"{type_} {name};", attempt + handler)
-        )
-
-
-def _thrown_by(value: Value) -> str:
-    if value.type.name.startswith("java.time.") and ".parse(" in value.code:
-        return "java.time.format.DateTimeParseException"
-    if is_number(value.type) and (".parse" in value.code or value.code.startswith("new ")):
-        return "NumberFormatException"
-    if "java.nio.file.Files." in value.code:
-        return "java.io.IOException"
-    return "IllegalArgumentException" if ".valueOf(" in value.code else "RuntimeException"
 
 
 def chosen(reader: Reader, condition: Value, then: Value, otherwise: Value) -> Value | None:
@@ -153,49 +133,31 @@ def conditions_about(reader: Reader, words: Span, *subjects: Value) -> list[Valu
     "value",
     f"<then:value> {IF}|for <words> [,|;] {ELSE}|or [,] <otherwise:value>",
     f"<then:value> {IF}|for <words> ,|;|and <otherwise:value> {ELSE}|for_rest|for_everyone_else",
+    f"{IF} <words> ,|then|,_then|->|: <then:value> [,|;] {ELSE} <otherwise:value>",
 )
-@rule("value", f"{IF} <words> ,|then|,_then|->|: <then:value> [,|;] {ELSE} <otherwise:value>")
+def either_value(reader: Reader, then: Value, words: Span, otherwise: Value) -> Readings:
+    yield from _either(reader, then, words, otherwise, first=then)
+
+
 @rule(
     "value",
-    f"<otherwise:value> ,|or|,_or|,_but|but|; [just] <then:value> {IF}|for <words>",
+    f"<otherwise:value> ,|or|,_or|,_but|but|;|,_falling_back_to|falling_back_to|,_else [just] <then:value> {IF}|for"
+    " <words>",
     f"<otherwise:value> [,] {UNLESS} <words> ,|then|,_then|,_in_which_case <then:value>",
+    f"<otherwise:value> {UNLESS} <words> [,|;] {ELSE} <then:value>",
 )
-@rule("value", f"<otherwise:value> {UNLESS} <words> [,|;] {ELSE} <then:value>")
-def either_value(reader: Reader, then: Value, words: Span, otherwise: Value) -> Readings:
-    subjects = sorted((then, otherwise), key=lambda value: not value.uses)
-    if (not held_by(otherwise.type) or held_by(then.type)) and not (
-        otherwise.entry and says_absent(reader, words, otherwise)
-    ):
-        yield from (
-            chosen(reader, condition, then, otherwise) for condition in conditions_about(reader, words, *subjects)
-        )
+def usual_value(reader: Reader, then: Value, words: Span, otherwise: Value) -> Readings:
+    yield from _either(reader, then, words, otherwise, first=otherwise)
 
 
-@rule("value", f"<then:value> {IF}|for <words> ,|; <otherwise:value>")
-def first_of_several(reader: Reader, then: Value, words: Span, otherwise: Value) -> Readings:
-    if otherwise.binding == CHOICE:
-        yield from either_value(reader, then, words, otherwise)
-
-
-@rule("value", "<words> ->|gets|get|is|:|= <then:value> ,|; <rest>")
-def by_case(reader: Reader, words: Span, then: Value, rest: Span) -> Readings:
-    """`gold gets 15, silver 5, everyone else 0`."""
-    if then.constant is not None:
-        for otherwise in _other_cases(reader, rest):
-            yield from (chosen(reader, condition, then, otherwise) for condition in reader.conditions(words))
-
-
-def _other_cases(reader: Reader, words: Span) -> list[Value]:
-    words = tuple(word for word in words if word not in ("->", "gets", "get", ":", "="))
-    if (
-        len(words) > 1
-        and {"else", "otherwise", "others", "rest", "default"}.intersection(words[:-1])
-        and "," not in words
-    ):
-        return reader.values(words[-1:]) if len(words) <= 3 else []
-    end = words.index(",") if "," in words else 0
-    cases = (by_case(reader, words[: end - 1], then, words[end + 1 :]) for then in reader.values(words[end - 1 : end]))
-    return [value for found in cases for value in found if value] if end > 1 else []
+def _either(reader: Reader, then: Value, words: Span, otherwise: Value, first: Value) -> Readings:
+    """`first` is the one that the hint says first, and that `it` means."""
+    subjects = sorted((then, otherwise), key=lambda value: (not value.uses, value is not first))
+    is_lookup = (held_by(otherwise.type) and not held_by(then.type)) or otherwise.entry
+    is_parse = re.search(r"\.(valueOf|parse\w*)\(", otherwise.code) and says_failure(words)
+    if not (is_lookup and (not otherwise.entry or says_absent(reader, words, otherwise))) and not is_parse:
+        for condition in conditions_about(reader, words, *subjects):
+            yield chosen(reader, condition, then, otherwise)
 
 
 @rule(

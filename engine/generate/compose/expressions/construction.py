@@ -12,10 +12,11 @@ from limner.engine.generate.compose.expressions.arguments import (
     arguments_in,
     assigned,
     completed,
+    flags_in,
     slots_of,
     unsaid,
 )
-from limner.engine.generate.compose.expressions.names import names_type, parts_of
+from limner.engine.generate.compose.expressions.names import names_type
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import MAKE
 from limner.engine.generate.compose.reader import Reader
@@ -23,7 +24,7 @@ from limner.engine.generate.compose.scene import camel_case
 from limner.engine.generate.compose.values import Value, made, statement
 from limner.engine.generate.hint.link import said_in, words_in
 from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.types import BOOLEAN, STATIC, Method, Type
+from limner.engine.java.types import STATIC, Method, Type
 
 _FROM_THE_PLACE = (
     "from|with|using|out_of|for [these|those|all|given] args|arguments|params|parameters|inputs|values|fields"
@@ -48,7 +49,7 @@ def _builder(reader: Reader, type_: Type) -> tuple[str, Type] | None:
     return None
 
 
-def _makers(reader: Reader, type_: Type) -> Iterator[tuple[str, Method]]:
+def makers(reader: Reader, type_: Type) -> Iterator[tuple[str, Method]]:
     for method in reader.reach.constructors(type_):
         yield f"new {type_.name}{'<>' * bool(type_.args)}", method
     for method in reader.reach.methods(type_):
@@ -82,7 +83,7 @@ def built(reader: Reader, type_: Type, arguments: Sequence[Argument]) -> Iterato
             chain = "".join(f".{links[at][0].name}({value.code})" for at, value in chosen.items())
             yield made(f"{builder[0]}{chain}.build()", type_, *chosen.values(), words=words)
     setters = [each for each in reader.reach.properties(type_) if each.store]
-    for head, method in _makers(reader, type_):
+    for head, method in makers(reader, type_):
         needed = slots_of(method)
         spare = [each for each in setters if each.words not in (slot.words for slot in needed)]
         extra = [
@@ -110,8 +111,11 @@ def _wants_all(reader: Reader) -> bool:
 
 
 def _labels(reader: Reader, type_: Type) -> list[tuple[str, ...]]:
-    slots = [slot for _, method in _makers(reader, type_) for slot in slots_of(method)]
-    return [*(slot.words for slot in slots), *(each.words for each in reader.reach.properties(type_))]
+    slots = [slot for _, method in makers(reader, type_) for slot in slots_of(method)]
+    slots += [slot for builder in filter(None, [_builder(reader, type_)]) for _, slot in _links(reader, builder[1])]
+    return list(
+        dict.fromkeys([*(slot.words for slot in slots), *(each.words for each in reader.reach.properties(type_))])
+    )
 
 
 def _adjectives(reader: Reader, words: Span, type_: Type) -> list[list[Argument]]:
@@ -119,15 +123,31 @@ def _adjectives(reader: Reader, words: Span, type_: Type) -> list[list[Argument]
     if not words:
         return [[]]
     ways = [[Argument((), value)] for value in reader.values(words) if value.constant is not None]
-    flags = [each for each in reader.reach.properties(type_) if is_boolean(each.type)]
-    if any(reader.link(words, each.words) is not None for each in flags):
-        ways.append([Argument(words, Value("true", BOOLEAN))])
-    return ways
+    flags = [each.words for each in reader.reach.properties(type_) if is_boolean(each.type)]
+    return ways + [[flag] for flag in flags_in(words, flags)]
+
+
+@rule("value", "<words>")
+def new_by_its_noun(reader: Reader, words: Span) -> Readings:
+    """`an order for the customer`, where an order is wanted and none is at hand."""
+    wanted = reader.goal.type
+    if not reader.reach.is_entity(wanted) or words != reader.reading.tokens.span or len(words) < 3:
+        return
+    if not any(wanted.name in str(value.type) for value in reader.variables):
+        yield from (value.assuming("unusual") for value in new_object(reader, words) if value and value.type == wanted)
 
 
 @rule("value", f"{MAKE} [new] <words>", f"{MAKE} [new] <words> {_FROM_THE_PLACE}")
 def new_object(reader: Reader, words: Span) -> Readings:
-    for start in range(min(2, len(words))):
+    goal = reader.goal.type
+    for type_ in [goal] if reader.reach.is_entity(goal) else reader.reach.types if not goal.is_known else ():
+        # `a new truck` is a vehicle.
+        kinds = [each.type for each in reader.reach.properties(type_) if each.words[-1] in ("type", "kind")]
+        for before in _adjectives(reader, words[:1], type_) if kinds else ():
+            if before[0].value.type in kinds:
+                for after in arguments_in(reader, words[1:], _labels(reader, type_)):
+                    yield from built(reader, type_, [*before, *after])
+    for start in range(min(3, len(words))):
         for end in range(start + 1, min(start + 3, len(words)) + 1):
             for type_, assumed in classes(reader, words[start:end]):
                 for before in _adjectives(reader, words[:start], type_):
@@ -142,60 +162,6 @@ def converted(reader: Reader, subject: Value, noun: Span) -> Readings:
         for type_, assumed in classes(reader, noun):
             found = built(inner, type_, []) if type_.name != subject.type.name else ()
             yield from (value.assuming(*assumed) for value in found if subject.uses <= value.uses)
-
-
-@rule(
-    "value",
-    "[make|create] asked=copy|clone|same|duplicate|new_copy [of] <original:value> [,] [but] [with|except] <changes?>",
-)
-@rule("value", "<original:value> [,] but|with|but_with <changes>")
-def copied(reader: Reader, original: Value, changes: Span, asked: str = "") -> Readings:
-    if not reader.reach.is_entity(original.type) or original.code.startswith("new "):
-        return
-    is_asked = bool(asked)
-    if is_asked or reader.goal.type.name == original.type.name:
-        yield from (value.assuming(*("unusual",) * (not is_asked)) for value in with_changes(reader, original, changes))
-
-
-def with_changes(reader: Reader, original: Value, changes: Span) -> Iterator[Value]:
-    parts = parts_of(reader, original.bare())
-    ways = arguments_in(reader, changes, [part.words for part in parts])
-    for size in range(1, min(3, len(changes))):
-        for part in reader.members(changes[:size], original.bare()):
-            ways += [
-                [Argument(changes[:size], value)]
-                for value in reader.steps(changes[size:], part)
-                if value.type == part.type
-            ]
-    for arguments in ways:
-        if not any(each.value.code == part.code for each in arguments for part in parts):
-            yield from (value.after(original) for value in copy_of(reader, original.bare(), arguments))
-
-
-def copy_of(reader: Reader, original: Value, arguments: Sequence[Argument]) -> Iterator[Value]:
-    own = {part.words: part for part in parts_of(reader, original)}
-    for head, method in _makers(reader, original.type):
-        slots = slots_of(method)
-        is_whole = len(slots) >= sum(bool(part.store) for part in own.values())
-        if slots and is_whole and all(slot.words in own for slot in slots):
-            for given in assigned(reader, slots, arguments)[:2]:
-                values = [given.get(at) or own[slot.words] for at, slot in enumerate(slots)]
-                yield _by_wither(reader, original, slots, given) or made(
-                    f"{head}({', '.join(value.code for value in values)})", original.type, *values, words=original.words
-                )
-
-
-def _by_wither(reader: Reader, original: Value, slots: Sequence[Slot], given: dict[int, Value]) -> Value | None:
-    withers = {
-        words_in(m.name)[1:]: m
-        for m in reader.reach.methods(original.type)
-        if m.name.startswith("with") and len(m.params) == 1
-    }
-    if not given or any(slots[at].words not in withers for at in given):
-        return None
-    for at, value in given.items():
-        original = original.call(f"{withers[slots[at].words].name}({value.code})", original.type, value)
-    return original
 
 
 @rule("action", "call|invoke|delegate_to|chain_to super|superclass|parent|base [class] [constructor] <words?>")

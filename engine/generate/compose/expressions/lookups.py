@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from limner.engine.english.identifiers import word_set
+from limner.engine.generate.compose.code.comparisons import is_absent
 from limner.engine.generate.compose.code.fitting import fit
+from limner.engine.generate.compose.code.flows import as_flow, filtered, flattened, flow_in, mapped
 from limner.engine.generate.compose.code.kinds import held_by, is_jdk
 from limner.engine.generate.compose.expressions.arguments import Argument, Slot, filled, slots_of
 from limner.engine.generate.compose.expressions.names import names_type, parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader, per_reader
-from limner.engine.generate.compose.values import PRIMARY, Value, made
-from limner.engine.generate.hint.link import Assumptions, by_spelling, is_plural, said_in, words_in
+from limner.engine.generate.compose.values import PRIMARY, Value, made, negated
+from limner.engine.generate.hint.link import Assumptions, by_spelling, is_plural, said_in, singular, words_in
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import STATIC, Method
 
@@ -26,7 +28,11 @@ def entry_of(reader: Reader, table: Value, key: Value) -> Value | None:
     if pair is None or key.flow or key.code == table.code:
         return None
     own = table.words[table.words.index("by") + 1 :] if "by" in table.words else ()
-    parts = [part.assuming("property") for part in parts_of(reader, key) if part.words in (own, ("id",))]
+    parts = [
+        part.assuming("property")
+        for part in parts_of(reader, key)
+        if own in (part.words, (*key.words[-1:], *part.words)) or part.words == ("id",)
+    ]
     fitted = next(filter(None, (fit(reader, option, pair[0]) for option in (key, *parts))), None)
     if fitted is None:
         return None
@@ -59,7 +65,7 @@ def found(reader: Reader, noun: Span, key: Argument | None, where: Value | None 
         if assumed is None or is_jdk(kind) or (where and where.code != holder.code) or (key and not method.params):
             continue
         if noun and bool(element) != is_plural(said_in(noun)[-1]):
-            assumed = (*assumed, "other number")
+            assumed = (*assumed, "other number", *("far-fetched",) * bool(element and not method.params))
         for values in filled(reader, slots_of(method), [key] if key else []):
             dot = "" if holder.code == "this" else f"{holder.code}."
             code = f"{dot}{method.name}({', '.join(value.code for value in values)})"
@@ -83,7 +89,7 @@ def _in_map(reader: Reader, table: Value, noun: Span, key: Argument | None, slot
     options: list[Assumptions | None] = [reader.link(noun, own), names_type(reader, noun, pair[1])] if noun else [()]
     if len(noun) == 1 and noun[0] in ("value", "entry", "count", "counter", "list", "total", "tally"):
         options.append(("by its type",))
-    elif len(noun) > 1 and noun[-1] in ("count", "counter", "list", "entry"):
+    elif len(noun) > 1 and noun[-1] in ("count", "counter", "list", "entry", "total", "tally"):
         options.append(reader.link(noun[:-1], own))
     assumed = min((option for option in options if option is not None), key=len, default=None)
     if assumed is None or (
@@ -131,3 +137,45 @@ def from_where(reader: Reader, value: Value, where: Value) -> Readings:
         saved = tuple(word for word in value.assumed if word in ("lookup", "owner", "subject"))[:1]
         is_holder = not is_jdk(where.type) or reader.reach.element(where.type) or reader.reach.mapping(where.type)
         yield value._replace(cost=value.cost - 0.15 * len(saved)).after(where) if is_holder else None
+
+
+@rule("member", "<noun>")
+def found_for(reader: Reader, owner: Value, noun: Span) -> Readings:
+    """`the customer's accounts`, from a repository."""
+    if said_in(noun) and reader.reach.is_entity(owner.type) and owner.code.isidentifier():
+        yield from (value.assuming("hop") for value in found(reader, noun, Argument((), owner)) if not value.entry)
+
+
+@rule(
+    "step",
+    "find~|look~|lookup|fetch~|load~|resolve~|map~|turn~|convert~ [up] [each|them|each_one] [up] [to|into|as] <noun?>",
+)
+def each_looked_up(reader: Reader, subject: Value, noun: Span) -> Readings:
+    flow = as_flow(reader, subject)
+    if flow and is_jdk(flow_in(flow).item.type) and (not noun or said_in(noun)):
+        item = flow_in(flow).item
+        for value in found(reader.about(item), tuple(map(singular, noun)), Argument((), item)):
+            if value.entry:
+                each = mapped(reader, flow, value)
+                is_null = each and is_absent(flow_in(each).item)
+                yield each and is_null and filtered(each, negated(is_null))
+            else:
+                yield flattened(reader, flow, value) or mapped(reader, flow, value)
+
+
+@rule("value", f"<noun> {_KEYED} <keys>")
+def by_keys(reader: Reader, noun: Span, keys: Span) -> Readings:
+    if said_in(noun) and is_plural(noun[-1]) and len(keys) <= 3:
+        for flow in reader.flows(keys):
+            yield from each_looked_up(reader, flow, noun)
+
+
+@rule(
+    "step",
+    "skip~|ignore~|drop~|omit~|leave_out|leaving_out|without [any|those|ones|ids|keys] [that|which] [are|is|can|do]"
+    " unknown|missing|not_found|not_be_found|not_exist|unresolved|misses [ones|ids|keys]",
+)
+def only_the_found(reader: Reader, subject: Value) -> Readings:
+    last = subject.flow.stages[-1] if subject.flow and subject.flow.stages else None
+    if last and last.body and (held_by(last.body.type) or last.code.endswith("nonNull)")):
+        yield subject

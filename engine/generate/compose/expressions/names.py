@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.arithmetic import elapsed
-from limner.engine.generate.compose.code.flows import as_flow, flattened, flow_in, function, mapped
+from limner.engine.generate.compose.code.comparisons import compared
+from limner.engine.generate.compose.code.flows import as_flow, filtered, flattened, flow_in, function, mapped
 from limner.engine.generate.compose.code.kinds import (
     DATE,
     ENTRY,
@@ -29,6 +30,7 @@ from limner.engine.java.types import STRING, Type
 
 _MOST_OWNERS = 12
 _COLLECTION_NOUNS = word_set("list array collection set input stream map queue")
+_PEOPLE = word_set("people person persons member members folks")
 _TEXT_NOUNS = word_set("text string input str sentence word")
 _NUMBER_NOUNS = word_set("number value amount input int integer num")
 _LENGTH_NOUNS = word_set("length size len chars characters letters count")
@@ -58,7 +60,8 @@ def names(reader: Reader, words: Span, value: Value) -> Assumptions | None:
     options = [reader.link(words, value.words) if words != (value.code,) else ()]
     if options[0] is None or "meaning" in options[0]:
         by_type = names_type(reader, words, element or value.type)
-        if is_container and len(words) == 1 and words[0] in _COLLECTION_NOUNS | THINGS - PRONOUNS:
+        is_people = words[-1] in _PEOPLE and not is_jdk(element or STRING) and reader.are_foreign(words)
+        if is_container and len(words) == 1 and (words[0] in _COLLECTION_NOUNS | THINGS - PRONOUNS or is_people):
             by_type, is_many = (), True
         options.insert(0, None if by_type is None else (*by_type, "by its type"))
     found = next((option for option in options if option is not None), None)
@@ -86,8 +89,11 @@ def named(reader: Reader, words: Span) -> Readings:
             )
     if not said_in(words):
         return
+    is_a_variable = any(said_in(words) == value.words for value in reader.reach.variables)
     for value in (*([reader.topic] if reader.topic else []), *reader.variables):
         if (assumed := names(reader, words, value)) is not None:
+            if {"part of a name", "half a name"}.intersection(assumed) and value.code in reader.reading.tokens.span:
+                assumed += ("unusual",)
             yield value.assuming(*assumed, *("slightly unusual",) * bool(reader.topic and value is not reader.topic))
         pair = reader.reach.mapping(value.type)
         if pair and not is_jdk(pair[1]) and (assumed := names_type(reader, words, pair[1])) is not None:
@@ -96,7 +102,13 @@ def named(reader: Reader, words: Span) -> Readings:
         if (assumed := by_spelling(said_in(words), constant.words)) is not None:
             yield constant.assuming(*assumed)
     for owner in owners(reader):
-        yield from reader.members(words, owner)
+        is_shadowed = is_a_variable and not reader.elements
+        yield from (value.assuming(*("slightly unusual",) * is_shadowed) for value in reader.members(words, owner))
+    if len(words) > 1 and reader.are_foreign(words[:1]) and not words[0].endswith(("ed", "s")):
+        # `the yearly allowance`: one number or text cannot be narrowed down.
+        for value in reader.variables:
+            if said_in(words[1:]) == value.words and (is_number(value.type) or value.type in (STRING, *MOMENTS)):
+                yield value.assuming("loose noun")
     if len(words) == 1 and is_plural(words[0]) and reader.are_foreign(words):
         containers = [value for value in reader.subjects if as_flow(reader, value)]
         if len(containers) == 1 and is_jdk(flow_in(as_flow(reader, containers[0]) or containers[0]).item.type):
@@ -122,6 +134,12 @@ def asked_for(reader: Reader, value: Value) -> Readings:
     yield value.assuming("filler")
 
 
+@rule("value", "<value:value> one")
+def that_one(reader: Reader, value: Value) -> Readings:
+    if value.code.isidentifier() and reader.reach.is_entity(value.type):
+        yield value.assuming("filler")
+
+
 @rule("value", "list|set|array|collection|stream of <items>")
 def container_of(reader: Reader, items: Span) -> Readings:
     yield from (flow.assuming("filler") for flow in reader.flows(items))
@@ -139,6 +157,8 @@ def member_of(reader: Reader, whole: Span, words: Span, joint: str = "") -> Read
     if not reader.reading.could_be("member", words) or not (joint or said_in(whole[-1:])):
         return
     for owner in reader.values(whole):
+        if owner.code.endswith("orElse(null)"):
+            continue
         # `book titles`, but not `loans due`.
         is_odd = not joint and (is_plural(whole[-1]) or len(whole) > 3)
         yield from (value.assuming(*("far-fetched",) * is_odd) for value in reader.members(words, owner))
@@ -250,6 +270,9 @@ def _of_each(reader: Reader, owner: Value, words: Span, *, directly: bool = Fals
     item = flow_in(flow).item
     inner = reader.about(item)
     bodies = list(_own(inner, item, words)) if directly else inner.members(words, item)
+    if directly and not bodies:
+        near = (part for part in parts_of(inner, item) if reader.reach.is_entity(part.type))
+        bodies = [value.assuming("hop") for part in near for value in _own(inner, part, words)]
     for body in bodies:
         if is_boolean(body.type):
             continue
@@ -264,10 +287,54 @@ def _of_each(reader: Reader, owner: Value, words: Span, *, directly: bool = Fals
 
 @rule("member", "<inner:member> ['s] <words>", "<words> of <inner:member>")
 def member_of_member(reader: Reader, owner: Value, inner: Value, words: Span) -> Readings:
-    if not inner.flow:
+    if not inner.flow or is_plural(words[-1]):
         yield from reader.members(words, inner)
 
 
 @rule("member", f"{POSSESSIVES}|'s <member:member>")
 def own_member(reader: Reader, owner: Value, member: Value) -> Readings:
     yield member
+
+
+@rule("value", "<owner:value> 's <words>", f"{POSSESSIVES} <words>")
+def described_member(reader: Reader, words: Span, owner: Value | None = None) -> Readings:
+    """`the sprint's open tickets`."""
+    for at in range(1, min(len(words), 4)):
+        for each in [owner] if owner else owners(reader):
+            for many in reader.members(words[at:], each) if reader.reach.is_entity(each.type) else ():
+                yield from reader.steps(words[:at], many) if reader.reach.element(many.type) else ()
+
+
+@rule("member", "<words>")
+def pointing_back(reader: Reader, owner: Value, words: Span) -> Readings:
+    """A customer's orders are those, of the orders at hand, that have this customer."""
+    if not said_in(words) or not reader.reach.is_entity(owner.type) or len(reader.elements) > 1:
+        return
+    for many in reader.variables:
+        element = reader.reach.element(many.type)
+        if not element or element == owner.type or not reader.reach.is_entity(element):
+            continue
+        if (assumed := names(reader, words, many)) is not None and (flow := as_flow(reader, many)):
+            for link in links(reader, flow_in(flow).item, owner):
+                found = filtered(flow, link)
+                yield found and found.assuming(
+                    *(word for word in assumed if word != "other number"), "slightly unusual"
+                )
+
+
+def links(reader: Reader, item: Value, other: Value) -> Iterator[Value]:
+    """That `item` refers to `other`, itself or by its key."""
+    kind = words_in(other.type.simple_name)[-1:]
+    keys = {(*kind, *key.words): key for key in parts_of(reader, other)}
+    options = [(part, other if part.type == other.type else keys.get(part.words)) for part in parts_of(reader, item)]
+    found = [test for part, key in options if key and (test := compared(reader, part, "==", key))]
+    yield from (test.assuming(*("guessed property",) * (len(found) > 1)) for test in found)
+
+
+def two_called(reader: Reader, noun: Span) -> list[Value]:
+    """The two variables of the type that a noun names, if there are just two."""
+    things = [
+        value for value in reader.variables if reader.reach.is_entity(value.type) and "field" not in value.assumed
+    ]
+    found = [value for value in things if len(noun) <= 2 and names_type(reader, noun, value.type) is not None]
+    return found[::-1] if len(found) == 2 else []

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from limner.engine.english.thesaurus import Adjective, thesaurus
 from limner.engine.generate.compose.code.flows import Keys, before_last, flow_in, ordered, resumed, staged, streamed
-from limner.engine.generate.compose.code.kinds import DURATION, ENTRY, MOMENTS, is_boolean, is_number
+from limner.engine.generate.compose.code.kinds import DATE, DURATION, ENTRY, MOMENTS, is_boolean, is_number
 from limner.engine.generate.compose.code.reductions import extreme, size_of
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.expressions.queries import is_count, on_flows
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
-from limner.engine.generate.compose.phrases import SUPERLATIVE
+from limner.engine.generate.compose.phrases import COMPARATIVE, SUPERLATIVE
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made
-from limner.engine.generate.hint.link import by_spelling
+from limner.engine.generate.hint.link import by_spelling, singular
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import STRING, VOID
 
@@ -26,6 +26,7 @@ _DOWN += "|reverse_alphabetical|reverse_alphabetically|reverse_chronological|z_t
 _DIRECTIONS = {"first", "last", "top", "order", *f"{_UP}|{_DOWN}".split("|")} - {"reverse", "reversed", "backwards"}
 _LONG_FORMS = [f"{degree} {word}" for degree in ("most", "least") for word in (*thesaurus().adjectives, "recently")]
 EXTREME = f"{SUPERLATIVE}|{any_of(_LONG_FORMS)}"
+_DEGREE = f"{EXTREME}|{COMPARATIVE}"
 
 
 def adjective_of(words: str) -> Adjective:
@@ -60,7 +61,8 @@ def measures(reader: Reader, adjective: Adjective, subject: Value) -> Iterator[t
     for place, word in enumerate(adjective.measures):
         for part in parts:
             assumed = by_spelling((word,), part.words)
-            if assumed is not None and "synonym" not in assumed and part.type not in (STRING, *MOMENTS):
+            is_said = any(singular(word) == singular(own) for own in part.words)
+            if assumed is not None and is_said and part.type not in (STRING, *MOMENTS):
                 found = part.assuming(*assumed[:1], *("unusual",) * min(place, 2))
                 yield from filter(None, [direction(reader, adjective._replace(time=0), found)])
     times = [part for part in parts if part.type in MOMENTS or (is_number(part.type) and "year" in part.words)]
@@ -104,10 +106,10 @@ def by_nature(reader: Reader, item: Value, up: str = "", down: str = "") -> Read
 
 @rule(
     "order",
-    f"[with|from] degree={EXTREME} <words?> end=first|last|on_top|at_top|at_end",
+    f"[with|from] degree={_DEGREE} <words?> end=first|last|on_top|at_top|at_end",
     f"[from] degree={EXTREME} to {EXTREME}",
 )
-@rule("order", f"<words> [,|:] [with|from] degree={EXTREME} [one|ones] end=first|last|on_top|at_top|at_end")
+@rule("order", f"<words> [,|:] [with|from] degree={_DEGREE} [one|ones] end=first|last|on_top|at_top|at_end")
 @rule("order", f"<words> [,] [from] degree={EXTREME} to {EXTREME}")
 def by_degree(reader: Reader, item: Value, degree: str, words: Span = (), end: str = "first") -> Readings:
     for key, is_high in extremes(reader, item, degree, () if words in (("one",), ("ones",)) else words):
@@ -136,6 +138,7 @@ def by_test(reader: Reader, item: Value, words: Span, end: str) -> Readings:
 
 _TIES = (
     "ties|tie|break_ties|breaking_ties|ties_broken|tie_break|tiebreak|on_tie|on_ties|for_ties|if_equal|with_ties_broken"
+    "|tiebreaker|tie_breaker|when_equal|if_tied|when_tied|in_case_of_tie|among_equals|within_that|within_each|secondary"
 )
 
 
@@ -147,7 +150,18 @@ def then_by(reader: Reader, item: Value, one: Value, other: Value) -> Readings:
         yield _order((*one.keys, *other.keys), one, other)
 
 
-@rule("step", f"{SORT} [them|it] [by|on|according_to|,|:] <words>", "in_order_of <words>")
+@rule(
+    "order",
+    "<one:order> ,|;|and|,_and|then [for|on|if] within|same|equal [same|each] <key> [,|:|->] [by] <other:order>",
+)
+@rule("order", "<one:order> ,|;|and|,_and|then|,_then [by] <other:order> within|for_same|for_equal [same|each] <key>")
+def within_a_key(reader: Reader, item: Value, one: Value, key: Span, other: Value) -> Readings:
+    is_day = key in (("day",), ("date",)) and one.keys[-1][0].type == DATE
+    if is_day or any(found.code == one.keys[-1][0].code for found in reader.keys(key, item)):
+        yield from then_by(reader, item, one, other)
+
+
+@rule("step", f"{SORT} [them|it] [by|on|according_to|,|:|so|so_that|->] <words>", "in_order_of <words>")
 @on_flows
 def sorted_by(reader: Reader, flow: Value, words: Span) -> Readings:
     for order in reader.read("order", words, flow_in(flow).item):
@@ -176,6 +190,15 @@ def sorted_naturally(reader: Reader, flow: Value) -> Readings:
 def the_most(reader: Reader, flow: Value, degree: str, words: Span) -> Readings:
     for key, is_high in extremes(reader, flow_in(flow).item, degree, () if words == ("one",) else words):
         yield extreme(reader, flow, ((key, is_high),))
+
+
+@rule("step", "[that|which|who] [is|was|were] <verb> end=first|last|most_recently")
+@on_flows
+def first_in_time(reader: Reader, flow: Value, verb: Span, end: str) -> Readings:
+    """`who was hired first`."""
+    for key in reader.keys(verb, flow_in(flow).item) if len(verb) == 1 else ():
+        if key.type in MOMENTS:
+            yield extreme(reader, flow, ((key.assuming("slightly unusual"), end != "first"),))
 
 
 @rule(

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import wraps
 
+from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.comparisons import holds, is_absent
 from limner.engine.generate.compose.code.fitting import fit, number, plain
 from limner.engine.generate.compose.code.flows import (
@@ -20,26 +21,33 @@ from limner.engine.generate.compose.code.flows import (
     staged,
     stream_code,
 )
-from limner.engine.generate.compose.code.kinds import generic, held_by, is_whole
+from limner.engine.generate.compose.code.kinds import ENTRY, generic, held_by, is_whole
 from limner.engine.generate.compose.code.reductions import first, last, size_of
+from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import IF, LINKING_VERBS, UNLESS
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import SUM, Flow, Value, made, negated
+from limner.engine.generate.compose.values import SUM, Value, made, negated
 from limner.engine.generate.hint.link import kinship
 from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.types import STRING, Type
+from limner.engine.java.types import STRING
 
 DROP = (
     "remove|removes|removing|drop|drops|dropping|skip|skipping|exclude|excluding|ignore|ignoring|except|except_for"
     "|without"
     "|filter_out|filtering_out|leave_out|leaving_out|omit|omitting|discard|discarding|but_not|not_counting|other_than"
-    "|get_rid_of|weed_out|strip_out|throw_away|throw_out|apart_from|minus|do_not_count|do_not_include|no"
+    "|hide|hiding|leaving_aside|not_including|get_rid_of|weed_out|strip_out|throw_away|throw_out|apart_from|minus"
+    "|do_not_count|do_not_include|no"
 )
 KEEP = (
     "keep|keeps|keeping|only|retain|filter|filter_to|filter_by|filter_for|filter_on|filtered_to|filtered_by|select|just"
 )
 _RELATED = 0.4
+# They go with an amount or a list without narrowing it, unless some name has them.
+_OF_AMOUNTS = word_set("""
+    sold bought booked worked driven travelled traveled spent earned consumed logged recorded billed charged played
+    stored carried covered offered involved seen listed represented mentioned appear appears appearing occur occurs
+""")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
@@ -59,7 +67,14 @@ def tests_of_each(reader: Reader, flow: Value, words: Span) -> list[Value]:
     return reader.about(item).tests(words, item)
 
 
-@rule("step", "<words>", f"{KEEP} [only] <words>")
+@rule(
+    "step",
+    "<words>",
+    f"{KEEP} [only] <words>",
+    "<words> only",
+    "[only] count~|consider~|include~|use~ only <words>",
+    "only count~|consider~|include~|use~|for|of <words>",
+)
 @on_flows
 def kept(reader: Reader, flow: Value, words: Span) -> Readings:
     if words[0] not in (",", "and", "then", "or"):
@@ -99,7 +114,8 @@ def all_but(reader: Reader, items: Span) -> Readings:
 
 @rule(
     "step",
-    "distinct|unique|different|dedupe~|dedup~|deduplicate~|de_dupe|uniq|uniquely|once_each|each_once|each_only_once",
+    "distinct|unique|different|dedupe~|dedup~|deduplicate~|de_dupe|uniq|uniquely|once_each|each_once|each_only_once"
+    "|only_once|each_listed_once|each_one_once|each_just_once",
     f"[with] {DROP}|free_of [any] duplicates|dupes|dups|repeats|repetitions",
     "duplicates|dupes removed|dropped",
 )
@@ -112,6 +128,9 @@ def distinct(reader: Reader, flow: Value) -> Readings:
 @rule("step", "flatten~|flat [into_one_list|into_single_list]")
 @on_flows
 def flat(reader: Reader, flow: Value) -> Readings:
+    if flow_in(flow).item.type.name == ENTRY:
+        yield flattened(reader, flow, parts_of(reader, flow_in(flow).item)[1])
+        return
     has_been = any(stage.operation == "flatMap" for stage in flow_in(flow).stages)
     yield flow if has_been else flattened(reader, flow, flow_in(flow).item)
 
@@ -123,8 +142,8 @@ def is_count(value: Value) -> bool:
 @rule(
     "step",
     "[take|keep|only|just] [only] first <count:value>",
-    "limit~|cap~|truncate~ [to|at] <count:value> [results|items|entries]",
-    "at_most|up_to|no_more_than|max|take <count:value> [results|items|entries|of_them]",
+    "limit~|cap~|truncate~ [to|at] <count:value> [results|items|entries|hits]",
+    "at_most|up_to|no_more_than|max|take <count:value> [results|items|entries|of_them|hits]",
     "<count:value> at_most|max",
 )
 @on_flows
@@ -193,18 +212,6 @@ def as_kind(reader: Reader, flow: Value, kind: str) -> Readings:
     yield flow if is_goal or (kind == "list" and flow_in(flow).stages) else fit(reader, flow, wanted)
 
 
-@rule("value", "<one> and|plus|followed_by|with <other> combined|together|concatenated|merged")
-@rule("value", "combine|concatenate|concat|merge|union_of <one> and|with <other>")
-def combined(reader: Reader, one: Span, other: Span) -> Readings:
-    for left in reader.flows(one):
-        for right in reader.flows(other):
-            flow = flow_in(left)
-            if flow.item.type == flow_in(right).item.type and left.code != right.code:
-                code = f"java.util.stream.Stream.concat({stream_code(flow)}, {stream_code(flow_in(right))})"
-                whole = made(code, Type("java.util.stream.Stream", generic("List", flow.item.type).args), left, right)
-                yield whole._replace(flow=Flow(whole.bare(), code, flow.item))
-
-
 @rule("step", "[only] <words>")
 def kept_in_optional(reader: Reader, subject: Value, words: Span) -> Readings:
     held = held_by(subject.type)
@@ -225,7 +232,7 @@ def as_implied(reader: Reader, subject: Value, verb: Span) -> Readings:
 
 
 def relates(reader: Reader, verb: str, nouns: Span) -> bool:
-    if verb in LINKING_VERBS or verb in ("used", "involved", "seen", "listed", "represented", "mentioned", "use"):
+    if verb in LINKING_VERBS or (verb in _OF_AMOUNTS and reader.are_foreign((verb,))) or verb in ("used", "use"):
         return True
     is_participle = verb.endswith(("ed", "ing")) or verb in ("sold", "bought")
     if is_participle and any(kinship(verb, noun) is not None for noun in nouns):
@@ -252,8 +259,14 @@ def through_a_verb(reader: Reader, words: Span, whole: Span, verb: Span) -> Read
             yield from (value.assuming("linking verb") for value in reader.members(words, owner))
 
 
-@rule("step", "that|who|which have|has one", "where|if|when present|set|known|there_is_one|they_have_one")
+@rule(
+    "step",
+    "that|who|which have|has one",
+    "where|if|when present|set|known|there_is_one|they_have_one|any|found|it_exists|it_has_one",
+)
 def where_there_is_one(reader: Reader, subject: Value) -> Readings:
+    if held_by(reader.goal.type) and (found_one := fit(reader, subject, reader.goal.type)):
+        yield found_one
     if subject.flow and (found := before_last(subject, "map", "flatMap")):
         item = subject.flow.item
         is_there = None if found[1].operation == "flatMap" else is_absent(item)

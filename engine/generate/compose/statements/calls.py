@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from limner.engine.english.identifiers import FUNCTION_WORDS
+from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.generate.compose.code.comparisons import is_absent
 from limner.engine.generate.compose.code.kinds import held_by, is_boolean, is_jdk
 from limner.engine.generate.compose.expressions import lookups
@@ -27,6 +28,7 @@ from limner.engine.java.generics import is_open
 from limner.engine.java.types import OBJECT, STATIC, STRING, VOID, Method
 
 _MOST_RECEIVERS = 16
+_TELLING = word_set("notify alert inform ping tell remind warn message mail email text")
 _KINSHIPS: tuple[Assumptions, ...] = ((), ("inflected",), ("shortened",), ("synonym",))
 
 
@@ -168,17 +170,43 @@ def call_as_test(reader: Reader, subject: Value, words: Span) -> Readings:
     for method, value in calls(reader, words, [subject], is_bound=True):
         if is_boolean(method.returns) and (method.params or words_in(method.name)[0] in ("can", "needs", "should")):
             yield value
-    if words in (("exists",), ("exist",)):
-        for holder in reader.variables:
-            for method in reader.reach.methods(holder.type) if not is_jdk(holder.type) else ():
-                if method.name.startswith("exists"):
-                    found = _called(reader, method, holder, [Argument((), subject)], ())
-                    yield from (value._replace(cost=value.cost - 0.4) for value in found)
 
 
-@rule("test", "exists|exist|taken|known|stored|in_use")
-def key_exists(reader: Reader, subject: Value) -> Readings:
+@rule("test", "exists|exist|taken|known|stored|in_use|registered|used [by_someone|by_anyone|by_someone_else]")
+@rule("test", "[exists|exist|taken|known|stored|in_use|registered|used|found] [by_someone|by_anyone] in <where:value>")
+def key_exists(reader: Reader, subject: Value, where: Value | None = None) -> Readings:
+    if where and not reader.reach.is_entity(where.type):
+        return
+    holders = [where] if where else [value for value in reader.variables if not is_jdk(value.type)]
+    for holder in holders:
+        for method in reader.reach.methods(holder.type):
+            if method.name.startswith("exists"):
+                found = _called(reader, method, holder, [Argument((), subject)], ())
+                yield from (value._replace(cost=value.cost - 0.5) for value in found)
     if is_jdk(subject.type) and not held_by(subject.type):
-        for value in lookups.found(reader, (), Argument((), subject)):
+        for value in lookups.found(reader, (), Argument((), subject), where):
             if (held_by(value.type) or value.entry) and (absent := is_absent(value)):
                 yield negated(absent)._replace(cost=value.cost - 0.4)
+
+
+@rule("action", "<words>")
+def by_its_service(reader: Reader, words: Span) -> Readings:
+    """`notify the owner` is the one thing that a `notifier` can do with an owner."""
+    if not is_word(words[0]) or words[0] in FUNCTION_WORDS or len(words) < 2:
+        return
+    for receiver in reader.variables:
+        verbs = {words[0], *(("notify", "mail") if words[0] in _TELLING else ())}
+        if is_jdk(receiver.type) or not any(_is_agent(verb, word) for verb in verbs for word in receiver.words):
+            continue
+        methods = [method for method in reader.reach.methods(receiver.type) if method.returns == VOID and method.params]
+        for method in methods if len(methods) == 1 else ():
+            slots = slots_of(method)
+            for arguments in arguments_in(reader, words[1:], [slot.words for slot in slots], len(slots)):
+                for value in _called(reader, method, receiver.bare(), arguments, ()):
+                    yield statement(f"{value.code};", value, topic=value.topic).assuming("changes", "unusual")
+
+
+def _is_agent(verb: str, noun: str) -> bool:
+    return len(verb) > 2 and (
+        kinship(verb, noun) in (0, 1, 2) or re.fullmatch(f"{re.escape(verb[:-1])}.{{1,2}}(er|or)", noun) is not None
+    )

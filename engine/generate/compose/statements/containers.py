@@ -19,7 +19,8 @@ from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import STRING
 
 _ADD = (
-    "add|adds|append|appends|put|puts|insert|push|collect|store|record|enqueue|register|copy|attach|save|stash|gather"
+    "add|adds|append|appends|put|puts|insert|push|collect|store|record|enqueue|register|copy|attach|save|stash"
+    "|gather|file"
 )
 _REMOVE = (
     "remove|removes|drop|drops|delete|deletes|discard|purge|evict|take|kick|prune|clear|throw_away|get_rid_of|strip"
@@ -31,7 +32,9 @@ _IF_NEEDED = (
 _IF_NEW = (
     "if_absent|if_missing|if_not_present|if_not_already_there|unless_already_there|unless_present|if_not_there"
     "|if_it_is_not_there|if_not_there_yet|if_it_is_not_there_yet|if_it_is_not_already_there"
-    "|unless_it_is_already_there|if_new"
+    "|unless_it_is_already_there|if_new|unless_it_is_there_already|do_not_overwrite|do_not_overwrite_existing_entry"
+    "|do_not_overwrite_existing|without_overwriting|if_not_already_present|unless_already_present|if_it_is_new"
+    "|if_they_are_not_already_there|unless_it_is_there|no_duplicates|without_duplicates|keep_existing|keeping_existing"
 )
 
 
@@ -56,7 +59,7 @@ def containers(reader: Reader, words: Span) -> Iterator[Value]:
 
 def added(reader: Reader, value: Value, target: Value, *, at_front: bool = False) -> Value | None:
     reach, topic = reader.reach, value.bare() if value.code.isidentifier() else None
-    if value.code == target.code:
+    if target.code in (value.code, value.origin, value.flow and value.flow.source.code):
         return None
     if target.type.simple_name in ("StringBuilder", "StringBuffer", "StringJoiner"):
         is_joiner = target.type.simple_name == "StringJoiner"
@@ -126,12 +129,12 @@ def add_line(reader: Reader, value: Value, target: Value) -> Readings:
 @rule(
     "action",
     f"{_ADD}|cache|index|remember <value:value> to|into|in <table:value> under|for|at|by|with_key|keyed_by <key>"
-    f" {_IF_NEEDED} [new={_IF_NEW}]",
+    f" {_IF_NEEDED} [,] [but] [new={_IF_NEW}]",
 )
 @rule(
     "action",
     f"{_ADD}|cache|index|remember <value:value> under|for|by|keyed_by <key> in|into|to <table:value> {_IF_NEEDED}"
-    f" [new={_IF_NEW}]",
+    f" [,] [but] [new={_IF_NEW}]",
 )
 @rule("action", f"put|map <key> ->|to|and|, <value:value> in|into <table:value> [new={_IF_NEW}]")
 def put(reader: Reader, value: Value, table: Value, key: Span, new: str) -> Readings:
@@ -144,6 +147,16 @@ def put(reader: Reader, value: Value, table: Value, key: Span, new: str) -> Read
                 )
             else:
                 yield added(reader, value, entry)
+
+
+@rule(
+    "action",
+    f"{_ADD}|cache|index|remember|group <value:value> under|by|keyed_by <key> {_IF_NEEDED} [,] [but] [new={_IF_NEW}]",
+)
+def put_somewhere(reader: Reader, value: Value, key: Span, new: str) -> Readings:
+    for table in reader.variables:
+        if reader.reach.mapping(table.type):
+            yield from put(reader, value, table.assuming("subject"), key, new)
 
 
 @rule("action", "<words>")
@@ -163,7 +176,11 @@ def remove(reader: Reader, words: Span, target: Span = ()) -> Readings:
         flow = as_flow(reader, container)
         if not flow or container.type.dims or container.type.name.endswith("Stream"):
             continue
-        for test in tests_of_each(reader, flow, words[words[0] in ("all", "any", "every") :]):
+        is_one = any(
+            not value.flow and value.type == flow_in(flow).item.type and value.cost < 0.5
+            for value in reader.values(words)
+        )
+        for test in tests_of_each(reader, flow, words[words[0] in ("all", "any", "every") :]) if not is_one else ():
             if (rest := filtered(flow, negated(test))) and (code := in_place(reader, rest)):
                 yield statement(code, rest, topic=container.bare()).assuming("changes")
         item = flow_in(flow).item
@@ -198,10 +215,8 @@ def remove_matching(reader: Reader, items: Span) -> Readings:
 
 @rule("action", "move|moves|transfer <value> from <source> to|into <target>")
 def move(reader: Reader, value: Span, source: Span, target: Span) -> Readings:
-    for adding in (
-        reader.actions(("add", *value, "to", *target))[:1]
-        or reader.actions(("add", *value, "from", *source, "to", *target))[:1]
-    ):
+    singles = [action for action in reader.actions(("add", *value, "to", *target)) if "addAll" not in action.code]
+    for adding in singles[:1] or reader.actions(("add", *value, "from", *source, "to", *target))[:1]:
         for removing in reader.actions(("remove", *value, "from", *source))[:1]:
             yield statement(f"{adding.code}\n{removing.code}", adding, removing)
 

@@ -2,111 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-
+from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.comparisons import is_absent
 from limner.engine.generate.compose.code.fitting import fit
-from limner.engine.generate.compose.code.kinds import held_by, is_jdk
-from limner.engine.generate.compose.expressions.arguments import filled, slots_of
-from limner.engine.generate.compose.expressions.choices import as_one, says_absent, says_failure
+from limner.engine.generate.compose.code.kinds import held_by
+from limner.engine.generate.compose.expressions.choices import as_one, says_absent
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import ELSE, IF, THROW, UNLESS
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value, block, made, negated, statement, variable
-from limner.engine.generate.hint.link import by_spelling, said_in, words_in
-from limner.engine.generate.hint.parse import string_literal
-from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.types import STRING, VOID, Type
+from limner.engine.generate.compose.statements.errors import ILLEGAL_ARGUMENT, NO_SUCH_ELEMENT, exceptions, with_message
+from limner.engine.generate.compose.values import Value, block, made, negated, statement
+from limner.engine.generate.hint.link import said_in
+from limner.engine.generate.hint.tokens import Span, is_word
+from limner.engine.java.types import VOID
 
-# Stands for a message that the condition's words will supply.
-MESSAGE = '"\x01"'
-_ILLEGAL_ARGUMENT, _ILLEGAL_STATE = Type("java.lang.IllegalArgumentException"), Type("java.lang.IllegalStateException")
-_NO_SUCH_ELEMENT = Type("java.util.NoSuchElementException")
-_USUAL = (
-    *(
-        _ILLEGAL_ARGUMENT,
-        _ILLEGAL_STATE,
-        _NO_SUCH_ELEMENT,
-        Type("java.io.IOException"),
-        Type("java.io.FileNotFoundException"),
-    ),
-    *(
-        Type(f"java.lang.{name}Exception")
-        for name in ("UnsupportedOperation", "NullPointer", "Runtime", "IndexOutOfBounds", "Security", "Arithmetic")
-    ),
-)
+_PRONOUNS = word_set("it its them their him her")
 _MUST = "must|should|has_to|have_to|needs_to|need_to|shall"
 _ENSURE = "ensure|ensures|require|requires|make_sure|validate|verify|check|assert|guard|insist"
-
-
-def with_message(value: Value, words: Span) -> Value:
-    spoken = " ".join(word.strip('"') for word in words).replace(" ,", ",").replace(" 's", "'s")
-    return value._replace(code=value.code.replace(MESSAGE, string_literal(spoken)))
-
-
-def exception_classes(reader: Reader, words: Span) -> Iterator[tuple[Type, tuple[str, ...]]]:
-    said = tuple({"arg": "argument"}.get(word, word) for word in said_in(words))
-    core = said[:-1] if said[-1:] in (("exception",), ("error",)) else said
-    for type_ in (*reader.reach.exceptions, *_USUAL) if core else ():
-        own = words_in(type_.simple_name)
-        if core == own[:-1] or said == ("".join(word[0] for word in own),):
-            yield type_, () if said[-1] == own[-1] or is_jdk(type_) else ("half a name",)
-        elif (
-            not is_jdk(type_)
-            and len(core) > 1
-            and (assumed := by_spelling(core, own[:-1]) or _as_tail(core, own)) is not None
-        ):
-            yield type_, assumed
-
-
-def _as_tail(core: Span, own: Span) -> tuple[str, ...] | None:
-    return ("part of a name",) if own[-len(core) - 1 : -1] == core else None
-
-
-def new_exception(reader: Reader, type_: Type, message: Value | None, cause: Value | None = None) -> Iterator[Value]:
-    for method in reader.reach.constructors(type_):
-        takes_cause = any(reader.reach.index.extends(param, "java.lang.Throwable") for param in method.params)
-        is_usual = method.params[:1] == (STRING,) and len(method.params) == 1 + takes_cause
-        is_message = is_usual and (not method.param_names or method.param_names[0] in ("message", "msg", "reason", "s"))
-        if is_usual and takes_cause == bool(cause) and (is_message or message):
-            parts = [message or Value(MESSAGE, STRING), *([cause] if cause else [])]
-            yield made(f"new {type_.name}({', '.join(part.code for part in parts)})", type_, *parts)
-        elif not is_jdk(type_) and not message and not cause and not takes_cause:
-            for values in filled(reader, slots_of(method), []):
-                yield made(f"new {type_.name}({', '.join(value.code for value in values)})", type_, *values).assuming(
-                    "slightly unusual"
-                )
-
-
-def exceptions(reader: Reader, words: Span, usual: Type, cause: Value | None = None) -> Iterator[Value]:
-    """`OrderException "empty order"`, or just `an exception`."""
-    marks = [at for at, word in enumerate(words) if word.startswith('"') or word in ("with", "saying")]
-    name, rest = (words[: marks[0]], words[marks[0] :]) if marks else (words, ())
-    name, rest = (
-        tuple(word for word in name if word not in (",", ":")),
-        tuple(w for w in rest if w not in ("saying", "message", ",", ":")),
-    )
-    messages: Sequence[Value | None] = [None]
-    if rest[-1:] and rest[-1].startswith('"'):
-        messages = [value for value in reader.values(rest[rest[0] == "with" :]) if value.type == STRING][:1]
-    elif rest:
-        wanted = tuple(word for word in rest[1:] if word != "in")
-        mentioned = [value for value in reader.values(wanted) if value.uses][:1]
-        messages = [made(f'{MESSAGE} + ": " + {value.within(2)}', STRING, value) for value in mentioned]
-    classes = (
-        [(usual, ("slightly unusual",))]
-        if name in ((), ("exception",), ("error",))
-        else exception_classes(reader, name)
-    )
-    for type_, assumed in classes:
-        for message in messages:
-            yield from (value.assuming(*assumed) for value in new_exception(reader, type_, message, cause))
 
 
 @rule("action", f"verb={THROW} [with] [it] <words?>", "<words>")
 def throw(reader: Reader, words: Span, verb: str = "") -> Readings:
     if verb or (not words[0].startswith('"') and words[0] != "with"):
-        for error in exceptions(reader, words, _ILLEGAL_ARGUMENT):
+        for error in exceptions(reader, words, ILLEGAL_ARGUMENT):
             yield statement(f"throw {error.code};", error, jumps=True)
 
 
@@ -116,7 +34,12 @@ def throw(reader: Reader, words: Span, verb: str = "") -> Readings:
     "or|else|otherwise|or_else <words>",
     f"[or|and] {THROW}|throwing|failing <words?> {IF}|on <absent>",
 )
-@rule("step", f"[or] <words> {IF} <absent>", f"{IF} <absent> [,] {THROW} <words?>")
+@rule(
+    "step",
+    f"[or] <words> {IF} <absent>",
+    f"{IF} <absent> [,] {THROW}|it_is|that_is <words?>",
+    f"<absent> -> [{THROW}] <words>",
+)
 def or_throw(reader: Reader, subject: Value, words: Span, absent: Span = ()) -> Readings:
     subject = as_one(subject)
     if (absent and not says_absent(reader, absent, subject)) or (
@@ -124,12 +47,13 @@ def or_throw(reader: Reader, subject: Value, words: Span, absent: Span = ()) -> 
     ):
         return
     held = held_by(subject.type)
-    if not held and is_absent(subject):
+    may_be_null = subject.entry or subject.topic or ".find" in subject.code or absent[-1:] == ("null",)
+    if not held and may_be_null and is_absent(subject) and not reader.reach.element(subject.type):
         subject, held = (
             made(f"java.util.Optional.ofNullable({subject.code})", subject.type, subject, words=subject.words),
             subject.type,
         )
-    for error in exceptions(reader, words, _NO_SUCH_ELEMENT) if held else ():
+    for error in exceptions(reader, words, NO_SUCH_ELEMENT) if held else ():
         assert held is not None
         error = with_message(error, ("no", "such", *subject.words))
         yield subject.call(f"orElseThrow(() -> {error.code})", held, error)
@@ -197,12 +121,16 @@ def action_if(reader: Reader, then: Value, words: Span, denied: str = "") -> Rea
 
 @rule(
     "action",
-    f"{IF}|on <words> [,|then|,_then|:|->] <then:action>",
-    f"denied={UNLESS} <words> [,] <then:action>",
-    "<words> ->|:|means|? <then:action>",
+    f"{IF}|on <words> [,|then|,_then|:|->] <then>",
+    f"denied={UNLESS} <words> [,] <then>",
+    "<words> ->|:|means <then>",
 )
-def if_action(reader: Reader, words: Span, then: Value, denied: str = "") -> Readings:
-    yield from action_if(reader, then, words, denied)
+def if_action(reader: Reader, words: Span, then: Span, denied: str = "") -> Readings:
+    for action in reader.actions(then):
+        yield from action_if(reader, action, words, denied)
+    for condition in reader.conditions(words) if not _PRONOUNS.isdisjoint(then) else ():
+        for action in reader.following(condition).actions(then) if condition.topic else ():
+            yield guarded(negated(condition) if denied else condition, action, words)
 
 
 @rule("action", "<then:action> for|on|at|with <words>")
@@ -213,12 +141,12 @@ def jump_for(reader: Reader, then: Value, words: Span) -> Readings:
 
 @rule(
     "action",
-    "verb=skip|ignore|reject|refuse|disallow|forbid|do_not_allow|do_not_accept|guard_against <words>",
-    "verb=reject|refuse <words> with <error>",
+    "verb=skip|ignore|leave_out|reject|refuse|disallow|forbid|do_not_allow|do_not_accept|guard_against <words>",
+    "verb=reject|refuse <words> with|,|->|: <error>",
 )
 def refuse(reader: Reader, verb: str, words: Span, error: Span = ()) -> Readings:
-    skips = verb in ("skip", "ignore")
-    for then in reader.actions((verb,) if skips else ("throw", *error))[:1]:
+    skips = verb in ("skip", "ignore", "leave out")
+    for then in reader.actions(("skip",) if skips else ("throw", *error))[:1]:
         for subject in reader.subjects:
             inner = reader.about(subject)
             for test in inner.tests(words, subject.bare()):
@@ -246,7 +174,7 @@ def if_else(reader: Reader, words: Span, then: Span, otherwise: Span) -> Reading
 @rule(
     "action",
     f"<subject> {_MUST} <test> [,|;] [{ELSE}|or|->] <then?>",
-    f"<subject> can|may denied=not <test> [,|;] [{ELSE}|or|->] <then?>",
+    f"<subject> can|may denied=not_be|not_exceed|not_have|not_go|not_contain <test> [,|;] [{ELSE}|or|->] <then?>",
 )
 @rule(
     "action",
@@ -255,37 +183,34 @@ def if_else(reader: Reader, words: Span, then: Span, otherwise: Span) -> Reading
     f"<subject> [is|are] test=required|mandatory [,|;] [{ELSE}|or|->] <then?>",
 )
 def demand(reader: Reader, subject: Span, then: Span, test: Span | str = (), denied: str = "") -> Readings:
-    test = ("present",) if isinstance(test, str) else test
+    test = ("present",) if isinstance(test, str) else (*denied.split()[1:], *test)
     actions = [action for action in reader.actions(then or ("throw",)) if action.jumps]
-    words = (*subject, "must", *denied.split(), *test) if test else ("expected", *subject)
+    words = (*subject, "must", *denied.split()[:1], *test) if test else ("expected", *subject)
     for condition in reader.conditions(subject + test) if actions else ():
         for action in actions:
-            is_only_asked = not then and not test and reader.goal.kind != "none"
+            is_only_asked = not then and not test and (reader.goal.kind != "none" or subject[0] in ("if", "whether"))
             yield guarded(condition if denied else negated(condition), action, words).assuming(
                 *("far-fetched",) * is_only_asked
             )
 
 
-@rule("action", "[try] [to] <tried:action> ,|;|and|,_and|,_but wrap~|rethrow~ [any] <caught> in|as|into <words>")
 @rule(
     "action",
-    f"[try] [to] <tried:action> [,|;|and] {IF}|on <caught> [,] <handler>",
-    "try [to] <tried:action> ,|;|and ignore~|swallow~ [any] <caught>",
+    f"only <who> can|may|is_allowed_to|are_allowed_to|should <deed> [,|;] [{ELSE}|or|->|others_get"
+    "|anyone_else_gets] <then?>",
 )
-def attempt(reader: Reader, tried: Value, caught: Span, words: Span = (), handler: Span = ()) -> Readings:
-    is_any = says_failure(caught) or caught in (("exceptions",), ("failures",))
-    kinds = (
-        [Type("java.lang.RuntimeException")] if is_any else [type_ for type_, _ in exception_classes(reader, caught)]
-    )
-    for kind in kinds[:1]:
-        error = variable(reader.unused_name("e" if words or handler else "ignored", "error"), kind, ("exception",))
-        thrown = (
-            [statement(f"throw {new.code};", new) for new in exceptions(reader, words, _ILLEGAL_STATE, error)]
-            if words
-            else []
-        )
-        for action in reader.actions(handler) if handler else thrown if words else [statement("// nothing to undo")]:
-            recovery = block(
-                f" catch ({kind} {error.code})", action.code.replace(MESSAGE, f"{error.code}.getMessage()")
-            )
-            yield statement(block("try", tried.code) + recovery, tried, action)
+def allowed_only(reader: Reader, who: Span, deed: Span, then: Span) -> Readings:
+    """The deed is what the rest of the method does."""
+    if (
+        len(deed) > 3
+        or not said_in(deed[-1:])
+        or not {"not", "if", "when", "else", "or"}.isdisjoint(deed)
+        or not all(map(is_word, deed))
+    ):
+        return
+    if deed[-1].endswith("Exception") or reader.reach.place.is_last:
+        return
+    for action in reader.actions(then or ("throw",)):
+        for subject in reader.subjects if action.jumps else ():
+            for test in reader.about(subject).tests(who, subject.bare()):
+                yield guarded(negated(test.after(subject)), action, ("only", *who, "can", *deed)).assuming("label")

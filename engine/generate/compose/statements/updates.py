@@ -4,23 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import groupby
 
 from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.generate.compose.code.arithmetic import calculated
 from limner.engine.generate.compose.code.fitting import fit, number
-from limner.engine.generate.compose.code.kinds import DECIMAL, MOMENTS, held_by, is_boolean, is_number
+from limner.engine.generate.compose.code.kinds import DECIMAL, MOMENTS, held_by, is_boolean, is_jdk, is_number
+from limner.engine.generate.compose.conditions.comparisons import limits
 from limner.engine.generate.compose.conditions.states import states
 from limner.engine.generate.compose.expressions.arguments import Argument, Slot, affinity, arguments_in, unsaid
-from limner.engine.generate.compose.expressions.construction import copy_of
+from limner.engine.generate.compose.expressions.copies import copy_of
 from limner.engine.generate.compose.expressions.lookups import entry_of
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.expressions.numbers import LOWER, RAISE, as_rate
-from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.patterns import Readings, openers, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value, negated, statement
+from limner.engine.generate.compose.statements.calls import calls
+from limner.engine.generate.compose.statements.containers import added
+from limner.engine.generate.compose.values import PRIMARY, Value, negated, statement
+from limner.engine.generate.hint.link import kinship, words_in
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import box, unbox
-from limner.engine.java.types import BOOLEAN, NULL, STRING
+from limner.engine.java.types import BOOLEAN, NULL, STRING, VOID
 
 _SET = "set|sets|change|changes|update|updates|assign|switch|move|reset|initialize|initialise|init|make|put"
 _ONE = number(Decimal(1))
@@ -45,12 +50,34 @@ def stored(reader: Reader, target: Value, value: Value) -> Value | None:
                 else code
             )
         code = code.replace(" += 1;", "++;").replace(" -= 1;", "--;")
-        return statement(code, target, fitted, topic=target.topic or target.bare()).assuming("changes")
+        found = statement(code, target, fitted, topic=target.topic or target.bare(), change=(target, fitted))
+        return found.assuming("changes")
     owner = target.topic
+    if owner and (changer := _changer(reader, owner, target)):
+        return statement(f"{owner.within(PRIMARY)}.{changer}({fitted.code});", target, fitted, topic=owner).assuming(
+            "changes"
+        )
     if owner and owner.store and reader.reach.is_record(owner.type) and not reader.elements:
         copy = next(copy_of(reader, owner, [Argument(target.words, fitted)]), None)
         return copy and stored(reader, owner, copy.after(target).assuming("slightly unusual"))
     return None
+
+
+def _changer(reader: Reader, owner: Value, target: Value) -> str | None:
+    """A method that stands in for a setter: `moveTo(Status status)`."""
+    methods = [
+        method
+        for method in reader.reach.methods(owner.type)
+        if method.returns == VOID and method.params == (target.type,)
+    ]
+    named = [
+        method.name for method in methods if method.name.endswith("To") or method.name.startswith(("change", "update"))
+    ]
+    is_telling = not is_jdk(target.type) or any(words_in(name)[1:] == target.words for name in named)
+    is_alone = sum(part.type == target.type for part in parts_of(reader, owner)) == 1 or any(
+        kinship(words_in(name)[0], target.words[0]) in (1, 2) for name in named
+    )
+    return named[0] if len(named) == 1 and is_telling and (is_alone or is_jdk(target.type)) else None
 
 
 def targets(reader: Reader, words: Span) -> list[Value]:
@@ -87,8 +114,66 @@ def assign_unsaid(reader: Reader, target: Span, more: Span = ()) -> Readings:
             )
 
 
-@rule("action", "<owner:value> gets|get <words>", "give <owner:value> <words>")
+@rule("action", "<done:action> <words>")
+def and_bounded(reader: Reader, done: Value, words: Span) -> Readings:
+    """`take 5 off the stock, but never below zero`."""
+    if done.change and (words[0] in (",", "but", "and", ";") or words[0] in openers("step")):
+        target, value = (each.bare() for each in done.change)
+        for bounded in reader.steps(words[:-2] if words[-2:] == ("in", "total") else words, value):
+            if value.code in bounded.code and (found := stored(reader, target, bounded)):
+                yield found._replace(assumed=bounded.assumed, cost=bounded.cost).after(done)
+
+
+@rule(
+    "action",
+    f"verb={_SET}|{RAISE}|{LOWER}|push|shift|clear [both] <one> and <other> joint=to|by|back_by|forward_by <rest>",
+)
+def both_changed(reader: Reader, verb: str, one: Span, other: Span, joint: str, rest: Span) -> Readings:
+    tail = (*joint.split(), *rest)
+    for second in reader.actions((*verb.split(), *other, *tail))[:1]:
+        # `the start and end date`
+        firsts = [found for name in (one, one + other[-1:]) for found in reader.actions((*verb.split(), *name, *tail))]
+        for first in firsts:
+            if first.change and second.change and first.code != second.code:
+                yield statement(f"{first.code}\n{second.code}", first, second, topic=second.topic)
+
+
+@rule("action", "copy|take|carry|transfer [over] <words> [over] from <source:value> to|onto|into <target:value>")
+def copied_over(reader: Reader, words: Span, source: Value, target: Value) -> Readings:
+    lines = []
+    for is_name, name in groupby(words, lambda word: word not in (",", "and")):
+        for said in [tuple(name)] if is_name else ():
+            pairs = zip(reader.members(said, target.bare())[:1], reader.members(said, source.bare())[:1])
+            lines.append(
+                next((added(reader, theirs, own) or stored(reader, own, theirs) for own, theirs in pairs), None)
+            )
+    if lines and all(lines):
+        done = list(filter(None, lines))
+        yield statement("\n".join(line.code for line in done), source, target, *done)
+
+
+@rule(
+    "action",
+    "[count|record|add] <amount:value> way=more|extra|fewer|less <target>",
+    "[count|record|add] way=another <target>",
+)
+def one_more(reader: Reader, way: str, target: Span, amount: Value = _ONE) -> Readings:
+    for place in reader.values(target):
+        if is_number(place.type) and is_number(amount.type):
+            yield adjusted(reader, place, "-" if way in ("fewer", "less") else "+", amount)
+
+
+@rule("action", "<owner:value> gets|get <words>", "give|make <owner:value> <words>")
 def given(reader: Reader, owner: Value, words: Span) -> Readings:
+    if not reader.reach.is_entity(owner.type):
+        return
+    inner = reader.following(statement("", topic=owner.bare()))
+    yield from (found.after(owner) for found in inner.actions(words) if found.change and "added" in words)
+    for verb in ("give", "add", "apply"):
+        yield from (
+            statement(f"{value.code};", value).assuming("changes")
+            for _, value in calls(inner, (verb, *words), [owner], is_bound=True)
+        )
     parts = parts_of(reader, owner)
     for argument, *more in arguments_in(reader, words, [part.words for part in parts], 1):
         for part in parts if argument.label and not more else ():
@@ -182,15 +267,17 @@ def adjusted(reader: Reader, place: Value, operator: str, amount: Value) -> Valu
     f"{LOWER} <target> [by] <amount?>",
     "<target> up=+= <amount>",
     "<target> -= <amount>",
+    "up=push|move|put|shift <target> back|out|later by <amount>",
+    "<amount> up=added to <target>",
 )
 @rule(
     "action",
-    "add|adds|credit <amount> up=to|onto <target>",
+    "add|adds|credit|put|award|give|grant <amount> up=to|onto <target>",
     "subtract|subtracts|deduct|deducts|take|remove|knock <amount> from|off|out_of <target>",
 )
 def adjust(reader: Reader, target: Span, amount: Span, up: str = "") -> Readings:
     for place in reader.values(target):
-        for step in reader.values(amount) if amount else [_ONE]:
+        for step in limits(reader, amount, place) if amount else [_ONE]:
             if reader.reach.is_entity(place.type):
                 parts = [
                     part
