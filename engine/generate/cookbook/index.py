@@ -14,10 +14,9 @@ from limner.engine.english.encoder import Paraphrases, SentenceEncoder
 from limner.engine.english.opposites import opposed
 from limner.engine.english.stems import keywords_of, stem
 from limner.engine.english.wording import Wording
+from limner.engine.generate.account import Description, Query
 from limner.engine.generate.cookbook.call_words import CallWords
 from limner.engine.generate.request import Resources
-from limner.engine.generate.sketching.account import Description
-from limner.engine.generate.sketching.query import Query
 from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.classes.jdk import find_jdk, jdk_classes
 from limner.engine.sketch.concretise.conversions import Conversions

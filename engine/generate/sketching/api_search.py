@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from limner.engine.english.stems import keywords_of
 from limner.engine.english.wording import Wording
+from limner.engine.generate.account import Query
 from limner.engine.generate.sketching.api_names import ApiNames
-from limner.engine.generate.sketching.query import Query
 from limner.engine.java.generics import erase, is_open, upper
 from limner.engine.java.types import CONSTRUCTOR, DEPRECATED, OBJECT, STATIC, VOID, Method, Type
 from limner.engine.sketch.concretise.context import Context

@@ -10,12 +10,12 @@ from itertools import repeat
 from limner.engine.budget import Budget
 from limner.engine.english.stems import keywords_of, stem
 from limner.engine.english.words import split_words
+from limner.engine.generate.account import Description
 from limner.engine.generate.cookbook.index import recipes_of
 from limner.engine.generate.hint.parse import Hint
 from limner.engine.generate.lpn.model import CodeModel
 from limner.engine.generate.request import Candidate, Request, not_understood
 from limner.engine.generate.sketching import ranking
-from limner.engine.generate.sketching.account import Description
 from limner.engine.generate.sketching.drafting import is_change_lost, substance_of, text_of_program
 from limner.engine.generate.sketching.filling import Filler
 from limner.engine.generate.sketching.inputs import Position, context_for

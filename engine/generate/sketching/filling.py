@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from limner.engine.budget import Budget
 from limner.engine.english.stems import keywords_of
+from limner.engine.generate.account import Query
 from limner.engine.generate.lpn.model import CodeModel, Fields
 from limner.engine.generate.sketching.matching import calls_in
-from limner.engine.generate.sketching.query import Query
 from limner.engine.generate.sketching.ranking import Match
 from limner.engine.java.types import Type
 from limner.engine.sketch.concretise.holes import PLACEHOLDER

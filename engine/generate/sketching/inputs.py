@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from limner.engine.english.stems import keywords_of
+from limner.engine.generate.account import Query
 from limner.engine.generate.hint.parse import Hint
-from limner.engine.generate.sketching.query import Query
 from limner.engine.java.generics import components
 from limner.engine.java.resolve.resolver import Variable
 from limner.engine.java.resolve.scope import Local

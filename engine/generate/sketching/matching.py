@@ -10,10 +10,9 @@ from itertools import pairwise
 
 from limner.engine.english.opposites import opposed
 from limner.engine.english.stems import keywords_of
+from limner.engine.generate.account import Description, Query
 from limner.engine.generate.cookbook.index import RecipeIndex
-from limner.engine.generate.sketching.account import Description
 from limner.engine.generate.sketching.inputs import words_of_type
-from limner.engine.generate.sketching.query import Query
 from limner.engine.generate.sketching.ranking import Match, MatchSignals
 from limner.engine.java.generics import components
 from limner.engine.java.types import CONSTRUCTOR, STRING, VOID, Type

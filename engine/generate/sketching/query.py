@@ -1,38 +1,24 @@
-"""A hint as the sources of sketches see it: labels that are known to exist, and words without typos."""
+"""From a hint to the query that the sources of sketches answer: its labels are checked, and its typos corrected."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from limner.engine.english.stems import keywords_of
+from limner.engine.generate.account import Account, Query
+from limner.engine.generate.cookbook.index import RecipeIndex
 from limner.engine.generate.hint.parse import Hint, HintError
 from limner.engine.generate.request import Request
-from limner.engine.generate.sketching.account import Account
 from limner.engine.generate.sketching.api_names import api_names
 from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.java.generics import components
 from limner.engine.java.types import CONSTRUCTOR, Type
 from limner.engine.sketch.labels import Labels
 
-if TYPE_CHECKING:
-    from limner.engine.generate.cookbook.index import RecipeIndex
-
 _NEAREST = 3
 _PLATFORM = ("java.", "javax.", "org.w3c.")
-
-
-class Query(NamedTuple):
-    hint: Hint
-    prose: str
-    labels: Labels
-    account: Account
-
-    @property
-    def words(self) -> frozenset[str]:
-        return frozenset(self.labels.keywords)
 
 
 def query_for(hint: Hint, request: Request, recipes: RecipeIndex) -> Query:

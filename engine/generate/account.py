@@ -9,6 +9,8 @@ from typing import NamedTuple
 from limner.engine.english.stems import STOP_WORDS, keywords_of, stem
 from limner.engine.english.wording import Wording
 from limner.engine.english.words import split_words
+from limner.engine.generate.hint.parse import Hint
+from limner.engine.sketch.labels import Labels
 
 #: A word with less strength than this is unexplained.
 EXPLAINED = 0.5
@@ -184,3 +186,16 @@ class Account:
         """Qualifiers that the description has at most as a verb: "empty files" is not "empty a folder"."""
         described = {word for phrase in description.phrases for word in phrase[1:]}
         return [word.typed for word in self.words[1:] if word.is_qualifier and word.stem not in described]
+
+
+class Query(NamedTuple):
+    """A hint with labels that are known to exist, and words without typos."""
+
+    hint: Hint
+    prose: str
+    labels: Labels
+    account: Account
+
+    @property
+    def words(self) -> frozenset[str]:
+        return frozenset(self.labels.keywords)
