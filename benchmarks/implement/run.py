@@ -11,6 +11,7 @@ import re
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from statistics import median, quantiles
 
 from benchmarks.implement.tasks import passes, read_tasks
 from limner.engine.budget import Budget
@@ -31,6 +32,8 @@ def on_projects(args: argparse.Namespace) -> None:
         print(f"\n{table.title}")
         for row in (table.columns, *table.cells()):
             print(" | ".join(row))
+    times = [one.seconds for one in found]
+    print(f"\nOver all requests: median {median(times):.2f} s, p95 {quantiles(times, n=20)[-1]:.2f} s")
 
 
 def on_tuning(args: argparse.Namespace) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -24,6 +25,7 @@ class Outcome(NamedTuple):
     """`code` is the first body, if any, and `sources` are those that proposed it."""
 
     case: Case
+    seconds: float
     code: str = ""
     is_right: bool = False
     sources: frozenset[str] = frozenset()
@@ -72,9 +74,11 @@ def tables(found: Sequence[Outcome], roots: Sequence[Path]) -> Iterator[Table]:
 
 def _attempt(implementer: Implementer, case: Case) -> Outcome:
     file, offset = case.stubbed()
+    start = time.perf_counter()
     bodies = implementer.suggest(file, offset, Budget(_SECONDS))
+    seconds = time.perf_counter() - start
     stub = Stub.at(file, offset, implementer.tools.checker)
     if not (stub and bodies.suggestions):
-        return Outcome(case)
+        return Outcome(case, seconds)
     code = bodies.suggestions[0].code
-    return Outcome(case, code, essence(stub, code) == essence(stub, case.body), bodies.ranked[0].sources)
+    return Outcome(case, seconds, code, essence(stub, code) == essence(stub, case.body), bodies.ranked[0].sources)
