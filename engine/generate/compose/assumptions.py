@@ -40,7 +40,7 @@ COSTS = {
     "noun": 0.1,  # a test that is worded as a thing
     "unusual": 0.4,
     "far-fetched": 1.0,
-    "unread result": 1.0,
+    "unread result": 1.2,
     "recipe": 1.0,
     # Free. These record that the code bears out a qualifier of the whole hint, or what it does.
     "ignores case": 0.0,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
+from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.kinds import is_boolean
 from limner.engine.generate.compose.reader import Reading
 from limner.engine.generate.hint.link import kinship, said_in, words_in
@@ -43,8 +44,12 @@ def unlabelled(reading: Reading, span: Span, aside: int) -> Iterator[Unlabelled]
         things = (*(value.words for value in reading.reach.variables), *map(_type_words, reading.reach.types))
         return any(kinship(words_in(token)[-1], words[-1]) in (0, 1, 2) for words in things)
 
+    def is_new(token: str) -> bool:
+        is_name = any(kinship(token, own) in (0, 1, 2) for own in reading.reach.vocabulary)
+        return reading.is_foreign(token) or (token in thesaurus().words and not is_name)
+
     def cost_of(label: Span, rest: Span) -> tuple[str, ...] | None:
-        own = [token for token in label if is_goal(token) or reading.is_foreign(token)]
+        own = [token for token in label if is_goal(token) or is_new(token)]
         others = [token for token in label if token not in own and token not in rest and token not in _NEUTRAL]
         if not own or not all(is_word(token) and is_thing(token) for token in others):
             return None
@@ -52,11 +57,15 @@ def unlabelled(reading: Reading, span: Span, aside: int) -> Iterator[Unlabelled]
 
     for at in range(1, min(_LONGEST + 1, len(span) - 1)):
         label, mark, rest = span[:at], span[at], span[at + 1 :]
+        is_defined = mark in _DEFINING or at == aside
+        is_about_many = any(is_thing(token) and token.endswith("s") and token not in rest for token in label)
+        unknown = [token for token in label if reading.is_foreign(token)]
+        if is_defined and is_about_many and 0 < len(unknown) <= 2:
+            yield Unlabelled((*(token for token in label if token not in unknown), ",", *rest), ("label",), True)
         is_equation = mark == "=" and goal.kind != "none" and bool(said_in(label))
         if (assumed := cost_of(label, rest) or (("label",) if is_equation else None)) is None:
             continue
-        is_named, is_defined = assumed == ("filler",), mark in _DEFINING or at == aside
-        is_about_many = any(is_thing(token) and token.endswith("s") and token not in rest for token in label)
+        is_named = assumed == ("filler",)
         if mark in _TESTING and goal.kind != "none" and (is_boolean(goal.type) or not goal.type.is_known):
             yield Unlabelled(("whether", *rest), assumed)
         elif is_defined and (is_named or len(rest) > 2):
@@ -65,9 +74,6 @@ def unlabelled(reading: Reading, span: Span, aside: int) -> Iterator[Unlabelled]
             yield Unlabelled(rest, assumed if is_named else (*assumed, "unusual"), is_about_many and not is_named)
         elif is_named and at > 1 and is_goal(label[-1]) and goal.kind == "declare" and len(rest) > 1:
             yield Unlabelled(span[at:], ("label",))
-        unknown = [token for token in label if reading.is_foreign(token)]
-        if is_defined and is_about_many and 0 < len(unknown) <= 2:
-            yield Unlabelled((*(token for token in label if token not in unknown), ",", *rest), ("label",), True)
     for at in range(max(1, len(span) - 4), len(span) - 1):
         if span[at] in ("as", "into", "in", "->", "called") and all(map(is_goal, span[at + 1 :])):
             yield Unlabelled(span[:at], ("filler",))

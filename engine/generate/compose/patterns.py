@@ -10,7 +10,7 @@ way=up|down     passes the words that matched; `[way=up|down]` passes "" for non
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Container, Iterable, Iterator, Set
 from functools import cache
 from itertools import takewhile
 from typing import Literal, NamedTuple, TypeVar, cast
@@ -39,6 +39,23 @@ class _Hole(NamedTuple):
     is_optional: bool
 
 
+class _AnyWord:
+    def __contains__(self, word: object) -> bool:
+        return True
+
+
+def _edge(elements: list[_Words | _Hole], side: int) -> Container[str]:
+    """The words that can stand at one end of a match. The elements are given from that end."""
+    words: set[str] = set()
+    for element in elements:
+        if isinstance(element, _Hole):
+            return _AnyWord()
+        words.update(option[side] for options in element.by_first.values() for option in options)
+        if not element.is_optional:
+            break
+    return words
+
+
 class Rule:
     def __init__(self, pattern: str, build: Callable[..., Readings]) -> None:
         self.build = build
@@ -51,12 +68,17 @@ class Rule:
         self.is_open = not self._required
         leading = takewhile(lambda element: isinstance(element, _Words), self._elements)
         self.openers = {word for element in leading if isinstance(element, _Words) for word in element.by_first}
+        self._shortest = sum(not element.is_optional for element in self._elements)
+        self._firsts, self._lasts = _edge(self._elements, 0), _edge(self._elements[::-1], -1)
+        self._followers = [_edge(self._elements[place + 1 :], 0) for place in range(len(self._elements))]
         self.vocabulary = {w for e in literals for options in e.by_first.values() for option in options for w in option}
 
     def could_match(self, tokens: Set[str]) -> bool:
         return not any(map(tokens.isdisjoint, self._required))
 
     def matches(self, span: Span) -> list[Match]:
+        if len(span) < self._shortest or (span and not (span[0] in self._firsts and span[-1] in self._lasts)):
+            return []
         return list(self._matches(span, 0, 0))
 
     def _matches(self, span: Span, at: int, place: int) -> Iterator[Match]:
@@ -71,7 +93,8 @@ class Rule:
         elif place == len(self._elements) - 1:
             ends = [len(span)] if at < len(span) else []
         else:
-            ends = list(range(at + 1, len(span) + 1))
+            followers = self._followers[place]
+            ends = [end for end in range(at + 1, len(span) + 1) if end == len(span) or span[end] in followers]
         for end in (*ends, at) if element.is_optional else ends:
             for rest in self._matches(span, end, place + 1):
                 yield {element.name: span[at:end], **rest} if element.name else rest

@@ -11,12 +11,13 @@ from limner.engine.english.encoder import SentenceEncoder
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.flows import as_flow
-from limner.engine.generate.compose.patterns import OF_A_VALUE, RULES, Category, Readings, Rule
+from limner.engine.generate.compose.code.kinds import held_by
+from limner.engine.generate.compose.patterns import OF_A_VALUE, RULES, Category, Readings, Rule, openers
 from limner.engine.generate.compose.phrases import PRONOUNS, THINGS
 from limner.engine.generate.compose.reach import Reach
 from limner.engine.generate.compose.scene import Scene
 from limner.engine.generate.compose.values import Value
-from limner.engine.generate.hint.link import Assumptions, Linker, Words, kinship, said_in, words_in
+from limner.engine.generate.hint.link import Assumptions, Linker, Words, kinship, said_in, singular, words_in
 from limner.engine.generate.hint.tokens import Span, Tokens, is_word, number_in
 
 _Answer = TypeVar("_Answer")
@@ -24,7 +25,7 @@ _BEAM = 4
 _WIDEST_GAP = 1.1
 _DEAREST, _PER_WORD = 1.5, 0.2
 # A count and not a deadline, so that one request always gets one answer.
-_MOST_WORK = 6000
+_MOST_WORK = 8000
 # They may stand at either end of any phrase, and change nothing.
 FILLERS = word_set("""
     currently still already actually just simply please also again given specified provided supplied existing our my we
@@ -37,10 +38,15 @@ _LONGEST_MEMBER = 5
 _NOT_IN_A_MEMBER = word_set(", and or but not no that which who whose if than is are has have then")
 # Most ways to cut a hint leave a piece that no phrase could start or end with.
 _NEVER_LAST = word_set("and or but than with by if when unless not whose which who then its their per as into from at")
-_NEVER_IN_A_TEST = word_set("then ; -> : throw sort sorted save put remove add join joined mark per group grouped")
+_NEVER_IN_A_TEST = word_set(
+    "then ; -> : creating throw sort sorted save put remove add join joined mark per group grouped"
+)
+_OF_ANY_THING = word_set("key value length size len count age date time day night hour minute duration week month year")
 _NO_START = word_set("than 's nor")
 _NO_NOUN = _NO_START | word_set("and or but of to by with at on into as per when unless whose then ; -> :")
-_NEVER_FIRST = dict.fromkeys(("value", "order"), _NO_NOUN - {"with"}) | {
+_NEVER_FIRST = dict.fromkeys(
+    ("value", "order"), _NO_NOUN - {"with"} | word_set("throw mark send notify print creating so")
+) | {
     "program": frozenset(),
     "action": _NO_NOUN - {"when", "unless", "on"},
     "condition": _NO_START | word_set("and or but then ;"),
@@ -69,6 +75,7 @@ class _Use(NamedTuple):
     fixed: dict[str, object]
     holes: list[tuple[str, Category, Span]]
     is_anchored: bool
+    is_open: bool
 
 
 class Reading:
@@ -85,6 +92,8 @@ class Reading:
         self.readers: dict[object, Reader] = {}
         self._possible = cache(self._rules)
         self.matches = cache(self._matches)
+        self.has_own_words = cache(self._has_own_words)
+        self.could_name = cache(self._could_name)
         self._budget = budget
         self._work = 0
         names = {value.code for value in reach.variables}
@@ -97,11 +106,30 @@ class Reading:
             return False
         if category in ("test", "condition") and not self._never_in_a_test.isdisjoint(span[1:]):
             return False
-        return category != "member" or (len(span) <= _LONGEST_MEMBER and _NOT_IN_A_MEMBER.isdisjoint(span))
+        if category != "member":
+            return True
+        return len(span) <= _LONGEST_MEMBER and _NOT_IN_A_MEMBER.isdisjoint(span) and any(map(self.could_name, span))
 
     def is_spelled(self, category: Category, span: Span) -> bool:
         """Whether some rule matches that has words of its own, and starts as these do."""
         return any(use.is_anchored for use in self.matches(category, span))
+
+    def _has_own_words(self, span: Span) -> bool:
+        """Whether a step with words of its own matches. No other applies to a single value."""
+        shorter = [rest for word, rest in ((span[0], span[1:]), (span[-1], span[:-1])) if word in FILLERS and rest]
+        is_quoted = span[-1].startswith('"')
+        return (
+            is_quoted
+            or any(not use.is_open for use in self.matches("step", span))
+            or any(map(self.has_own_words, shorter))
+        )
+
+    def _could_name(self, word: str) -> bool:
+        if not is_word(word) or word in FUNCTION_WORDS:
+            return False
+        if word not in grammar_words() or singular(word) in _OF_ANY_THING or word in openers("member"):
+            return True
+        return any(kinship(word, own) is not None for own in self.reach.vocabulary)
 
     def spend(self) -> None:
         self._work += 1
@@ -123,7 +151,7 @@ class Reading:
     def _matches(self, category: Category, span: Span) -> list[_Use]:
         tokens, uses = frozenset(span), []
         for each in self._possible(category, tokens.difference(self.tokens.span)):
-            for match in each.matches(span) if each.could_match(tokens) else ():
+            for match in each.matches(span) if each.is_open or each.could_match(tokens) else ():
                 holes = [(name, kind, match[name]) for name, kind in each.categories.items()]
                 if all(self.could_be(kind, part) for _, kind, part in holes):
                     fixed = {name: " ".join(part) if name in each.captures else part for name, part in match.items()}
@@ -131,7 +159,7 @@ class Reading:
                     is_anchored = not each.is_open and (
                         span[0] in each.openers or is_counted or span[0][0] == '"' or "separator" in each.categories
                     )
-                    uses.append(_Use(each.build, {**fixed}, holes, is_anchored))
+                    uses.append(_Use(each.build, {**fixed}, holes, is_anchored, each.is_open))
         return uses
 
 
@@ -206,6 +234,8 @@ class Reader(Scene):
                 return []
             if self.elements and category == "value" and (len(span) > _LONGEST_KEY[len(self.elements)]):
                 return []
+            if given and category == "step" and not (self._has_parts(given) or self.reading.has_own_words(span)):
+                return []
             kind = (category, span, given and _kind_of(given))
             if kind in self._hopeless:
                 return []
@@ -214,10 +244,14 @@ class Reader(Scene):
             self._hopeless.update([kind] * (not found))
         return [value.after(given) for value in found] if given and given.assumed else found
 
+    def _has_parts(self, value: Value) -> bool:
+        reach, type_ = self.reach, value.type
+        return bool(value.flow or value.summary or held_by(type_) or reach.element(type_) or reach.mapping(type_))
+
     def _readings(self, category: Category, span: Span, given: Value | None) -> Iterator[Value | None]:
         leading = (self,) if given is None else (self, given)
         self.reading.spend()
-        for build, fixed, holes, _ in self.reading.matches(category, span):
+        for build, fixed, holes, _, _ in self.reading.matches(category, span):
             options = [fixed]
             for name, kind, part in holes:
                 found = self.read(kind, part, given if kind in OF_A_VALUE else None)

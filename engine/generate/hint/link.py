@@ -65,7 +65,7 @@ def kinship(said: str, own: str) -> int | None:
         return None
     words = thesaurus()
     if words.root(said) == words.root(own):
-        return 1
+        return 2 if said.endswith("ly") != own.endswith("ly") else 1
     short, long = sorted((words.root(said), words.root(own)), key=len)
     is_derived = len(short) >= 4 and long.startswith(short) and len(long) - len(short) <= 2
     if is_derived or _SHORT.get(singular(said), singular(said)) == _SHORT.get(singular(own), singular(own)):

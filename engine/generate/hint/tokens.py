@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from limner.engine.english.words import split_words
@@ -146,6 +147,7 @@ def _others(match: re.Match[str], text: str) -> Iterator[str]:
             yield from _SIGNS.get(sign, sign).split()
 
 
+@lru_cache(maxsize=1 << 12)
 def number_in(token: str) -> Decimal | None:
     if token in _NUMBERS:
         return Decimal(_NUMBERS[token])

@@ -24,6 +24,7 @@ from limner.engine.java.generics import promote, unbox
 from limner.engine.java.types import STRING, Type
 
 _CLOCK_UNITS = ("milli", "second", "minute", "hour")
+_NAMED_UNITS = ("seconds", "minutes", "hours", "days", "nights", "weeks", "months", "years")
 _DAYS = {"week": 7, "day": 1}
 _METHODS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "remainder"}
 
@@ -32,6 +33,9 @@ def calculated(scene: Scene, left: Value, operator: str, right: Value) -> Value 
     left, right = plain(scene, left), plain(scene, right)
     if right.unit == "percent" and right.amount and is_number(left.type):
         return _by_percent(scene, left, operator, right.amount.bare().after(right))
+    if operator in "+-" and left.type in MOMENTS and is_whole(right.type) and not right.unit:
+        unit = next((word[:-1].replace("night", "day") for word in right.words if word in _NAMED_UNITS), "")
+        right = (unit and period(right, unit)) or right
     if operator in "+-" and left.type in (*MOMENTS, DURATION) and (right.unit or right.type == DURATION):
         return shifted(left, operator, right)
     if operator == "+" and STRING in (left.type, right.type):

@@ -159,7 +159,8 @@ def _collected(scene: Scene, value: Value, wanted: Type) -> Value | None:
         if item.type.name != ENTRY or not reach.index.assignable(generic("Map", *item.type.args), wanted):
             return None
         order = ", (first, later) -> first, java.util.LinkedHashMap::new" * is_ordered
-        return made(f"{stream}.collect({COLLECTORS}.toMap({ENTRY}::getKey, {ENTRY}::getValue{order}))", wanted, value)
+        found = made(f"{stream}.collect({COLLECTORS}.toMap({ENTRY}::getKey, {ENTRY}::getValue{order}))", wanted, value)
+        return found.assuming("unusual") if flow.source.summary else found
     element = reach.element(wanted) or wanted
     if item.type.name == ENTRY != element.name:
         for getter, part, assumed in zip(("getKey()", "getValue()"), item.type.args, ("converted", "property")):

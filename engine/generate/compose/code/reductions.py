@@ -14,7 +14,7 @@ from limner.engine.generate.compose.code.flows import (
 )
 from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, DURATION, LONG, generic, is_number
 from limner.engine.generate.compose.scene import Scene
-from limner.engine.generate.compose.values import CHOICE, PRIMARY, Flow, Reduction, Summary, Value, made
+from limner.engine.generate.compose.values import CHOICE, PRIMARY, Flow, Reduction, Stage, Summary, Value, made
 from limner.engine.java.generics import box, promote, unbox
 from limner.engine.java.types import BOOLEAN, INT, STRING, Type
 
@@ -138,7 +138,7 @@ def grouped(scene: Scene, reduction: Reduction, depth: int, key: Value, *parts: 
     item = flow.stages[depth].item if depth < len(flow.stages) else flow.item
     head, later = stream_code(flow._replace(stages=flow.stages[:depth])), flow.stages[depth:]
     factory = "java.util.TreeMap::new, " if scene.reach.is_a(scene.goal.type, "SortedMap") else ""
-    single = later[0].body if len(later) == 1 and later[0].operation == "map" else None if later else item
+    single = _composed(item, later)
     merge = _merge(reduction, wanted)
     if single and merge is not None:
         arguments = filter(None, (function(item, key), function(item, single), merge))
@@ -166,6 +166,20 @@ def grouped(scene: Scene, reduction: Reduction, depth: int, key: Value, *parts: 
 
     words = (*flow.item.words, "by", *key.words)
     return result._replace(words=words, uses=result.uses - {item.code}, summary=Summary(flow, again))
+
+
+def _composed(item: Value, stages: tuple[Stage, ...]) -> Value | None:
+    """What the stages make of one element, if they only read properties after the first."""
+    found = item
+    for place, stage in enumerate(stages):
+        if (
+            stage.operation != "map"
+            or not stage.body
+            or (place and not stage.body.code.startswith(f"{stage.item.code}."))
+        ):
+            return None
+        found = found.call(stage.body.code.partition(".")[2], stage.body.type) if place else stage.body
+    return found
 
 
 _AS_COLLECTOR = {"map": "mapping", "filter": "filtering", "flatMap": "flatMapping"}

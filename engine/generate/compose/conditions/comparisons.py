@@ -22,12 +22,13 @@ from limner.engine.generate.compose.code.kinds import (
 from limner.engine.generate.compose.code.reductions import size_of, total
 from limner.engine.generate.compose.conditions.states import minding_null, owned
 from limner.engine.generate.compose.expressions.arguments import affinity
-from limner.engine.generate.compose.expressions.names import ages, parts_of
+from limner.engine.generate.compose.expressions.derived import ages
+from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.expressions.orders import adjective_of, direction, measures
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, PREPOSITIONS
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value, both, negated
+from limner.engine.generate.compose.values import Value, both, negated, text
 from limner.engine.generate.hint.link import kinship, words_in
 from limner.engine.generate.hint.tokens import Span, number_in
 from limner.engine.java.generics import box
@@ -41,7 +42,7 @@ def _table(**rows: str) -> dict[str, str]:
 
 ANY = _table(
     above="greater_than more_than over above exceeds exceed exceeding exceeded beyond in_excess_of strictly_above"
-    " goes_over",
+    " goes_over go_over would_exceed would_go_over",
     at_least="at_least greater_than_or_equal_to reach reaches reached reaching hits hit at_or_above minimum_of min"
     " at_or_over meets",
     below="less_than fewer_than under below strictly_below short_of drops_below falls_below",
@@ -169,6 +170,18 @@ def in_range(
                 yield negated(inside) if out else inside
 
 
+@rule("test", f"[has|have|with|having] [no=no] degree={COMPARATIVE} <words> than <limit>")
+def has_more(reader: Reader, subject: Value, no: str, degree: str, words: Span, limit: Span) -> Readings:
+    """`has fewer points than the cost`, or than another of its kind."""
+    for part in reader.members(words, subject):
+        yield from reader.tests((*no.split(), degree, "than", *limit), part)
+        for other in reader.values(limit):
+            for theirs in reader.members(words, other)[:1] if other.type == subject.type else ():
+                sides = [direction(reader, adjective_of(degree), side) for side in (part, theirs)]
+                found = sides[0] and sides[1] and compared(reader, sides[0][0], "<>"[sides[0][1]], sides[1][0])
+                yield found and (negated(found) if no else found)
+
+
 @rule("test", "[has|have|with|there_is] [no=not|no] enough|sufficient <words> [left] for|to_cover <need:value>")
 @rule(
     "test",
@@ -197,9 +210,7 @@ def is_enough(reader: Reader, subject: Value, no: str, need: Value | None = None
         yield compared(reader, subject, "<" if no else ">=", needs[0])
 
 
-@rule(
-    "test", "add_up_to|adds_up_to|total|totals|sum_to|sums_to|come_to|comes_to|totalling|totaling|adding_up_to <words>"
-)
+@rule("test", "total|totals|sum_to|sums_to|come_to|comes_to|totalling|totaling <words>")
 def adds_up_to(reader: Reader, subject: Value, words: Span) -> Readings:
     if (flow := as_flow(reader, subject)) and (whole := total(reader, flow)):
         yield from reader.tests(words, whole)
@@ -264,13 +275,22 @@ def _relation(reader: Reader, part: Value, other: Value, siblings: list[Value]) 
     )
 
 
+@rule("test", "[called|named|titled] <words>")
+def is_called(reader: Reader, subject: Value, words: Span) -> Readings:
+    if len(words) == 1 and words[0].startswith('"') and reader.reach.is_entity(subject.type):
+        name = text(words[0])
+        texts = [part for part in parts_of(reader, subject) if part.type == STRING]
+        own = [part for part in texts if len(texts) == 1 or part.words in (("name",), ("title",))]
+        yield from (compared(reader, part.assuming("property"), "==", name) for part in own)
+
+
 @rule("test", "same <words> as <other:value>", "has|have|with|in|from|by|on same <words> as <other:value>")
 def same_as(reader: Reader, subject: Value, words: Span, other: Value) -> Readings:
     for own, theirs in zip(reader.members(words, subject)[:1], reader.members(words, other)[:1]):
         yield compared(reader, own, "==", theirs)
 
 
-@rule("test", "[with|has|have|having|whose|of|in|at] <words>")
+@rule("test", "[with|has|have|having|whose|of|in|at|on|from|for] <words>")
 def of_a_property(reader: Reader, subject: Value, words: Span) -> Readings:
     """The property may stand before its test, after it, or after the number in it."""
     if len(words) < 2 or reader.reach.element(subject.type) or is_number(subject.type):

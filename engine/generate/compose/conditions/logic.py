@@ -34,7 +34,7 @@ def _conjoined(left: Value, right: Value) -> Value | None:
         return None
     holder = right.code.rpartition(" == ")[0]
     is_choice = bool(holder and left.code.rpartition(" == ")[0].endswith(holder))
-    is_choice |= "noun" in left.assumed[-1:] and "noun" in right.assumed[-1:]
+    is_choice |= "noun" in left.assumed and "noun" in right.assumed
     found = either(left, right) if is_choice and left.binding != AND else both(left, right)
     return found.assuming("slightly unusual") if OR in (left.binding, right.binding) and not is_choice else found
 
@@ -230,6 +230,14 @@ def with_each_of(reader: Reader, subject: Value, before: Span, word: str, items:
                     yield made(f"{whole}.containsAll({flow.code})", BOOLEAN, flow, test)
                 else:
                     yield matching(flow, _QUANTIFIERS[word], test)
+
+
+@rule("test", "has|have|having|with word=any|some|no|all|every|at_least_one <noun> <words>")
+def with_some(reader: Reader, subject: Value, word: str, noun: Span, words: Span) -> Readings:
+    """`has any reading below the limit`."""
+    for many in reader.members(noun, subject) if len(noun) <= 2 else ():
+        if flow := as_flow(reader, many):
+            yield from (matching(flow, _QUANTIFIERS[word], test) for test in tests_of_each(reader, flow, words))
 
 
 @rule("test", "[has|have] word=all|each [of_them] <words>", "has|have|contains|contain|holds word=only <words>")

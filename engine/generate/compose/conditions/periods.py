@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.arithmetic import shifted
 from limner.engine.generate.compose.code.comparisons import MIRRORED, compared
 from limner.engine.generate.compose.code.kinds import DATE, DURATION, MOMENTS
 from limner.engine.generate.compose.conditions.comparisons import ANY, TRAILING
+from limner.engine.generate.compose.expressions.derived import ends_of
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.expressions.times import DEADLINES
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
@@ -17,9 +17,6 @@ from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, both, made, negated
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import BOOLEAN
-
-_STARTS = word_set("start starts from begin begins opens arrival in since")
-_ENDS = word_set("end ends to until closes departure out finish")
 
 
 def _moments(reader: Reader, subject: Value) -> Iterator[tuple[Value, Value]]:
@@ -121,14 +118,8 @@ def for_so_long(reader: Reader, subject: Value, how: str, length: Value) -> Read
     yield from (test and test.assuming("unusual") for test in of_an_age(reader, subject, how, length, "ago"))
 
 
-def _ends_of(reader: Reader, thing: Value) -> tuple[Value, Value] | None:
-    moments = [part for part in parts_of(reader, thing) if part.type in MOMENTS and reader.reach.is_entity(thing.type)]
-    starts, ends = ([part for part in moments if words.intersection(part.words)] for words in (_STARTS, _ENDS))
-    return (starts[0], ends[0].bare()) if len(starts) == len(ends) == 1 else None
-
-
 def _during(reader: Reader, moment: Value, thing: Value) -> Value | None:
-    ends = _ends_of(reader, thing) if moment.type in MOMENTS else None
+    ends = ends_of(reader, thing) if moment.type in MOMENTS else None
     after = ends and compared(reader, moment, ">=", ends[0])
     before = ends and compared(reader, moment.bare(), "<=", ends[1])
     return both(after, before).assuming("minds the ends", "default") if after and before else None
@@ -149,7 +140,7 @@ def covering(reader: Reader, subject: Value, moment: Value) -> Readings:
 
 @rule("test", "overlap~|clash~|clashes|conflict~|collide~ [with] <other:value>")
 def overlapping(reader: Reader, subject: Value, other: Value) -> Readings:
-    own, theirs = _ends_of(reader, subject), _ends_of(reader, other)
+    own, theirs = ends_of(reader, subject), ends_of(reader, other)
     if own and theirs:
         early, late = compared(reader, own[0], "<", theirs[1]), compared(reader, theirs[0], "<", own[1])
         yield early and late and both(early, late).assuming("unusual")

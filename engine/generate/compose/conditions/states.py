@@ -36,7 +36,7 @@ from limner.engine.generate.compose.expressions.times import DEADLINES
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, Value, both, either, made, negated, relation
-from limner.engine.generate.hint.link import by_spelling, kinship, said_in
+from limner.engine.generate.hint.link import by_spelling, is_plural, kinship, said_in
 from limner.engine.generate.hint.parse import string_literal
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import unbox
@@ -83,6 +83,7 @@ def states(reader: Reader, subject: Value, words: Span) -> Iterator[tuple[Value,
 def in_state(reader: Reader, subject: Value, words: Span) -> Readings:
     for holder, value in states(reader, subject, words):
         found = compared(reader, holder, "==", value)
+        found = found and found.assuming(*("noun",) * is_plural(words[-1]))
         found = (found and holder.topic and minding_null(reader, holder.topic, found)) or found
         yield found and (negated(found).assuming("slightly unusual") if value.jumps else found)
     for part in parts_of(reader, subject) if said_in(words) and reader.reach.is_entity(subject.type) else ():
@@ -265,6 +266,9 @@ def having(reader: Reader, subject: Value, words: Span, none: str = "", amount: 
 def owned(reader: Reader, subject: Value, words: Span) -> list[Value]:
     """A property of the subject, or a value that is worked out from its properties."""
     found = reader.members(words, subject)
+    for at in range(1, min(3, len(words))) if reader.reach.is_entity(subject.type) else ():
+        many = (value for value in reader.members(words[at:], subject) if reader.reach.element(value.type))
+        found = found + [some for value in many for some in reader.steps(words[:at], value) if some.flow]
     if (
         len(words) < 2
         or not (reader.reach.is_entity(subject.type) or held_by(subject.type))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from limner.engine.generate.compose.code import reductions
+from limner.engine.generate.compose.code.arithmetic import calculated
 from limner.engine.generate.compose.code.flows import (
     as_flow,
     condition_of,
@@ -10,12 +13,13 @@ from limner.engine.generate.compose.code.flows import (
     mapped,
     stream_code,
 )
-from limner.engine.generate.compose.code.kinds import DOUBLE, is_number
+from limner.engine.generate.compose.code.kinds import DOUBLE, is_number, is_whole
+from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.expressions.queries import on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, Value, made, text
-from limner.engine.generate.hint.tokens import Span
+from limner.engine.generate.hint.tokens import Span, is_word
 
 _COUNT = (
     "count|counts|counted|number|how_many|tally|num|total_number|count_up|count_how_many|amount_of|total_count"
@@ -27,6 +31,8 @@ _SEPARATED = "separated|delimited"
 
 @rule("step", f"{_COUNT} [them|those] [are_there|there_are|do_we_have|we_have]")
 def counted(reader: Reader, subject: Value) -> Readings:
+    if subject.summary and reader.reach.mapping(subject.type):
+        return
     if flow := as_flow(reader, subject):
         yield reductions.size_of(reader, flow)
     elif is_number(subject.type) and subject.words and subject.constant is None and not subject.reduction:
@@ -58,13 +64,26 @@ def that_we_have(reader: Reader, items: Span, rest: Span) -> Readings:
 )
 @on_flows
 def summed(reader: Reader, flow: Value) -> Readings:
-    yield reductions.total(reader, flow)
+    yield from (reductions.total(reader, amounts) for amounts in _amounts(reader, flow))
+
+
+def _amounts(reader: Reader, flow: Value) -> Iterator[Value]:
+    """Things add up by their amount, or by the only number that they have."""
+    item = flow_in(flow).item
+    if not reader.reach.is_entity(item.type):
+        yield flow
+        return
+    numbers = [
+        part for part in parts_of(reader, item) if is_number(part.type) and part.words[-1] not in ("id", "number")
+    ]
+    sure = [part for part in numbers if len(numbers) == 1 or part.words in (("amount",), ("total",), ("subtotal",))]
+    yield from filter(None, (mapped(reader, flow, part.assuming("property")) for part in sure if len(sure) == 1))
 
 
 @rule("step", "average~|avg|mean [them]")
 @on_flows
 def averaged(reader: Reader, flow: Value) -> Readings:
-    yield reductions.average(reader, flow)
+    yield from (reductions.average(reader, amounts) for amounts in _amounts(reader, flow))
 
 
 @rule("step", "verb=sum|total|add_up|sum_up|average|avg|mean [of] <key>")
@@ -135,3 +154,18 @@ def for_each_key(reader: Reader, key: Span, words: Span) -> Readings:
 )
 def count_for_each(reader: Reader, items: Span, key: Span) -> Readings:
     yield from reader.values(("count", *items, "per", *key))
+
+
+@rule("value", "<rate:value> [each] per|for_each|for_every <unit>", "<rate:value> <noun> per|for_each|for_every <unit>")
+def at_a_rate(reader: Reader, rate: Value, unit: Span, noun: Span = ()) -> Readings:
+    """`50 points per night` is that many times the nights."""
+    if (
+        is_number(rate.type)
+        and not rate.reduction
+        and len(noun) <= 2
+        and (not noun or (rate.constant is not None and reader.are_foreign(noun)))
+    ):
+        for count in reader.values((*unit[:-1], f"{unit[-1]}s")) if len(unit) <= 2 and is_word(unit[-1]) else ():
+            units = reductions.size_of(reader, count) or count
+            if is_whole(units.type):
+                yield calculated(reader, rate.assuming("unusual"), "*", units)

@@ -73,14 +73,7 @@ def arguments_in(
     """The ways to read words as a list of values, each perhaps after a preposition and one of the `labels`."""
     if not words or not most:
         return [] if words else [[]]
-    if (
-        len(words) > 2
-        and words[0].endswith(("ed", "ing"))
-        and words[1] in PREPOSITIONS
-        and reader.are_foreign(words[:1])
-    ):
-        words = words[1:]
-    start = next((at for at, word in enumerate(words) if word not in _JOINTS), len(words))
+    start = next((at for at in range(len(words)) if not _joins(reader, words[at : at + 2])), len(words))
     joint, ways = words[start - 1] if start else "", []
     for end in range(start + 1, len(words) + 1):
         is_boundary = end == len(words) or words[end] in _JOINTS or end - start == 1 or words[end][0] in '"0123456789'
@@ -88,6 +81,14 @@ def arguments_in(
         for rest in arguments_in(reader, words[end:], labels, most - 1) if heads else ():
             ways += [[head, *rest] for head in heads]
     return sorted(ways, key=lambda way: sum(each.value.cost for each in way))[:_MOST_WAYS]
+
+
+def _joins(reader: Reader, words: Span) -> bool:
+    """A preposition, or a verb before one that no name explains: `running from`."""
+    is_verb = words[0].endswith(("ed", "ing")) and words[-1] in PREPOSITIONS
+    return words[0] in _JOINTS or (
+        is_verb and not any(kinship(words[0], own) is not None for own in reader.reach.vocabulary)
+    )
 
 
 def _argument(reader: Reader, words: Span, labels: Sequence[Words], joint: str) -> Iterator[Argument]:

@@ -101,7 +101,7 @@ def to_member(reader: Reader, subject: Value, member: Value) -> Readings:
 @rule("step", "<words>")
 def on_each(reader: Reader, subject: Value, words: Span) -> Readings:
     """A step for one value applies to each of many, and to what an optional holds."""
-    if words[0] in (",", "and", "then", ";", "or") or (words[0] not in openers("step") and len(words) > 4):
+    if words[0] in (",", "and", "then", ";", "or", ":", "->") or not reader.reading.is_spelled("step", words):
         return
     if held := held_by(subject.type):
         if subject.reduction:

@@ -8,7 +8,7 @@ from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.comparisons import is_absent
 from limner.engine.generate.compose.code.fitting import fit, null_safe, plain
 from limner.engine.generate.compose.code.flows import flow_in
-from limner.engine.generate.compose.code.kinds import held_by, is_number
+from limner.engine.generate.compose.code.kinds import DECIMAL, held_by, is_number
 from limner.engine.generate.compose.code.reductions import first
 from limner.engine.generate.compose.expressions.names import names, names_type
 from limner.engine.generate.compose.failures import says_failure
@@ -105,6 +105,11 @@ def by_default(reader: Reader, subject: Value, other: Value, absent: Span = ()) 
 def chosen(reader: Reader, condition: Value, then: Value, otherwise: Value) -> Value | None:
     if then.setup or otherwise.setup or then.code == otherwise.code:
         return None
+
+    def as_decimal(type_: Type) -> Value | None:
+        sides = [fit(reader, side.bare(), type_) for side in (then, otherwise)] if type_ == DECIMAL else [None, None]
+        return sides[0] and sides[1] and chosen(reader, condition.bare(), sides[0], sides[1])
+
     types = [reader.goal.type] if reader.goal.type.is_known else []
     then, otherwise = (value if held_by(reader.goal.type) else plain(reader, value) for value in (then, otherwise))
     if is_number(then.type) and is_number(otherwise.type) and promote(then.type, otherwise.type).is_known:
@@ -113,7 +118,8 @@ def chosen(reader: Reader, condition: Value, then: Value, otherwise: Value) -> V
         one, other = fit(reader, then, type_), fit(reader, otherwise, type_)
         if one and other and type_ != NULL:
             code = f"{condition.within(OR)} ? {one.within(OR)} : {other.code}"
-            return made(code, type_, condition, one, other, binding=CHOICE, words=then.words or otherwise.words)
+            found = made(code, type_, condition, one, other, binding=CHOICE, words=then.words or otherwise.words)
+            return found._replace(adapt=as_decimal) if is_number(type_) else found
     return None
 
 

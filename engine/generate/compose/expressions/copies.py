@@ -26,7 +26,7 @@ def copied(reader: Reader, original: Value, changes: Span, asked: str = "") -> R
     if not reader.reach.is_entity(original.type) or original.code.startswith("new "):
         return
     is_asked = bool(asked)
-    if reader.elements and not changes:
+    if reader.elements and not (asked and changes):
         return
     if (is_asked and (changes or asked != "same")) or reader.goal.type.name == original.type.name:
         yield from (value.assuming(*("unusual",) * (not is_asked)) for value in with_changes(reader, original, changes))

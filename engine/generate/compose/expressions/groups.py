@@ -82,9 +82,10 @@ def by_group(reader: Reader, subject: Value, verb: str, words: Span) -> Readings
     if wanted and not verb.startswith("group"):
         is_index = not reader.reach.element(wanted[1])
     for depth, key in _group_keys(reader, flow, words):
-        yield reductions.grouped(reader, Reduction("index" if is_index else "list", flow), depth, key)
-        if wanted and is_number(wanted[1]) and is_number(flow.item.type) and not verb:
-            yield reductions.grouped(reader, Reduction("sum", flow), depth, key.assuming("default"))
+        is_summed = wanted and is_number(wanted[1]) and is_number(flow.item.type) and not verb
+        yield reductions.grouped(
+            reader, Reduction("sum" if is_summed else "index" if is_index else "list", flow), depth, key
+        )
 
 
 @rule(
@@ -146,7 +147,7 @@ def _totals(reader: Reader, keys: Value, words: Span) -> Iterator[Value]:
         return
     source, key = found[0], found[1].body
     inner = reader.on(source)
-    for value in inner.values(words):
+    for value in inner.values(words[:-3] if words[-3:-1] == ("across", "their") else words):
         measure = (
             reductions.size_of(reader, value)
             if value.flow and reader.reach.is_entity(flow_in(value).item.type)
@@ -205,3 +206,8 @@ def groups_that(reader: Reader, flow: Value, words: Span) -> Readings:
                 for passing in reader.tests(test, value):
                     chosen = filtered(entries, passing)
                     yield chosen and mapped(reader, chosen, key._replace(words=flow_in(flow).item.words))
+
+
+@rule("value", "[build|make|create] map|lookup|lookup_table|index|table|dictionary of <value:value>")
+def as_a_map(reader: Reader, value: Value) -> Readings:
+    yield value.assuming("filler") if value.summary and reader.reach.mapping(value.type) else None

@@ -13,10 +13,10 @@ from limner.engine.generate.compose.expressions.arguments import Argument, Slot,
 from limner.engine.generate.compose.expressions.names import names_type, parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader, per_reader
-from limner.engine.generate.compose.values import PRIMARY, Value, made, negated
+from limner.engine.generate.compose.values import PRIMARY, Value, made, negated, text
 from limner.engine.generate.hint.link import Assumptions, by_spelling, is_plural, said_in, singular, words_in
 from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.types import STATIC, Method
+from limner.engine.java.types import STATIC, STRING, Method
 
 _FINDING = word_set("find get load fetch lookup look by all list search read query")
 _KEYED = "by|for|with|of|under|at|from|matching|having"
@@ -179,3 +179,17 @@ def only_the_found(reader: Reader, subject: Value) -> Readings:
     last = subject.flow.stages[-1] if subject.flow and subject.flow.stages else None
     if last and last.body and (held_by(last.body.type) or last.code.endswith("nonNull)")):
         yield subject
+
+
+@rule("value", "<table:value> <key>")
+def by_literal(reader: Reader, table: Value, key: Span) -> Readings:
+    """`the setting "theme"`."""
+    if len(key) == 1 and key[0].startswith('"'):
+        yield entry_of(reader, table, text(key[0]))
+
+
+@rule("value", "<noun> from|for|named|called|matching <name:value>")
+def constant_named(reader: Reader, noun: Span, name: Value) -> Readings:
+    if name.type == STRING and said_in(noun):
+        found = reader.steps(("parse", "as", *noun), name)
+        yield from (value.assuming("unusual") for value in found if reader.reach.is_enum(value.type))

@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from limner.engine.english.identifiers import word_set
-from limner.engine.generate.compose.code.arithmetic import elapsed
-from limner.engine.generate.compose.code.comparisons import compared
-from limner.engine.generate.compose.code.flows import as_flow, filtered, flattened, flow_in, function, mapped
+from limner.engine.generate.compose.code.flows import as_flow, flattened, flow_in, function, mapped
 from limner.engine.generate.compose.code.kinds import (
-    DATE,
     ENTRY,
     MOMENTS,
     PATH,
@@ -34,7 +31,6 @@ _PEOPLE = word_set("people person persons member members folks")
 _TEXT_NOUNS = word_set("text string input str sentence word")
 _NUMBER_NOUNS = word_set("number value amount input int integer num")
 _LENGTH_NOUNS = word_set("length size len chars characters letters count")
-_BIRTH = word_set("birth born birthday dob birthdate")
 
 
 def nouns_for(type_: Type) -> frozenset[str]:
@@ -103,7 +99,7 @@ def named(reader: Reader, words: Span) -> Readings:
             yield constant.assuming(*assumed)
     for owner in owners(reader):
         is_shadowed = is_a_variable and not reader.elements
-        yield from (value.assuming(*("slightly unusual",) * is_shadowed) for value in reader.members(words, owner))
+        yield from (value.assuming(*("unusual",) * is_shadowed) for value in reader.members(words, owner))
     if len(words) > 1 and reader.are_foreign(words[:1]) and not words[0].endswith(("ed", "s")):
         # `the yearly allowance`: one number or text cannot be narrowed down.
         for value in reader.variables:
@@ -212,25 +208,16 @@ def _named_parts(reader: Reader, owner: Value, words: Span) -> Iterator[Value]:
             assumed = ()
         elif assumed is None and not is_jdk(kind := reader.reach.element(part.type) or part.type):
             assumed = by_type if (by_type := names_type(reader, words, kind)) is None else (*by_type, "by its type")
+        if assumed is None and len(words) > 1 and singular(words[-1]) == "name" and part.type == STRING:
+            assumed = (*short, "added word") if (short := reader.link(words[:-1], part.words)) is not None else None
+        if assumed is None and words[-1] in _PEOPLE and reader.are_foreign(words):
+            assumed = ("synonym",) if not is_jdk(reader.reach.element(part.type) or STRING) else None
         if assumed is not None and not (is_jdk(owner.type) and owner.type.name != ENTRY and "synonym" in assumed):
             is_counted = said[-1] in ("count", "number") and "added word" in assumed and not is_number(part.type)
             found = size_of(reader, part) if is_counted and reader.reach.element(part.type) else part
             yield from [found.assuming(*assumed)] if found else []
-        if said == ("age",) and part.type in MOMENTS and _BIRTH.intersection(part.words):
-            yield from filter(None, [age(reader, part)])
     if len(said) == 1 and said[0] in _LENGTH_NOUNS and (size := size_of(reader, owner)):
         yield size.assuming(*("slightly unusual",) * (said[0] not in ("length", "size")))
-
-
-def age(reader: Reader, birth: Value) -> Value | None:
-    today = reader.now(DATE)
-    years = today and elapsed(reader, "year", birth, today)
-    return years and years._replace(words=("age",))
-
-
-def ages(reader: Reader, owner: Value) -> list[Value]:
-    births = [part for part in parts_of(reader, owner) if part.type in MOMENTS and _BIRTH.intersection(part.words)]
-    return [found for birth in births if (found := age(reader, birth))]
 
 
 @rule("member", "<words>")
@@ -303,32 +290,6 @@ def described_member(reader: Reader, words: Span, owner: Value | None = None) ->
         for each in [owner] if owner else owners(reader):
             for many in reader.members(words[at:], each) if reader.reach.is_entity(each.type) else ():
                 yield from reader.steps(words[:at], many) if reader.reach.element(many.type) else ()
-
-
-@rule("member", "<words>")
-def pointing_back(reader: Reader, owner: Value, words: Span) -> Readings:
-    """A customer's orders are those, of the orders at hand, that have this customer."""
-    if not said_in(words) or not reader.reach.is_entity(owner.type) or len(reader.elements) > 1:
-        return
-    for many in reader.variables:
-        element = reader.reach.element(many.type)
-        if not element or element == owner.type or not reader.reach.is_entity(element):
-            continue
-        if (assumed := names(reader, words, many)) is not None and (flow := as_flow(reader, many)):
-            for link in links(reader, flow_in(flow).item, owner):
-                found = filtered(flow, link)
-                yield found and found.assuming(
-                    *(word for word in assumed if word != "other number"), "slightly unusual"
-                )
-
-
-def links(reader: Reader, item: Value, other: Value) -> Iterator[Value]:
-    """That `item` refers to `other`, itself or by its key."""
-    kind = words_in(other.type.simple_name)[-1:]
-    keys = {(*kind, *key.words): key for key in parts_of(reader, other)}
-    options = [(part, other if part.type == other.type else keys.get(part.words)) for part in parts_of(reader, item)]
-    found = [test for part, key in options if key and (test := compared(reader, part, "==", key))]
-    yield from (test.assuming(*("guessed property",) * (len(found) > 1)) for test in found)
 
 
 def two_called(reader: Reader, noun: Span) -> list[Value]:

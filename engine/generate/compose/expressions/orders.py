@@ -46,7 +46,10 @@ def direction(reader: Reader, adjective: Adjective, key: Value) -> tuple[Value, 
     if reader.reach.element(key.type) or (key.type == STRING and "length" in adjective.measures):
         size = size_of(reader, key)
         return size and (size, adjective.sign > 0)
-    is_measure = is_number(key.type) or key.type == DURATION or reader.reach.is_enum(key.type)
+    is_ranked = reader.reach.is_enum(key.type) and (
+        adjective.takes_any_number or set(key.words) & set(adjective.measures)
+    )
+    is_measure = is_number(key.type) or key.type == DURATION or is_ranked
     if key.type == STRING and adjective.takes_any_number:
         return key.assuming("far-fetched"), adjective.sign > 0
     return (key, adjective.sign > 0) if is_measure else None
@@ -65,6 +68,8 @@ def measures(reader: Reader, adjective: Adjective, subject: Value) -> Iterator[t
             if assumed is not None and is_said and part.type not in (STRING, *MOMENTS):
                 found = part.assuming(*assumed[:1], *("unusual",) * min(place, 2))
                 yield from filter(None, [direction(reader, adjective._replace(time=0), found)])
+    if "duration" in adjective.measures:
+        yield from ((length, adjective.sign > 0) for length in reader.members(("duration",), subject))
     times = [part for part in parts if part.type in MOMENTS or (is_number(part.type) and "year" in part.words)]
     for part in times if adjective.time and not adjective.takes_any_number else ():
         is_origin = not {"birth", "born", "created", "dob"}.isdisjoint(part.words) and "age" in adjective.measures
@@ -198,7 +203,7 @@ def first_in_time(reader: Reader, flow: Value, verb: Span, end: str) -> Readings
     """`who was hired first`."""
     for key in reader.keys(verb, flow_in(flow).item) if len(verb) == 1 else ():
         if key.type in MOMENTS:
-            yield extreme(reader, flow, ((key.assuming("slightly unusual"), end != "first"),))
+            yield extreme(reader, flow, ((key._replace(cost=key.cost - 0.5), end != "first"),))
 
 
 @rule(

@@ -42,6 +42,9 @@ DROP = (
 KEEP = (
     "keep|keeps|keeping|only|retain|filter|filter_to|filter_by|filter_for|filter_on|filtered_to|filtered_by|select|just"
 )
+_NO_TEST = word_set(
+    "sort sorted sum average join joined group grouped per append add put remove keep return first take"
+)
 _RELATED = 0.4
 # They go with an amount or a list without narrowing it, unless some name has them.
 _OF_AMOUNTS = word_set("""
@@ -77,7 +80,7 @@ def tests_of_each(reader: Reader, flow: Value, words: Span) -> list[Value]:
 )
 @on_flows
 def kept(reader: Reader, flow: Value, words: Span) -> Readings:
-    if words[0] not in (",", "and", "then", "or"):
+    if words[0] not in (",", "and", "then", "or") and (words[0] not in _NO_TEST or reader.reading.could_name(words[0])):
         yield from (filtered(flow, test) for test in tests_of_each(reader, flow, words))
 
 
@@ -271,3 +274,16 @@ def where_there_is_one(reader: Reader, subject: Value) -> Readings:
         item = subject.flow.item
         is_there = None if found[1].operation == "flatMap" else is_absent(item)
         yield filtered(subject, negated(is_there)) if is_there else subject
+
+
+@rule("value", "<words> <verb> in|on|by|at|across|among [any|all|any_of|at_least_one] <whole>")
+def found_in(reader: Reader, words: Span, verb: Span, whole: Span) -> Readings:
+    """`the amenities offered in any room`."""
+    for owner in reader.values(whole) if len(verb) == 1 and len(words) <= 2 and relates(reader, verb[0], whole) else ():
+        yield from (value.assuming("linking verb") for value in reader.members(words, owner))
+
+
+@rule("value", "search|scan|look_through <key> for <part>")
+def searched(reader: Reader, key: Span, part: Span) -> Readings:
+    found = reader.values(("those", "whose", *key, "contains", *part))
+    yield from (value.assuming("slightly unusual") for value in found)

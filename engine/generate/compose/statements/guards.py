@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.comparisons import is_absent
 from limner.engine.generate.compose.code.fitting import fit
@@ -14,7 +16,7 @@ from limner.engine.generate.compose.statements.errors import ILLEGAL_ARGUMENT, N
 from limner.engine.generate.compose.values import Value, block, made, negated, statement
 from limner.engine.generate.hint.link import said_in
 from limner.engine.generate.hint.tokens import Span, is_word
-from limner.engine.java.types import VOID
+from limner.engine.java.types import STRING, VOID
 
 _PRONOUNS = word_set("it its them their him her")
 _MUST = "must|should|has_to|have_to|needs_to|need_to|shall"
@@ -114,6 +116,13 @@ def _about(reader: Reader, action: Value) -> Reader:
 
 
 @rule("action", f"<then:action> [,] [but] {IF} <words>", f"<then:action> [,] denied={UNLESS} <words>")
+def only_if(reader: Reader, then: Value, words: Span, denied: str = "") -> Readings:
+    """A condition at the end is of the last step alone, after a semicolon or `then`."""
+    is_several = len(re.findall(r"(?m)^[^\s}]", then.code)) > 1
+    if not (is_several and {";", "then"}.intersection(reader.reading.tokens.span)):
+        yield from action_if(reader, then.assuming(*("unusual",) * is_several), words, denied)
+
+
 def action_if(reader: Reader, then: Value, words: Span, denied: str = "") -> Readings:
     for condition in _about(reader, then).conditions(words):
         yield guarded(negated(condition), then, ("expected", *words)) if denied else guarded(condition, then, words)
@@ -183,7 +192,10 @@ def if_else(reader: Reader, words: Span, then: Span, otherwise: Span) -> Reading
     f"<subject> [is|are] test=required|mandatory [,|;] [{ELSE}|or|->] <then?>",
 )
 def demand(reader: Reader, subject: Span, then: Span, test: Span | str = (), denied: str = "") -> Readings:
-    test = ("present",) if isinstance(test, str) else (*denied.split()[1:], *test)
+    if isinstance(test, str):
+        is_text = any(value.type == STRING for value in reader.values(subject)[:1])
+        test = ("not", "null", "or", "blank") if is_text else ("present",)
+    test = (*denied.split()[1:], *test)
     actions = [action for action in reader.actions(then or ("throw",)) if action.jumps]
     words = (*subject, "must", *denied.split()[:1], *test) if test else ("expected", *subject)
     for condition in reader.conditions(subject + test) if actions else ():

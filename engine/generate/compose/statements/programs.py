@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.fitting import fit, plain
 from limner.engine.generate.compose.code.flows import in_place
-from limner.engine.generate.compose.code.kinds import held_by, is_boolean
+from limner.engine.generate.compose.code.kinds import DECIMAL, held_by, is_boolean
+from limner.engine.generate.compose.code.reductions import total
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import THEN
 from limner.engine.generate.compose.reader import Reader
@@ -18,6 +19,7 @@ from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import UNKNOWN, VOID
 
 _REMOVING = word_set("keep keeps retain remove removes drop drops filter discard delete prune purge weed rid strip")
+_SURE = 1.0
 _OF_THOSE = word_set("them their those many count number")
 
 
@@ -30,6 +32,21 @@ def delivered(reader: Reader, value: Value) -> Iterator[Value]:
         change = statement(code, value, topic=value.flow.source).assuming("changes")
         yield from finished(reader, change)
         return
+    if goal.kind == "declare" and not goal.type.is_known:
+        yield from (
+            found.assuming("property") for other in _in_other_types(reader, value) for found in _handed(reader, other)
+        )
+    yield from _handed(reader, value)
+
+
+def _in_other_types(reader: Reader, value: Value) -> Iterator[Value]:
+    """Later lines may want another type than the words suggest. javac will tell."""
+    others = [value.flow and total(reader, value), value.adapt and value.adapt(DECIMAL)]
+    yield from (other.bare().after(value) for other in others if isinstance(other, Value))
+
+
+def _handed(reader: Reader, value: Value) -> Iterator[Value]:
+    goal, place = reader.goal, reader.reach.place
     if not (fitted := fit(reader, value, UNKNOWN if goal.kind == "none" else goal.type)) or not (
         value.uses or goal.kind != "none"
     ):
@@ -39,7 +56,7 @@ def delivered(reader: Reader, value: Value) -> Iterator[Value]:
     changed = [each for each in reader.variables if each.code in fitted.uses and each.type == fitted.type]
     subject = min(changed, key=lambda each: fitted.code.find(each.code)).code if changed else None
     code = place.deliver(fitted.code, fitted.type, camel_case(fitted.words) or "result", subject)
-    found = statement(code, fitted, jumps=goal.kind == "return")
+    found = statement(code, fitted, jumps=goal.kind == "return", topic=fitted.bare())
     is_unread = goal.kind == "none" and not code.startswith(f"{subject} = ")
     if is_unread and (reader.reach.place.is_last or "changes" in value.assumed or is_boolean(value.type)):
         found = found.assuming("far-fetched")
@@ -79,8 +96,10 @@ def finished(reader: Reader, action: Value) -> Iterator[Value]:
 
 @rule("program", "<words>")
 def whole(reader: Reader, words: Span) -> Readings:
-    for action in reader.actions(words):
-        yield from finished(reader, action)
+    done = [found for action in reader.actions(words) for found in finished(reader, action)]
+    yield from done
+    if reader.goal.kind == "none" and any(found.cost < _SURE for found in done):
+        return
     for value in (*reader.values(words), *reader.conditions(words)):
         yield from delivered(reader, value)
 

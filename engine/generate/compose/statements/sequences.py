@@ -184,7 +184,7 @@ def if_it_exists(reader: Reader, thing: Span, rest: Span) -> Readings:
                 yield from (found._replace(cost=found.cost - 0.6) for found in _if_there(reader, optional, rest))
 
 
-@rule("action", f"<value:value> {THEN} [{_IF_THERE}] [,] <rest> [{_IF_THERE}]")
+@rule("action", f"<value:value> {THEN} [,] {_IF_THERE} [,] <rest>", f"<value:value> {THEN} <rest> [,] {_IF_THERE}")
 def with_an_optional(reader: Reader, value: Value, rest: Span) -> Readings:
-    if held_by(value.type) and not {"if", "when"}.isdisjoint(reader.reading.tokens.span):
+    if held_by(value.type):
         yield from (found._replace(cost=found.cost - 0.4) for found in _if_there(reader, value, rest))

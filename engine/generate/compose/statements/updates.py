@@ -22,8 +22,8 @@ from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.calls import calls
 from limner.engine.generate.compose.statements.containers import added
 from limner.engine.generate.compose.values import PRIMARY, Value, negated, statement
-from limner.engine.generate.hint.link import kinship, words_in
-from limner.engine.generate.hint.tokens import Span
+from limner.engine.generate.hint.link import is_plural, kinship, said_in, words_in
+from limner.engine.generate.hint.tokens import Span, number_in
 from limner.engine.java.generics import box, unbox
 from limner.engine.java.types import BOOLEAN, NULL, STRING, VOID
 
@@ -178,7 +178,16 @@ def given(reader: Reader, owner: Value, words: Span) -> Readings:
     for argument, *more in arguments_in(reader, words, [part.words for part in parts], 1):
         for part in parts if argument.label and not more else ():
             if (assumed := reader.link(argument.label, part.words)) is not None:
-                yield stored(reader, part.assuming(*assumed), argument.value)
+                is_gain = is_number(part.type) and is_plural(words[-1]) and words[-1] == argument.label[-1]
+                yield (
+                    adjusted(reader, part.assuming(*assumed), "+", argument.value)
+                    if is_gain
+                    else stored(reader, part.assuming(*assumed), argument.value)
+                )
+    for at in range(1, len(words) - 2) if number_in(words[0]) is not None else ():
+        # `50 points per night`
+        for amount in reader.values((words[0], *words[at + 1 :])) if words[at + 1] in ("per", "for") else ():
+            yield from (adjusted(reader, part, "+", amount) for part in reader.members(words[1 : at + 1], owner))
 
 
 def _into_state(reader: Reader, subject: Value, words: Span, *, is_denied: bool = False) -> Iterator[Value | None]:
@@ -285,8 +294,11 @@ def adjust(reader: Reader, target: Span, amount: Span, up: str = "") -> Readings
                     if part.store and (part.type in MOMENTS) == bool(step.amount and step.unit != "percent")
                 ]
                 parts = [part for part in parts if is_number(part.type) or part.type in MOMENTS]
+                verbs = ("deposit", "credit") if up else ("withdraw", "deduct")
+                own = [value for verb in verbs for _, value in calls(reader, (verb, *amount), [place], is_bound=True)]
+                yield from (statement(f"{value.code};", value).assuming("changes", "default") for value in own[:1])
                 for part in parts if amount else ():
-                    is_sure = len(parts) == 1 or affinity(step.words, part.words) is not None
+                    is_sure = (len(parts) == 1 and not own) or affinity(step.words, part.words) is not None
                     yield adjusted(
                         reader, part.assuming("property" if is_sure else "guessed property"), "+" if up else "-", step
                     )
@@ -310,6 +322,8 @@ def changed_where_it_is(reader: Reader, words: Span) -> Readings:
     if reader.goal.kind != "none" and not reader.elements:
         return
     for start, end in [(first, last) for first in (1, 2) for last in range(first + 1, len(words) + 1)]:
+        if any(said_in(words[start:end]) == value.words and not value.assumed for value in reader.variables):
+            continue
         for place in targets(reader, words[start:end]):
             if (place.topic or place.entry or "field" in place.assumed) and place.store:
                 for value in reader.steps(words[:start] + words[end:], place.bare()):
