@@ -48,9 +48,12 @@ def rebind(
             for state in states
             for option in _options(hole, loose, defaults.get(var.name), state, context, conversions)
         ]
-        if var is program.inputs[0] and program.result != VOID and any(_is_subject(s.chosen[0]) for s in grown):
-            # In "pad the number to 6 digits", what is worked on is the variable and not the 6.
-            grown = [state for state in grown if not any(offer.is_literal for offer in state.used)]
+        if var is program.inputs[0] and program.result != VOID:
+            # In "pad the number to 6 digits", what is worked on is the variable. Even without one, it is not the 6.
+            if any(_is_subject(state.chosen[0]) for state in grown):
+                grown = [state for state in grown if not any(offer.is_literal for offer in state.used)]
+            elif len(program.inputs) > 1:
+                grown = [state for state in grown if not any(map(_is_target, state.used))]
         states = sorted(grown, key=lambda state: state.cost)[:_BEAM]
     return [Concrete(_filled(program, s, context), s.cost, frozenset(s.used)) for s in states[:most]]
 
@@ -58,6 +61,10 @@ def rebind(
 def _is_subject(option: Option) -> bool:
     """Whether it is a variable that the hint names, or that nothing else reads."""
     return option.offer is not None and not option.offer.is_literal and option.offer.regret >= _WANTED_VARIABLE
+
+
+def _is_target(offer: Offer) -> bool:
+    return offer.is_literal and offer.value.type.is_primitive and "to" in offer.words
 
 
 def _options(

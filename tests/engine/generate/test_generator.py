@@ -295,6 +295,7 @@ def test_unrelated_variables_change_nothing(code):
     ("signature", "hint", "unwanted"),
     [
         ("void f(Path file)", "check the size of the file, never delete it", "delete"),
+        ("String f(String code)", 'pad to 8 with "0"', r"String\(8\)"),
         ("void f(Path folder)", "delete the stale files in the folder", "delete"),
         ("void f(Path folder)", 'delete the folder but keep "notes"', "reverseOrder"),
         ("List<String> f(List<String> ids)", 'the ids that do not end with "x"', r"-> \w+\.endsWith"),
