@@ -27,7 +27,6 @@ class Recipe(msgspec.Struct, eq=False):
     body: str
     hints: tuple[str, ...] = ()
     defaults: dict[str, str] = {}
-    destructive: bool = False
     imports: tuple[str, ...] = ()
 
     def program(self, index: TypeIndex) -> Program:
