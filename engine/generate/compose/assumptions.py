@@ -42,6 +42,8 @@ COSTS = {
     "far-fetched": 1.0,
     "unread result": 1.2,
     "recipe": 1.0,
+    # One rule has words that others only piece together.
+    "set phrase": -0.3,
     # Free. These record that the code bears out a qualifier of the whole hint, or what it does.
     "ignores case": 0.0,
     "minds the ends": 0.0,

@@ -74,7 +74,7 @@ class Composition(NamedTuple):
 
 @cache
 def load_rules() -> None:
-    for folder in ("expressions", "conditions", "statements"):
+    for folder in ("expressions", "conditions", "statements", "text", "structures", "dates", "files"):
         package = import_module(f"{__package__}.{folder}")
         for module in pkgutil.iter_modules(package.__path__):
             import_module(f"{package.__name__}.{module.name}")
@@ -121,7 +121,7 @@ def _qualified(reading: Reading, span: Span) -> tuple[Span, set[str]]:
             span = tidied((*before, *(",",) * bool(after and span[-len(after) - 1] == ","), *after))
             found.add(name)
             break
-    reading.is_in_place = "in place" in found
+    reading.is_in_place, reading.is_inclusive = "in place" in found, "minds the ends" in found
     return span, found
 
 

@@ -19,7 +19,7 @@ from limner.engine.english.identifiers import third_person
 from limner.engine.generate.compose.values import Value
 from limner.engine.generate.hint.tokens import Span
 
-Category = Literal["program", "action", "condition", "value", "member", "test", "step", "order"]
+Category = Literal["program", "action", "condition", "value", "member", "test", "step", "order", "piece"]
 # These are read of a given value, which their functions get after the reader.
 OF_A_VALUE = frozenset({"member", "test", "step", "order"})
 Readings = Iterable[Value | None]

@@ -155,7 +155,7 @@ class Reach:
     def _mapping(self, type_: Type) -> tuple[Type, Type] | None:
         """A map's key and value."""
         view = self.index.supertypes(type_).get("java.util.Map")
-        return (upper(view.args[0]), upper(view.args[1])) if view and view.args else None
+        return (upper(view.args[0]), upper(view.args[1])) if view and len(view.args) == 2 else None
 
     def constructors(self, type_: Type) -> list[Method]:
         info = self.index.find(type_.name)

@@ -53,6 +53,7 @@ _NEVER_FIRST = dict.fromkeys(
     "test": _NO_START | word_set("and or but then ;"),
     "member": _NO_NOUN - {"'s"},
     "step": _NO_START,
+    "piece": _NO_START,
 }
 
 
@@ -85,6 +86,7 @@ class Reading:
         self.reach = reach
         self.tokens = tokens
         self.is_in_place = False
+        self.is_inclusive = False
         self.nullable: Span = ()  # what the hint says may be null
         self.is_foreign = cache(self._is_foreign)
         self.linker = Linker(encoder, self.is_foreign)
@@ -227,7 +229,7 @@ class Reader(Scene):
 
     def read(self, category: Category, span: Span, given: Value | None = None) -> list[Value]:
         """The cheapest readings, which include the assumptions behind `given`."""
-        key = (category, span) if given is None else (category, span, given.code, given.words, given.unit)
+        key = category, span, given and (given.code, given.words, given.unit, given.setup)
         found = self._known.get(key)
         if found is None:
             if not self.reading.could_be(category, span) or len(self.elements) > _DEEPEST:
@@ -294,12 +296,12 @@ def _kind_of(value: Value) -> object:
     )
     marks = value.constant is None, value.entry is None, value.store is None, value.code.isidentifier()
     summed = value.summary and value.summary.flow.item.type
-    return value.type, value.words, value.unit, stages, reduction, summed, marks
+    return value.type, value.words, value.unit, stages, reduction, summed, marks, value.requires is None
 
 
 def _cheapest(readings: Iterator[Value | None], length: int) -> list[Value]:
     best: dict[object, Value] = {}
     for value in sorted(filter(None, readings), key=lambda value: value.cost):
-        best.setdefault((value.code, value.unit), value)
+        best.setdefault((value.code, value.unit, value.setup), value)
     found = list(best.values())[:_BEAM]
     return [value for value in found if value.cost <= min(found[0].cost + _WIDEST_GAP, _DEAREST + _PER_WORD * length)]

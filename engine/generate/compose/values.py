@@ -30,6 +30,8 @@ class Flow(NamedTuple):
     opening: str
     item: Value
     stages: tuple[Stage, ...] = ()
+    is_copy: bool = False  # changing the source would change nothing that lasts
+    separator: str = ""  # for the parts of a text, the code of what stood between them
 
 
 class Reduction(NamedTuple):
@@ -74,6 +76,7 @@ class Value(NamedTuple):
     declares: tuple[Value, ...] = ()
     jumps: bool = False
     origin: str = ""  # for an element, the code of its collection
+    requires: Value | None = None  # the condition without which there is no such value
 
     def assuming(self, *assumed: str) -> Value:
         if not assumed:
@@ -106,6 +109,8 @@ def made(code: str, type_: Type, *parts: Value, **fields: Any) -> Value:
         assumed += part.assumed
         cost += part.cost
         uses |= part.uses
+        if part.requires:
+            fields.setdefault("requires", part.requires)
         setup += tuple(line for line in part.setup if line not in setup)
     return Value(code, type_, assumed, cost, uses, setup, **fields)
 

@@ -20,7 +20,10 @@ Span = tuple[str, ...]
 _TOKEN = re.compile(
     r"""(?P<quoted>"(?:\\.|[^"\\])*"|(?<![\w)])'(?:\\.|[^'\\])*'(?!\w)|“[^”]*”)
       | (?P<idiom>\b(?i:i\.e\.|a(?:-|\ to\ |\.\.)z\b|z(?:-|\ to\ |\.\.)a\b))
-      | (?P<pattern>\b(?:yyyy|dd|MM|HH)(?:[-/:.,T ]{0,2}(?:yyyy|yy|M{2,4}|dd|HH|hh|mm|ss|SSS))+\b)
+      | (?P<pattern>\b(?:yyyy|YYYY|yy|dd?|DD|M{1,4}|mm|HH?|hh?|E{3,4})
+          (?:(?:[-/:._T]|,?[ ])?(?:yyyy|YYYY|yy|M{2,4}|dd|DD|HH|hh|mm|ss|SSS)|(?:[-/.]|(?<=MM)[ ])[dM]\b)+\b
+          | \b(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)/\w+
+          | \b[\w-]+\.(?:bak|cfg|csv|html|ini|jpg|json|md|pdf|png|tmp|txt|xml|ya?ml|zip)\b(?!\())
       | (?P<moment>\d{4}-\d\d-\d\d|\d\d?:\d\d(?![\d:])|\d\d?\s?[ap]m\b)
       | (?P<extension>(?<![\w)\]])\*?\.[a-z]\w{0,9}\b)
       | (?P<number>0x[0-9a-fA-F]+|(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d[\d_]*)(?:\.\d+)?)(?P<suffix>[a-zA-Z]*)
@@ -65,17 +68,20 @@ _SHORT_FORMS = {
     "didnt": "did not",
     "cant": "can not",
     "w": "with",
+    "half_up": "half up",
+    "half_even": "half even",
     "o": "out",
 }
 _IDIOMS = {"i": (":",), "a": ("alphabetically",), "z": ("reverse", "alphabetically")}
 _CLITICS = {"re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am"}
 _PRONOUNS = frozenset({"it", "there", "that", "what", "who", "he", "she", "here", "one", "everything", "nothing"})
 _UNITS = re.compile(r"(?:second|minute|hour|day|week|month|year|percent)\b")
+_BEFORE_A_SIGN = re.compile(r"\b(?:with|a|an|the|on|by|at|first|last|single|leading|trailing|contains) $")
 _COUNTS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty"""
 _NUMBERS = {word: value for value, word in enumerate(_COUNTS.split())}
 _NUMBERS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "hundred": 100, "thousand": 1000}
-_ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third"}
+_ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
 
 
 class Tokens(NamedTuple):
@@ -141,6 +147,10 @@ def _others(match: re.Match[str], text: str) -> Iterator[str]:
             yield "to" if before.isdigit() and after.isdigit() else ""
         elif sign == ".":
             yield "'s" if is_inside else ";"
+        elif (
+            sign in "#&" and _BEFORE_A_SIGN.search(text, 0, match.start()) and not re.match(" of", text[match.end() :])
+        ):
+            yield sign
         elif sign == "!":
             yield "not" if after.strip() else ";"
         else:

@@ -28,7 +28,7 @@ from limner.engine.generate.compose.code.kinds import (
     is_number,
     is_whole,
 )
-from limner.engine.generate.compose.code.reductions import first
+from limner.engine.generate.compose.code.reductions import first, joined
 from limner.engine.generate.compose.scene import Scene
 from limner.engine.generate.compose.values import UNARY, Value, made
 from limner.engine.java.generics import box, erase, unbox
@@ -161,6 +161,8 @@ def _collected(scene: Scene, value: Value, wanted: Type) -> Value | None:
         order = ", (first, later) -> first, java.util.LinkedHashMap::new" * is_ordered
         found = made(f"{stream}.collect({COLLECTORS}.toMap({ENTRY}::getKey, {ENTRY}::getValue{order}))", wanted, value)
         return found.assuming("unusual") if flow.source.summary else found
+    if wanted == STRING and flow.separator and flow.stages:
+        return (whole := joined(scene, value, Value(flow.separator, STRING))) and whole.assuming("converted")
     element = reach.element(wanted) or wanted
     if item.type.name == ENTRY != element.name:
         for getter, part, assumed in zip(("getKey()", "getValue()"), item.type.args, ("converted", "property")):

@@ -217,7 +217,7 @@ def in_place(scene: Scene, value: Value) -> str | None:
     source, reach = flow.source, scene.reach
     target = source.within(PRIMARY) + ".entrySet()" * bool(reach.mapping(source.type))
     is_list = reach.is_a(source.type, "List")
-    for stage in flow.stages:
+    for stage in () if flow.is_copy else flow.stages:
         body = stage.body
         if body and stage.operation == "filter" and not source.type.dims:
             lines.append(f"{target}.removeIf({function(stage.item, negated(body))});")
@@ -229,6 +229,12 @@ def in_place(scene: Scene, value: Value) -> str | None:
             lines.append(f"java.util.Arrays.sort({target});")
         elif body and stage.operation == "map" and is_list and box(body.type) == box(stage.item.type):
             lines.append(f"{target}.replaceAll({function(stage.item, body)});")
+        elif body and stage.operation == "map" and source.type.dims and body.type == stage.item.type:
+            at = scene.unused_name("i", "index")
+            change = f"{body.type} {stage.item.code} = {target}[{at}];\n{target}[{at}] = {body.code};"
+            lines.append(block(f"for (int {at} = 0; {at} < {target}.length; {at}++)", change))
+        elif body and stage.operation == "map" and body.type == stage.item.type and body.store:
+            lines.append(f"{target}.forEach({stage.item.code} -> {''.join(body.store)});")
         else:
             return None
     return "\n".join(lines) or None

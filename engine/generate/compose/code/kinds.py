@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from limner.engine.generate.compose.values import Value
 from limner.engine.java.generics import box, is_numeric, unbox, upper
-from limner.engine.java.types import BOOLEAN, INT, PRIMITIVES, Type
+from limner.engine.java.types import BOOLEAN, INT, PRIMITIVES, STRING, Type
 
 LONG, DOUBLE, CHAR = PRIMITIVES["long"], PRIMITIVES["double"], PRIMITIVES["char"]
 DECIMAL = Type("java.math.BigDecimal")
@@ -15,8 +16,9 @@ DATE, DATE_TIME, TIME, INSTANT, DURATION = (
 ZONED = (Type("java.time.ZonedDateTime"), Type("java.time.OffsetDateTime"))
 YEAR_MONTH = Type("java.time.YearMonth")
 MOMENTS = (DATE, DATE_TIME, TIME, INSTANT, *ZONED, YEAR_MONTH)
-PATH = Type("java.nio.file.Path")
+PATH, FILE = Type("java.nio.file.Path"), Type("java.io.File")
 ENTRY = "java.util.Map.Entry"
+_PATH_WORDS = frozenset({"path", "file", "filename", "filepath", "dir", "directory", "folder"})
 _OPTIONAL_NUMBERS = {"java.util.OptionalInt": INT, "java.util.OptionalLong": LONG, "java.util.OptionalDouble": DOUBLE}
 
 
@@ -47,3 +49,16 @@ def held_by(type_: Type) -> Type | None:
 def generic(name: str, *arguments: Type) -> Type:
     """A class of `java.util`, such as `generic("List", INT)`."""
     return Type(f"java.util.{name}", tuple(map(box, arguments)))
+
+
+def is_path_text(value: Value) -> bool:
+    """Whether a text is named as the way to a file."""
+    return (
+        value.type == STRING
+        and value.code.isidentifier()
+        and (not _PATH_WORDS.isdisjoint(value.words[-1:]) or value.words[-2:] == ("file", "name"))
+    )
+
+
+def is_path(value: Value) -> bool:
+    return value.type in (PATH, FILE) or is_path_text(value)

@@ -221,7 +221,12 @@ def equal_to(reader: Reader, subject: Value, words: Span) -> Readings:
     if len(words) > (2 if reader.reach.is_entity(subject.type) else 5):
         return
     for other in limits(reader, words, subject):
-        if (is_boolean(other.type) and other.uses) or other.flow:
+        if (
+            (is_boolean(other.type) and other.uses)
+            or other.flow
+            or subject.code in other.uses
+            or other.words == ("signs",)
+        ):
             continue
         is_dated = subject.type in MOMENTS and other.type.simple_name in ("DayOfWeek", "Month")
         sides = reader.members((other.type.simple_name,), subject) if is_dated else [subject]

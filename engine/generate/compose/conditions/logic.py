@@ -75,7 +75,7 @@ def sharing_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
             for left in reader.tests(words[:at], subject):
                 for size in range(1, min(at, 4)):
                     for right in reader.tests(words[:size] + words[at + 1 + is_denied :], subject):
-                        right = (negated(right) if is_denied else right).assuming("slightly unusual")
+                        right = (negated(right) if is_denied else right).assuming("filler")
                         is_negative = not {"not", "no", "without"}.isdisjoint(words[:size])
                         yield either(left, right) if words[at] == "or" and not is_negative else _conjoined(left, right)
 

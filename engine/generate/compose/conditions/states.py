@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import pairwise
 
 from limner.engine.english.identifiers import word_set
 from limner.engine.english.thesaurus import thesaurus
@@ -20,24 +19,22 @@ from limner.engine.generate.compose.code.comparisons import (
 from limner.engine.generate.compose.code.fitting import number
 from limner.engine.generate.compose.code.flows import as_flow, flow_in, stream_code
 from limner.engine.generate.compose.code.kinds import (
-    CHAR,
     DOUBLE,
     ENTRY,
     MOMENTS,
     held_by,
     is_boolean,
     is_number,
+    is_path_text,
     is_whole,
 )
 from limner.engine.generate.compose.code.reductions import size_of
 from limner.engine.generate.compose.expressions.names import parts_of
-from limner.engine.generate.compose.expressions.texts import CLASS, CLASSES
 from limner.engine.generate.compose.expressions.times import DEADLINES
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, Value, both, either, made, negated, relation
 from limner.engine.generate.hint.link import by_spelling, is_plural, kinship, said_in
-from limner.engine.generate.hint.parse import string_literal
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import unbox
 from limner.engine.java.types import BOOLEAN, STRING
@@ -120,13 +117,15 @@ def not_a_number(reader: Reader, subject: Value) -> Readings:
 
 @rule("test", "word=null|missing|absent|unset|unknown|not_found|none|not_there|nonexistent")
 def absent(reader: Reader, subject: Value, word: str) -> Readings:
-    if subject.type.simple_name != "Path" or word == "null":
+    if subject.type.simple_name not in ("Path", "File") or word == "null":
         yield is_empty(reader, subject) if subject.flow else is_absent(subject)
 
 
 @rule("test", "word=present|set|exists|exist|found|defined|known|there|given|provided|supplied|filled_in")
 def present(reader: Reader, subject: Value, word: str) -> Readings:
     if word in ("given", "provided", "supplied") and (subject.topic or reader.elements):
+        return
+    if word.startswith("exist") and is_path_text(subject):
         return
     if not subject.origin or word in ("present", "set"):
         yield from (value and negated(value) for value in absent(reader, subject, ""))
@@ -186,7 +185,7 @@ def containing(reader: Reader, subject: Value, part: Value) -> Readings:
 
 @rule("test", "[contained|listed|found|present|appear~|occur~] in|among|one_of|part_of|inside|on <whole:value>")
 def among(reader: Reader, subject: Value, whole: Value) -> Readings:
-    yield holds(reader, whole, subject)
+    yield holds(reader, whole, subject) if subject.code not in whole.uses else None
 
 
 @rule("test", "match~ [regex|pattern] <pattern:value>")
@@ -196,45 +195,6 @@ def matches(reader: Reader, subject: Value, pattern: Value) -> Readings:
         yield subject.call(f"matches({pattern.code})", BOOLEAN, pattern)
     elif subject.type == STRING and pattern.type.simple_name == "Pattern":
         yield pattern.call(f"matcher({subject.code}).matches()", BOOLEAN, subject)
-
-
-@rule(
-    "test",
-    f"contain~|has|have|with|include~ [none=no] [any|some|at_least_one] kind={CLASS}",
-    f"none=no|without [any] kind={CLASS}",
-)
-@rule(
-    "test",
-    f"[contain~|has|have|consists_of|made_of] every=only|all|nothing_but kind={CLASS}",
-    f"kind={CLASS} every=only",
-    f"kind={CLASS}",
-)
-@rule(
-    "test", "[exactly] <count:value> kind=digits|letters [long]", f"verb=start~|begin|begins|end~ with|in kind={CLASS}"
-)
-def made_of(
-    reader: Reader,
-    subject: Value,
-    kind: str,
-    none: str = "",
-    every: str = "",
-    count: Value | None = None,
-    verb: str = "",
-) -> Readings:
-    one = f"[{CLASSES[kind]}]"
-    if unbox(subject.type) == CHAR:
-        yield made(f"String.valueOf({subject.code}).matches({string_literal(one)})", BOOLEAN, subject)
-    elif (
-        subject.type == STRING
-        and (count is None or isinstance(count.constant, Decimal))
-        and not kind.startswith("number")
-    ):
-        is_bare = any(a in ("is", "are") and b == kind.split()[0] for a, b in pairwise(reader.reading.tokens.span))
-        ends = {"e": f"(?s).*{one}", "": f"{one}+" if every or is_bare else f"(?s).*{one}.*"}.get(
-            verb[:1], f"(?s){one}.*"
-        )
-        found = subject.call(f"matches({string_literal(f'{one}{{{count.code}}}' if count else ends)})", BOOLEAN)
-        yield (negated(found) if none else found).assuming("slightly unusual")
 
 
 @rule("test", "has|have|contains|contain|with [none=no] [any] duplicates|dupes", "[all] none=unique|distinct|different")

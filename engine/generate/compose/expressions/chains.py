@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
+from limner.engine.english.identifiers import VERBS
 from limner.engine.generate.compose.code.fitting import plain
 from limner.engine.generate.compose.code.flows import (
     as_flow,
@@ -60,13 +62,16 @@ def around(reader: Reader, words: Span) -> Readings:
         return
     for start in range(1, min(len(words), _LONGEST_HEAD + 1)):
         head = words[:start]
-        if _could_lead(reader, head):
+        if _could_lead(reader, head) and head[-1] != "," and not (start > 1 and words[start] == ","):
+            # In `sort the names and take two` the sort comes first.
+            is_wide = any(a in ("and", "then") and b in VERBS for a, b in pairwise(words[start:]))
             for subject in reader.values(words[start + (words[start] in ("of", "among", "across", "over")) :]):
-                yield from _stepped(reader, head, subject)
+                yield from _stepped(reader, head, subject.assuming(*("unusual",) * is_wide))
         for end in range(start + 1, len(words)) if words[0] in openers("step") and start <= 3 else ():
             if words[end] not in _ENDS_A_STEP and reader.reading.is_spelled("step", head + words[end:]):
                 for subject in reader.values(words[start:end]):
-                    yield from reader.steps(head + words[end:], subject)
+                    is_unsaid = "subject" in subject.assumed and PRONOUNS.isdisjoint(words[start:end])
+                    yield from reader.steps(head + words[end:], subject.assuming(*("unusual",) * is_unsaid))
 
 
 @rule("value", "<words>")

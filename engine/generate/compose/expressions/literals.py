@@ -13,7 +13,7 @@ from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, SUM, Value, made, text
 from limner.engine.generate.hint.parse import string_literal, unescape
 from limner.engine.generate.hint.tokens import Span, is_word, number_in, tokenise
-from limner.engine.java.types import BOOLEAN, NULL, STRING, Type
+from limner.engine.java.types import BOOLEAN, INT, NULL, STRING, Type
 
 _SIGNS = {
     "comma": ",",
@@ -48,10 +48,23 @@ _SIGNS = {
     "plus sign": "+",
     "comma and space": ", ",
     "comma space": ", ",
+    "comma followed by space": ", ",
+    "forward slash": "/",
+    "full stop": ".",
+    "apostrophe": "'",
+    "dollar sign": "$",
+    "percent sign": "%",
+    "minus sign": "-",
+    "carriage return": "\r",
+    "vertical bar": "|",
     "[": "[",
     "]": "]",
+    "#": "#",
+    "&": "&",
+    "|": "|",
 }
 _PLURAL_SIGNS = {name + ("es" if name.endswith("sh") else "s"): sign for name, sign in _SIGNS.items()}
+_PLURAL_SIGNS |= {"zeros": "0", "zeroes": "0"}
 _HOLE = re.compile(r"\$?\{([^{}]+)\}|<([^<>]+)>")
 _WORD = re.compile(r"[^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*")
 _SUREST_HOLE = 1.3
@@ -72,9 +85,31 @@ def literal(reader: Reader, tokens: Span) -> Readings:
         yield text(string_literal(typed)).assuming("unquoted text")
 
 
-@rule("value", f"[single|one] name={any_of([*_SIGNS, *_PLURAL_SIGNS])} [character|char|sign]")
-def sign(reader: Reader, name: str) -> Readings:
-    yield text(string_literal(_SIGNS.get(name) or _PLURAL_SIGNS[name])).assuming("slightly unusual")
+@rule("value", f"[one=single|one] name={any_of([*_SIGNS, *_PLURAL_SIGNS])} [character|char|sign|symbol|characters]")
+def sign(reader: Reader, one: str, name: str) -> Readings:
+    if not (one == "single" and name.startswith("quote")):
+        found = text(string_literal(_SIGNS.get(name) or _PLURAL_SIGNS[name]))
+        yield found._replace(words=() if name in _SIGNS else ("signs",)).assuming("slightly unusual")
+
+
+@rule("value", f"<count:value> name={any_of(_PLURAL_SIGNS)}")
+def several_signs(reader: Reader, count: Value, name: str) -> Readings:
+    one = text(string_literal(_PLURAL_SIGNS[name]))
+    if isinstance(count.constant, Decimal) and count.constant in range(2, 9):
+        yield text(string_literal(_PLURAL_SIGNS[name] * int(count.constant))).assuming("slightly unusual")
+    elif count.type == INT and not count.reduction:
+        yield one.call(f"repeat({count.code})", STRING, count).assuming("slightly unusual")
+
+
+@rule("value", "[single|one] mark=-|/|*|=|+")
+def bare_sign(reader: Reader, mark: str) -> Readings:
+    yield text(string_literal(mark)).assuming("unusual")
+
+
+@rule("value", "single|one <mark:value>")
+def one_sign(reader: Reader, mark: Value) -> Readings:
+    if mark.type == STRING and isinstance(mark.constant, str) and len(mark.constant) == 1 and not mark.assumed:
+        yield mark
 
 
 @rule("value", "word=true|false|null")

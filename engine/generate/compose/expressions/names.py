@@ -28,7 +28,7 @@ from limner.engine.java.types import STRING, Type
 _MOST_OWNERS = 12
 _COLLECTION_NOUNS = word_set("list array collection set input stream map queue")
 _PEOPLE = word_set("people person persons member members folks")
-_TEXT_NOUNS = word_set("text string input str sentence word")
+_TEXT_NOUNS = word_set("text string input str sentence word value")
 _NUMBER_NOUNS = word_set("number value amount input int integer num")
 _LENGTH_NOUNS = word_set("length size len chars characters letters count")
 
@@ -233,7 +233,7 @@ def member_of_each(reader: Reader, owner: Value, words: Span) -> Readings:
 
 
 def within_optional(optional: Value, item: Value, body: Value) -> Value | None:
-    if body.flow or body.setup or not optional.type.args:
+    if body.flow or body.setup or body.code == item.code or not optional.type.args:
         return None
     operation, type_ = ("flatMap", body.type) if held_by(body.type) else ("map", generic("Optional", body.type))
     found = optional.call(f"{operation}({function(item, body)})", type_, body, words=body.words)

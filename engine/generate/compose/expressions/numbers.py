@@ -6,11 +6,13 @@ from decimal import Decimal
 
 from limner.engine.generate.compose.code.arithmetic import bounded, calculated, rounded
 from limner.engine.generate.compose.code.fitting import number, plain
+from limner.engine.generate.compose.code.flows import as_flow, flow_in, mapped
 from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, is_number, is_whole
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, UNARY, Value, made
 from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.generics import promote
 
 RAISE = (
     "increase~|raise~|bump~|increment~|extend~|grow~|boost~|postpone~|push_back|pushed_back|delay~|advance~|mark_up|up"
@@ -33,9 +35,20 @@ _MODES = {
     "up": "CEILING",
     "down": "FLOOR",
     "banker 's": "HALF_EVEN",
+    "bankers 's": "HALF_EVEN",
+    "ceiling": "CEILING",
+    "ceil": "CEILING",
+    "floor": "FLOOR",
+    "floored": "FLOOR",
+    "toward zero": "DOWN",
+    "towards zero": "DOWN",
     "": "HALF_UP",
 }
+_AFTER_A_SUM = frozenset({",", "round", "rounded", "rounding", "capped", "clamped", "then", "as", "formatted"})
 _MODE = any_of(filter(None, _MODES))
+_HOW = f"[using|with] [mode={_MODE}] [rounding]"
+_THEN_HOW = f"[using|with|rounded|rounding|round] [after={_MODE}] [rounding]"
+_ROUNDED = tuple(f"RoundingMode.{mode}){tail}" for mode in _MODES.values() for tail in ("", ".doubleValue()"))
 _PLACES = "decimals|decimal_places|decimal_place|decimal|places|dp|digits|decimal_digits"
 
 
@@ -45,13 +58,16 @@ def as_rate(value: Value) -> Value:
     return value._replace(unit="percent", amount=value.bare()) if is_percent and not value.unit else value
 
 
-@rule("step", f"operator={any_of(_OPERATORS)} <operand:value> <noun?>")
-def operated(reader: Reader, subject: Value, operator: str, operand: Value, noun: Span) -> Readings:
-    if noun and not (len(noun) == 1 and operand.constant is not None and reader.are_foreign(noun)):
-        return
-    sign = _OPERATORS[operator]
-    found = calculated(reader, subject, sign, as_rate(operand) if sign in "+-" else operand)
-    yield found and found.assuming(*("unit",) * len(noun), *("far-fetched",) * (operator == "over"))
+@rule("step", f"operator={any_of(_OPERATORS)} <words>")
+def operated(reader: Reader, subject: Value, operator: str, words: Span) -> Readings:
+    sign, has_unit = _OPERATORS[operator], len(words) > 1 and reader.are_foreign(words[-1:])
+    operands = [value.assuming("unit") for value in reader.values(words[:-1]) if value.constant] if has_unit else []
+    # Rounding, bounds and defaults at the end of a sum are of all of it.
+    is_greedy = not _AFTER_A_SUM.isdisjoint(words[1:])
+    for operand in (*reader.values(words), *operands):
+        if operand.code != subject.code or "itself" in words or reader.reading.tokens.span.count(words[0]) > 1:
+            found = calculated(reader, subject, sign, as_rate(operand) if sign in "+-" else operand)
+            yield found and found.assuming(*("far-fetched",) * (operator == "over"), *("unusual",) * is_greedy)
 
 
 @rule("step", f"up={RAISE} [it] by <amount:value>", f"{LOWER} [it] by <amount:value>")
@@ -68,6 +84,10 @@ def changed_by(reader: Reader, subject: Value, amount: Value, up: str = "") -> R
 )
 @rule("value", "<amount:value> off <base:value>", "apply <amount:value> discount to|on <base:value>")
 def applied(reader: Reader, amount: Value, base: Value, up: str = "") -> Readings:
+    if (flow := as_flow(reader, base)) and not {"each", "every", "all"}.isdisjoint(reader.reading.tokens.span):
+        item = flow_in(flow).item
+        body = calculated(reader, item, "+" if up else "-", as_rate(amount)) if is_number(item.type) else None
+        yield body and mapped(reader, flow, body.assuming("set phrase"))
     yield calculated(reader, base, "+" if up else "-", as_rate(amount))
 
 
@@ -98,8 +118,14 @@ def as_percentage(reader: Reader, subject: Value, whole: Value) -> Readings:
     yield scaled and calculated(reader, scaled, "/", whole)
 
 
-@rule("step", "word=double|doubled|twice|triple|tripled|halve|halved|half|square|squared [it]")
+@rule("step", "word=double|doubled|twice|triple|tripled|halve|halved|half|square|squared|squares|doubles [it]")
 def scaled(reader: Reader, subject: Value, word: str) -> Readings:
+    if subject.constant is not None or (
+        word == "half"
+        and any(each.startswith("round") for each in reader.reading.tokens.span)
+        and "of" not in reader.reading.tokens.span
+    ):
+        return
     by = subject if word.startswith("square") else number(Decimal(3 if word.startswith("triple") else 2))
     if word.startswith("hal") and is_whole(subject.type):
         yield made(f"{subject.within(PRODUCT)} / 2", subject.type, subject, binding=PRODUCT, words=subject.words)
@@ -107,7 +133,10 @@ def scaled(reader: Reader, subject: Value, word: str) -> Readings:
         yield calculated(reader, subject, "/" if word.startswith("hal") else "*", by)
 
 
-@rule("step", "word=absolute|absolute_value|abs|magnitude|negate|negated|square_root|sqrt [it]")
+@rule(
+    "step",
+    "word=absolute|absolute_value|absolute_values|abs|magnitude|negate|negated|square_root|square_roots|sqrt [it]",
+)
 def unary(reader: Reader, subject: Value, word: str) -> Readings:
     name = "negate" if word.startswith("neg") else "sqrt" if word.startswith("sq") else "abs"
     if subject.type == DECIMAL and name != "sqrt":
@@ -166,26 +195,50 @@ def extreme_of_two(reader: Reader, left: Value, right: Value, low: str = "") -> 
 
 
 @rule(
-    "step", f"round~ [it] [mode={_MODE}] to|at <places:value> {_PLACES} [,] [using|rounding] [after={_MODE}] [rounding]"
+    "step",
+    f"round~ [it|result] [,] {_HOW} [,] to|at <places:value> {_PLACES} [,] {_THEN_HOW}",
+    f"after=truncate~|cut_off [it] to|at|after <places:value> {_PLACES}",
 )
 @rule(
     "step",
-    f"to|with|at <places:value> {_PLACES} [,] [rounded|rounding] [after={_MODE}]",
-    f"scale [of] <places:value> [,] [after={_MODE}]",
+    f"to|with|at|keep|keeping|, <places:value> {_PLACES} [,] {_THEN_HOW}",
+    f"[with|set|to] scale [of|to] <places:value> [,|and] {_THEN_HOW}",
 )
 @rule(
-    "step", f"round~ [it] [mode={_MODE}] [to] [nearest] [whole=whole_number|integer|int|cents|cent] [,] [after={_MODE}]"
+    "step",
+    f"round~ [it|result] {_HOW} [to] [nearest|next] [whole=whole_number|integer|int|long|cents|cent|whole_cents] [,]"
+    f" {_THEN_HOW}",
+    "after=ceiling|ceil|floor|floored",
 )
 def rounded_to(
     reader: Reader, subject: Value, places: Value | None = None, mode: str = "", after: str = "", whole: str = ""
 ) -> Readings:
-    yield rounded(reader, subject, number(Decimal(2)) if whole.startswith("cent") else places, _MODES[mode or after])
+    how = "DOWN" if after.startswith(("trunc", "cut")) else _MODES[mode or after]
+    if not (mode and after) and not subject.code.endswith(_ROUNDED):
+        yield rounded(reader, subject, number(Decimal(2)) if "cent" in whole else places, how)
 
 
-@rule("step", "round~ [it] way=up|down to [next|nearest|previous] multiple of <size:value>")
-def to_multiple(reader: Reader, subject: Value, way: str, size: Value) -> Readings:
-    subject = plain(reader, subject)
-    if is_whole(subject.type) and is_whole(size.type):
-        step = size.within(UNARY)
-        dividend = subject.code if way == "down" else f"{subject.code} + {step} - 1"
-        yield made(f"Math.floorDiv({dividend}, {step}) * {step}", subject.type, subject, size, binding=PRODUCT)
+@rule(
+    "step",
+    "round~ [it] [way=up|down] to [which=next|nearest|previous|closest] multiple of <size:value>",
+    "round~ [it] [way=up|down] to which=next|nearest|previous|closest <size:value>",
+    "which=next|nearest multiple of <size:value>",
+)
+def to_multiple(reader: Reader, subject: Value, which: str, size: Value, way: str = "") -> Readings:
+    subject, way = plain(reader, subject), way or {"next": "up", "previous": "down"}.get(which, "")
+    if not all(is_number(value.type) and value.type != DECIMAL and not value.unit for value in (subject, size)):
+        return
+    step, type_ = size.within(UNARY), promote(subject.type, size.type)
+    if is_whole(type_):
+        dividend = subject.code + {"up": f" + {step} - 1", "down": ""}.get(way, f" + {step} / 2")
+        code = f"Math.floorDiv({dividend}, {step}) * {step}"
+    else:
+        name = {"up": "ceil", "down": "floor"}.get(way, "round")
+        code, type_ = f"Math.{name}({subject.within(PRODUCT)} / {step}) * (double) {step}", DOUBLE
+    yield made(code, type_, subject, size, binding=PRODUCT, words=subject.words)
+
+
+@rule("step", "[,] [leave_it|stays|it_stays] unchanged|as_is|same|itself if|when [it] [is] already [is] [one|multiple]")
+def if_it_is_one(reader: Reader, subject: Value) -> Readings:
+    if subject.code.startswith("Math.floorDiv("):
+        yield subject

@@ -178,7 +178,8 @@ def sorted_by(reader: Reader, flow: Value, words: Span) -> Readings:
 def in_order(reader: Reader, flow: Value, words: Span) -> Readings:
     """With no verb, only a direction shows that an order is meant."""
     is_span = "to" in words and sum(word in thesaurus().superlatives or word in ("high", "low", "z") for word in words)
-    if is_span or not _DIRECTIONS.isdisjoint(words):
+    is_place = words[0] in ("first", "last") or {"in", "reverse", "reversed", "order"}.issuperset(words)
+    if (is_span or not _DIRECTIONS.isdisjoint(words)) and not is_place:
         yield from sorted_by(reader, flow, words=words)
 
 

@@ -125,6 +125,7 @@ def all_but(reader: Reader, items: Span) -> Readings:
 @on_flows
 def distinct(reader: Reader, flow: Value) -> Readings:
     stages = flow_in(flow).stages
+    flow = flow.assuming(*("unusual" for stage in stages if stage.operation == "limit"))
     yield flow if stages and stages[-1].operation == "distinct" else staged(flow, "distinct")
 
 

@@ -12,9 +12,8 @@ from limner.engine.generate.compose.code.kinds import DATE, DATE_TIME, DURATION,
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value
+from limner.engine.generate.compose.values import SUM, Value, made
 from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.types import STRING
 
 UNITS = {
     form: unit for unit in ("second", "minute", "hour", "day", "week", "month", "year") for form in (unit, f"{unit}s")
@@ -109,7 +108,21 @@ def moved(reader: Reader, subject: Value, length: Value | None = None, unit: str
 )
 def between(reader: Reader, start: Span, end: Span, unit: str = "") -> Readings:
     for one in moments(reader, start):
-        yield from (elapsed(reader, UNITS.get(unit, ""), one, other) for other in moments(reader, end))
+        yield from (_counted(reader, unit, one, other) for other in moments(reader, end))
+
+
+@rule("value", f"{_COUNTED} between them|two|both|dates [dates|times|days|instants|timestamps]")
+def between_the_two(reader: Reader, unit: str) -> Readings:
+    pair = [value for value in reversed(reader.variables) if value.type in MOMENTS]
+    if len(pair) == 2:
+        yield _counted(reader, unit, pair[0].assuming("subject"), pair[1])
+
+
+def _counted(reader: Reader, unit: str, start: Value, end: Value) -> Value | None:
+    found = elapsed(reader, UNITS.get(unit, ""), start, end)
+    if found and reader.reading.is_inclusive and start.type == DATE and UNITS.get(unit) == "day":
+        return made(f"{found.code} + 1", LONG, found, binding=SUM, words=found.words).assuming("minds the ends")
+    return found
 
 
 @rule(
@@ -193,13 +206,3 @@ def part_of_moment(reader: Reader, owner: Value, word: str) -> Readings:
         yield from reader.members(("dayOfWeek",), owner)
     elif owner.type in (DATE_TIME, *ZONED):
         yield fit(reader, owner, TIME if word.startswith("time") else DATE)
-
-
-@rule("step", "[format~] [it] [as|with|like|using] [pattern] <pattern:value>")
-def formatted(reader: Reader, subject: Value, pattern: Value) -> Readings:
-    if subject.type in MOMENTS and subject.type != INSTANT and is_date_pattern(pattern):
-        yield subject.call(f"format(java.time.format.DateTimeFormatter.ofPattern({pattern.code}))", STRING, pattern)
-
-
-def is_date_pattern(value: Value) -> bool:
-    return isinstance(value.constant, str) and bool(re.search("yy|dd|MM|HH|hh", value.constant))

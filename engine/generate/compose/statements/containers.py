@@ -174,7 +174,7 @@ def add_by_its_verb(reader: Reader, words: Span) -> Readings:
 def remove(reader: Reader, words: Span, target: Span = ()) -> Readings:
     for container in containers(reader, target):
         flow = as_flow(reader, container)
-        if not flow or container.type.dims or container.type.name.endswith("Stream"):
+        if not flow or flow_in(flow).is_copy or container.type.dims or container.type.name.endswith("Stream"):
             continue
         is_one = any(
             not value.flow and value.type == flow_in(flow).item.type and value.cost < 0.5
@@ -205,7 +205,7 @@ def remove(reader: Reader, words: Span, target: Span = ()) -> Readings:
 def remove_matching(reader: Reader, items: Span) -> Readings:
     for value in reader.flows(items):
         flow = flow_in(value)
-        is_copy = flow.source.code.rpartition(".")[2].startswith("find")
+        is_copy = flow.is_copy or flow.source.code.rpartition(".")[2].startswith("find")
         if (condition := condition_of(flow)) and not is_copy and not flow.source.type.dims:
             whole = flow.source.within(PRIMARY) + ".entrySet()" * bool(reader.reach.mapping(flow.source.type))
             yield statement(f"{whole}.removeIf({function(flow.item, condition)});", value, topic=flow.source).assuming(

@@ -1,0 +1,1 @@
+"""Rules for the calendar, for zones and for dates as text."""

@@ -1,0 +1,1 @@
+"""Rules for strings: what they are made of, their parts, and their conversions."""
