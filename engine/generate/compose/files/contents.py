@@ -17,8 +17,9 @@ from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import BOOLEAN, PRIMITIVES, STRING
 
 _BYTES = PRIMITIVES["byte"].with_dims(1)
+_UTF_8 = "java.nio.charset.StandardCharsets.UTF_8"
 _OPTION = "java.nio.file.StandardOpenOption"
-_READ = re.compile(rf"{FILES}\.(?:readString|readAllLines)\(((?:[^()]|\([^()]*\))*)\)")
+_READ = re.compile(rf"{FILES}\.(?:readString|readAllLines)\(([^,]*), {_UTF_8}\)")
 _PER_LINE = (
     "one_per_line|each_on_own_line|each_on_its_own_line|on_separate_lines|line_by_line|as_lines|each_on_new_line"
 )
@@ -46,14 +47,16 @@ def _may_read(reader: Reader, path: Value) -> bool:
 @on_paths
 def content(reader: Reader, path: Value) -> Readings:
     if _may_read(reader, path):
-        yield made(f"{FILES}.readString({path.code})", STRING, path, words=("content",), requires=exists(path.bare()))
+        yield made(
+            f"{FILES}.readString({path.code}, {_UTF_8})", STRING, path, words=("content",), requires=exists(path.bare())
+        )
 
 
 @rule("member", "kind=lines|line|rows")
 @on_paths
 def lines(reader: Reader, path: Value, kind: str = "lines") -> Readings:
     if _may_read(reader, path):
-        code, there = f"{FILES}.readAllLines({path.code})", exists(path.bare())
+        code, there = f"{FILES}.readAllLines({path.code}, {_UTF_8})", exists(path.bare())
         found = made(code, generic("List", STRING), path, words=("lines",), requires=there)
         separator = '"\\n"' * (kind != "line" and "first" not in reader.reading.tokens.span)
         yield found._replace(
@@ -98,7 +101,7 @@ def holds_text(reader: Reader, subject: Value, part: Value) -> Readings:
 
 def _written(reader: Reader, value: Value, path: Value, *options: str, as_line: bool = False) -> Value | None:
     value = value if value.flow else plain(reader, value)
-    ending = "".join(f", {_OPTION}.{option}" for option in options)
+    ending = f", {_UTF_8}" * (value.type != _BYTES) + "".join(f", {_OPTION}.{option}" for option in options)
     if value.type == _BYTES:
         code = f"write({path.code}, {value.code}"
     elif (flow := as_flow(reader, value)) and not reader.reach.mapping(flow.type):
