@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from limner.engine.generate.generator import Generator
     from limner.engine.implement.implementer import Implementer
     from limner.engine.lm.slot import ModelSlot
+    from limner.engine.writer.writer import Writer
 
 Feature = Literal["complete", "generate", "comment"]
 Progress = Callable[[str, float | None], None]
@@ -55,7 +56,7 @@ class Engine:
         self.workspace = Workspace(folders, self.jdk, settings.classpath, self._spare_jdks)
         self._models = Path(settings.models) if settings.models else None
         self._parts: dict[str, Any] = {}
-        self._making = {name: threading.Lock() for name in (*FEATURES, "compiler", "implement", "model")}
+        self._making = {name: threading.Lock() for name in (*FEATURES, "compiler", "implement", "model", "writer")}
         self._loading = {name: threading.Lock() for name in (*FEATURES, "workspace")}
         self._usable = {name: threading.Event() for name in self._loading}
         self._loaded: set[str] = set()
@@ -93,6 +94,18 @@ class Engine:
         # Hints and bodies share their models and the cookbook's index.
         tools = Tools(SnippetChecker(self.workspace, self.compiler), self.generator.resources, self.language_model)
         return self._part("implement", lambda: Implementer(tools))
+
+    @property
+    def writer(self) -> Writer:
+        """Its model loads when it is first asked."""
+        if not self.settings.writer.model:
+            raise LimnerError("There is no writer: the setting writer.model is empty.")
+        with _importing:
+            from limner.engine.lm.writer_slot import WriterSlot
+            from limner.engine.writer.writer import Writer
+
+        settings = self.settings
+        return self._part("writer", lambda: Writer(WriterSlot(settings.writer, settings.threads), self.generator))
 
     @property
     def completer(self) -> Completer:
@@ -141,6 +154,14 @@ class Engine:
             progress("Reading the cookbook", None)
             self.generator.load_encoder()
 
+    def download_writer(self, budget: Budget, progress: Progress) -> None:
+        """Nothing, unless the settings name a writer that runs inside Limner."""
+        with _importing:
+            from limner.engine.lm.download import WRITER, install_model
+
+        if self.settings.writer.model and not self.settings.writer.url:
+            _download(partial(install_model, self.settings.writer.model, edition=WRITER), budget, progress)
+
     def warm_compiler(self, file: JavaFile) -> None:
         if self.jdk:
             self.compiler.warm(file, CompileOptions(*self.workspace.module_of(file.path)))
@@ -166,6 +187,8 @@ class Engine:
             part["problem"] for name, part in parts.items() if part["problem"] and (installed or name != "complete")
         ]
         mild = [part["problem"] for part in parts.values() if part["problem"]]
+        writer = self._writer_status() if self.settings.writer.model else None
+        mild += [writer["problem"]] if writer and writer["problem"] else []
         return {
             "ready": self._loaded.issuperset(["workspace", *parts]),
             "problem": faults[0] if faults else None,
@@ -173,12 +196,19 @@ class Engine:
             "jdk": self.jdk and {"home": str(self.jdk.home), "version": self.jdk.version},
             "model": {"name": self.settings.model, "installed": installed},
             "features": parts,
+            "writer": writer,
         }
 
     def close(self) -> None:
         for part in list(self._parts.values()):
             if hasattr(part, "close"):
                 part.close()
+
+    def _writer_status(self) -> dict[str, Any]:
+        from limner.engine.lm.server.address import describe
+
+        is_loaded = "writer" in self._parts and self._parts["writer"].slot.model is not None
+        return {**describe(self.settings.writer), "loaded": is_loaded}
 
     def _part(self, name: str, make: Callable[[], _Part]) -> _Part:
         with self._making[name]:

@@ -34,12 +34,17 @@ COMPILER_STALLED_SECONDS = 3.0
 INVOKED_COMPLETION_SECONDS = 10.0
 ACTION_SECONDS = 10.0
 IMPLEMENT_SECONDS = 8.0
+WRITER_SECONDS = 240.0
 HOVER_SECONDS = 1.0
 MENU_SECONDS = 0.04
 # Work that overruns is answered for, with nothing, since Neovim shows no hover or menu until every server has answered.
 HOVER_GIVE_UP_SECONDS = 3.0
 MENU_GIVE_UP_SECONDS = 0.15
 MAX_MESSAGE_BYTES = 256 * MEGABYTE
+
+# The writer: the tokens of one answer, and how long its model stays loaded after the last.
+MAX_WRITTEN_TOKENS = 384
+WRITER_IDLE_SECONDS = 300
 
 # Completion is silent on a longer line, which is generated or minified.
 MAX_COMPLETED_LINE_CHARACTERS = 1_000

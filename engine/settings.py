@@ -26,6 +26,25 @@ class Features(Struct, frozen=True, rename="camel"):
     javadoc: Annotated[bool, Meta(description="Offer to write Javadoc, and complete words inside it.")] = True
 
 
+class WriterSettings(Struct, frozen=True, rename="camel"):
+    model: Annotated[
+        str,
+        Meta(
+            description="A larger model that writes what the small ones cannot: a Hugging Face name or a folder, or "
+            "the name that the server at `writer.url` knows. Empty: no writer."
+        ),
+    ] = ""
+    url: Annotated[
+        str,
+        Meta(
+            description="A running Ollama, llama.cpp or OpenAI-compatible server. Empty: run the writer inside Limner."
+        ),
+    ] = ""
+    allow_remote: Annotated[
+        bool, Meta(description="Let `writer.url` name another machine. Your code is then sent there.")
+    ] = False
+
+
 class Settings(Struct, frozen=True, rename="camel"):
     jdk: Annotated[str, Meta(description="The home of a JDK 17 or later. Empty: JAVA_HOME, then the PATH.")] = ""
     classpath: Annotated[
@@ -42,6 +61,7 @@ class Settings(Struct, frozen=True, rename="camel"):
         int, Meta(ge=20, le=10_000, description="How long ghost text may take while you type, in milliseconds.")
     ] = 600
     features: Features = Features()
+    writer: WriterSettings = WriterSettings()
 
 
 class Problem(NamedTuple):
@@ -62,12 +82,12 @@ def read_settings(given: object, base: Path | None = None) -> tuple[Settings, li
     if not isinstance(given, Mapping):
         return Settings(), [Problem("limner", f"The settings must be an object, not {_shown(given)}")]
     known = dict(_flattened(msgspec.to_builtins(Settings())))
-    accepted: dict[str, Any] = {"features": {}}
+    accepted: dict[str, Any] = {group: {} for group in _GROUPS}
     problems = []
     for key, value in _flattened(given):
-        if value is None or key.split(".")[0] in _EDITOR_KEYS or (key in ("", "features") and value == []):
+        if value is None or key.split(".")[0] in _EDITOR_KEYS or (key in ("", *_GROUPS) and value == []):
             continue
-        if key not in known and key != "features":
+        if key not in known and key not in _GROUPS:
             nearest = process.extractOne(key, list(known), score_cutoff=70)
             advice = f" (did you mean {nearest[0]}?)" if nearest else ""
             problems.append(Problem(key, f"There is no setting {key or 'limner'}{advice}"))
@@ -79,11 +99,13 @@ def read_settings(given: object, base: Path | None = None) -> tuple[Settings, li
             msgspec.convert({group: {name: value}} if group else {name: value}, Settings)
         except msgspec.ValidationError as error:
             reason = str(error).split(" - at ")[0].replace("`", "")
-            problems.append(
-                Problem(key, f"The setting {key} cannot be {_shown(value)}: {reason[0].lower()}{reason[1:]}")
-            )
+            # A URL may hold a password.
+            shown = "that" if key in ("writer", "writer.url") else _shown(value)
+            problems.append(Problem(key, f"The setting {key} cannot be {shown}: {reason[0].lower()}{reason[1:]}"))
         else:
             (accepted[group] if group else accepted)[name] = value
+    if not accepted["writer"].get("model") and accepted["writer"].pop("url", ""):
+        problems.append(Problem("writer.url", "The setting writer.url needs writer.model, the model to ask it for"))
     return _with_absolute_paths(msgspec.convert(accepted, Settings), base), problems
 
 
@@ -92,6 +114,7 @@ def names_a_setting(given: Mapping[str, Any]) -> bool:
     return any(key.split(".")[0] in ("limner", *Settings.__struct_encode_fields__) for key in given)
 
 
+_GROUPS = ("features", "writer")
 # The plug-ins keep their own settings in the same section.
 _EDITOR_KEYS = frozenset({"server", "path", "trace"})
 
@@ -101,7 +124,7 @@ def _flattened(settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     while pending:
         key, value = pending.pop()
         key = "" if key == "limner" else key.removeprefix("limner.")
-        if isinstance(value, Mapping) and key in ("", "features"):
+        if isinstance(value, Mapping) and key in ("", *_GROUPS):
             pending += [(f"{key}.{name}".lstrip("."), inner) for name, inner in value.items()][::-1]
         else:
             yield key, value
@@ -116,12 +139,16 @@ def _with_absolute_paths(settings: Settings, base: Path | None) -> Settings:
     def absolute(path: str) -> str:
         return path and os.path.normpath(os.path.join(base or "", os.path.expanduser(path)))
 
-    # A hub name looks like a relative path, and a project must not be able to stand in for one.
-    local_model = settings.model.startswith((".", "~"))
+    def located(model: str) -> str:
+        """A hub name looks like a relative path, and a project must not be able to stand in for one."""
+        return absolute(model) if model.startswith((".", "~")) else model
+
+    writer = settings.writer
     return msgspec.structs.replace(
         settings,
         jdk=absolute(settings.jdk),
         classpath=tuple(absolute(entry) for entry in settings.classpath if entry),
-        model=absolute(settings.model) if local_model else settings.model,
+        model=located(settings.model),
         models=absolute(settings.models),
+        writer=writer if writer.url else msgspec.structs.replace(writer, model=located(writer.model)),
     )

@@ -1,8 +1,9 @@
-"""Code actions: code for a hint, a body for an empty method, and Javadoc."""
+"""Code actions: code for a hint, a body for an empty method, Javadoc, and the writer's."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
@@ -19,14 +20,15 @@ from limner.server.documents import Document
 from limner.server.lanes import Lane
 from limner.server.session import Session
 from limner.server.typed_hint import with_hint, without_hint
+from limner.server.writing import Writing
 
 if TYPE_CHECKING:
     from limner.engine.facade import Engine
     from limner.engine.generate.generator import Answer, Suggestion
     from limner.engine.generate.hint.comment import HintComment
 
-GENERATE, IMPLEMENT, JAVADOC = ACTION_KINDS = tuple(
-    f"refactor.rewrite.limner.{name}" for name in ("generate", "implement", "javadoc")
+GENERATE, IMPLEMENT, JAVADOC, TEST = ACTION_KINDS = tuple(
+    f"refactor.rewrite.limner.{name}" for name in ("generate", "implement", "javadoc", "test")
 )
 _JAVADOC_TITLE = "Write Javadoc"
 _SLASHES = re.compile("(?<!/)///")
@@ -39,6 +41,7 @@ class TypedHint:
     text_document: types.TextDocumentIdentifier
     position: types.Position
     hint: str
+    writer: bool = False
 
 
 @attrs.define
@@ -51,6 +54,7 @@ class _Place:
 class Actions:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.writing = Writing(session)
         self._searches = Lane("actions")
         self._quick = Lane("quick actions")
         self._remembered: tuple[object, Answer] | None = None
@@ -59,9 +63,10 @@ class Actions:
     def offer(self, document: Document, params: types.CodeActionParams) -> Future[Any] | None:
         """Unasked, only a `///` hint is searched for, and Javadoc is written when it is chosen."""
         switches, only = self._session.switches, params.context.only
+        has_writer = bool(self._session.settings.writer.model) and switches.implement
         kinds = {
             kind
-            for kind, is_on in zip(ACTION_KINDS, (switches.generate, switches.implement, switches.javadoc))
+            for kind, is_on in zip(ACTION_KINDS, (switches.generate, switches.implement, switches.javadoc, has_writer))
             if is_on and (not only or any(f"{kind}.".startswith(f"{asked}.".lstrip(".")) for asked in only))
         }
         invoked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
@@ -70,29 +75,34 @@ class Actions:
         if "///" not in line and not (invoked and "//" in line):
             kinds.discard(GENERATE)
         if not invoked:
-            kinds.discard(IMPLEMENT)
+            kinds -= {IMPLEMENT, TEST}
+        else:
+            self.writing.stop_reading()
         if not (kinds and document.is_writable):
             return None
 
         @self._session.quietly
         def code(budget: Budget) -> list[types.CodeAction]:
             engine = self._session.engine(budget)
+            written: list[types.CodeAction] = []
             try:
                 if GENERATE in kinds and (comment := _hint_at(document.file, offset, invoked)):
+                    written = self.writing.actions(document, GENERATE, offset) if engine.jdk else []
                     found, reason = self._for_hint(engine, document, comment, budget)
                     # A plain comment is often no hint, and the user may have come for another server's actions.
                     is_meant = "///" in line or kinds == {GENERATE}
-                    if invoked and is_meant and not found:
-                        self._session.editor.warn(_why_not(engine, document.file, reason))
+                    if invoked and is_meant and not (found or written):
+                        self._session.editor.warn(self._why_not(engine, document.file, reason))
                     if found or is_meant:
-                        return [self._action(document, GENERATE, each.title, each.edits) for each in found]
-                if IMPLEMENT in kinds and engine.jdk:
-                    found = _implement(engine, document.file, offset, budget, explain=kinds == {IMPLEMENT})
-                    return [self._action(document, IMPLEMENT, each.title, each.edits) for each in found]
+                        return [self._action(document, GENERATE, each.title, each.edits) for each in found] + written
+                if IMPLEMENT in kinds and engine.jdk and _is_in_stub(document.file, offset):
+                    written = self.writing.actions(document, IMPLEMENT, offset)
+                    found = _implement(engine, document.file, offset, budget, kinds == {IMPLEMENT} and not written)
+                    return [self._action(document, IMPLEMENT, each.title, each.edits) for each in found] + written
             except LimnerError as error:
                 if invoked:
                     self._session.editor.warn(str(error))
-            return []
+            return written
 
         @self._session.quietly
         def javadoc(budget: Budget) -> list[types.CodeAction]:
@@ -100,7 +110,8 @@ class Actions:
             return self._javadoc(engine, document, offset, budget, invoked) if JAVADOC in kinds else []
 
         def work(budget: Budget) -> list[types.CodeAction]:
-            return [*(code(budget) or ()), *(javadoc(budget) or ())]
+            tests = self.writing.test_actions(document, TEST, offset) if TEST in kinds else []
+            return [*(code(budget) or ()), *(javadoc(budget) or ()), *tests]
 
         lane = self._searches if invoked or GENERATE in kinds else self._quick
         delay = _TYPING_SECONDS if not invoked and GENERATE in kinds else 0.0
@@ -117,6 +128,8 @@ class Actions:
             # Neovim skips its own check for version 0, and would answer an error by applying the edit that it has.
             self._session.editor.warn("The text has changed. Ask for the action again.")
             return attrs.evolve(action, edit=None)
+        if not action.edit and self.writing.owns(action):
+            return self.writing.resolve(action)
         if action.edit or action.kind != JAVADOC:
             return action
         place = self._session.editor.connection.structure(action.data, _Place)
@@ -139,21 +152,30 @@ class Actions:
         if not self._session.switches.generate:
             raise LimnerError("Generation is paused or switched off.")
 
-        def work(budget: Budget) -> list[dict[str, Any]]:
+        def records(suggest: Callable[[JavaFile, HintComment], list[Suggestion]]) -> list[dict[str, Any]]:
             hint = with_hint(document.file, document.offset(typed.position), typed.hint)
             hinted = JavaFile(apply_edits(document.text, [hint]), document.path)
             offset = hint.start + hint.text.index("///")
             if not (comment := _hint_at(hinted, offset, True)):
                 raise LimnerError("Put the cursor inside the body of a method, constructor, initialiser or lambda.")
-            found, reason = _suggest(engine := self._session.engine(budget), hinted, comment, budget)
-            if not found:
-                self._session.editor.warn(_why_not(engine, hinted, reason))
+            found = suggest(hinted, comment)
             edits = [without_hint(hinted.text, hint, each.edits) for each in found]
             return [
                 {"title": each.title, "code": each.code, "edit": self._session.editor.workspace_edit(document, change)}
                 for each, change in zip(found, edits)
             ]
 
+        def work(budget: Budget) -> list[dict[str, Any]]:
+            def suggest(hinted: JavaFile, comment: HintComment) -> list[Suggestion]:
+                found, reason = _suggest(engine := self._session.engine(budget), hinted, comment, budget)
+                if not (found or self.writing.name):
+                    self._session.editor.warn(self._why_not(engine, hinted, reason))
+                return found
+
+            return records(suggest)
+
+        if typed.writer:
+            return self.writing.candidates(document, records)
         return self._searches.submit(work, limits.ACTION_SECONDS, key=(document.uri, "invoked"))
 
     def prepare_for(self, document: Document) -> None:
@@ -172,6 +194,11 @@ class Actions:
 
     def forget(self, uri: str) -> None:
         self._drop(*((uri, purpose) for purpose in ("invoked", "automatic", "warm")))
+        self.writing.forget(uri)
+
+    def _why_not(self, engine: Engine, file: JavaFile, reason: str) -> str:
+        obstacle = engine.obstacle(file)
+        return f"No code compiles here. {obstacle}" if obstacle else self.writing.with_option(reason)
 
     def _is_outdated(self, edit: types.WorkspaceEdit) -> bool:
         named = [change.text_document for change in edit.document_changes or () if hasattr(change, "text_document")]
@@ -212,17 +239,14 @@ def _suggest(engine: Engine, file: JavaFile, comment: HintComment, budget: Budge
     return engine.generator.suggest_for(file, comment, budget)
 
 
-def _why_not(engine: Engine, file: JavaFile, reason: str) -> str:
-    obstacle = engine.obstacle(file)
-    return f"No code compiles here. {obstacle}" if obstacle else reason
+def _is_in_stub(file: JavaFile, offset: int) -> bool:
+    from limner.engine.implement.stub import stub_nodes
+
+    return bool(stub_nodes(file, offset))
 
 
 def _implement(engine: Engine, file: JavaFile, offset: int, budget: Budget, explain: bool) -> list[Suggestion]:
     """Silence is explained only to one who asked for a body alone: a menu is also opened on a stub for its Javadoc."""
-    from limner.engine.implement.stub import stub_nodes
-
-    if not stub_nodes(file, offset):
-        return []
     engine.load_early("generate", budget.within(0.5 * budget.remaining))
     found = engine.implementer.suggest(file, offset, budget.within(limits.IMPLEMENT_SECONDS))
     if found.reason and explain:

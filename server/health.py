@@ -49,6 +49,7 @@ def examine(engine: Engine) -> list[Finding]:
         *check_compiler(engine),
         check_language_model(engine),
         check_encoder(engine),
+        *check_writer(engine),
         *(
             Finding(subject, Level.FAULT if problem else Level.OK, problem or "the models load")
             for subject, problem in [
@@ -107,6 +108,20 @@ def check_encoder(engine: Engine) -> Finding:
         return Finding("Hint encoder", Level.OK, encoder.MODEL)
     level = Level.WARNING if engine.settings.model else Level.OK
     return Finding("Hint encoder", level, "not downloaded, so hints understand fewer wordings: run `limner setup`")
+
+
+def check_writer(engine: Engine) -> Iterator[Finding]:
+    """Nothing without a writer. Its model is asked for a word, and is sent no code."""
+    if not engine.settings.writer.model or not engine.jdk:
+        return
+    name, url = engine.settings.writer.model, engine.status(())["writer"]["url"]
+    works = Finding("Writer", Level.OK, f"{name} answers at {url}" if url else f"{name} loads. Name it in writer.model")
+    try:
+        engine.writer.greet(Budget(limits.WRITER_SECONDS))
+    except LimnerError as error:
+        yield works.failed(str(error))
+    else:
+        yield works
 
 
 def _check_cache() -> Finding:

@@ -27,6 +27,7 @@ from limner.server.documents import Document, path_of
 from limner.server.editor import Editor
 from limner.server.lanes import Lane
 from limner.server.session import Session
+from limner.server.writing import SHOW_FILE
 
 _log = logging.getLogger(__name__)
 _WATCHED = (
@@ -50,6 +51,7 @@ class LanguageServer:
             "limner.downloadModel": (lambda: self._downloads.submit(self._download_model), None),
             "limner.candidates": (actions.candidates, TypedHint),
             ADD_IMPORTS: (completions.add_imports, PendingImports),
+            SHOW_FILE: (actions.writing.show_file, str),
         }
         handlers: dict[str, Handler] = {
             types.INITIALIZE: self._initialize,
@@ -154,7 +156,8 @@ class LanguageServer:
         last = params.content_changes[-1] if params.content_changes else None
         if isinstance(last, types.TextDocumentContentChangePartial) and not document.is_too_large:
             cursor = document.offset(last.range.start) + len(last.text)
-            self._completions.pause_at(document, min(cursor, len(document.text)))
+            self._completions.pause_at(document, cursor := min(cursor, len(document.text)))
+            self._actions.writing.typed_at(document, cursor)
 
     def _take(self, document: Document) -> None:
         self._forget_work_on(document.uri)
@@ -217,7 +220,9 @@ class LanguageServer:
     def _download_model(self, budget: Budget) -> dict[str, Any]:
         with self._editor.progress(cancels=budget) as report:
             engine = self._session.engine(budget)
-            engine.download_model(budget, report)
+            engine.download_writer(budget, report)
+            if engine.settings.model or not engine.settings.writer.model:
+                engine.download_model(budget, report)
             try:
                 engine.download_encoder(budget, report)
             except LimnerError as error:

@@ -145,6 +145,7 @@ class Session:
             from limner.engine.facade import features_in_use
 
             status = built.result().status(features_in_use(self.settings))
+        status.setdefault("writer", None)
         status.setdefault("model", {"name": self.settings.model, "installed": None})
         state = "fault" if status["problem"] else "ready" if status["ready"] else "loading"
         activity = None if status["ready"] else self._activity

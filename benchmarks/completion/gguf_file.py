@@ -26,7 +26,7 @@ def write_gguf(source: Path, target: Path) -> None:
     writer.add_layer_norm_rms_eps(config.rms_norm_eps)
     writer.add_rope_freq_base(config.rope["rope_theta"])
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
-    _add_tokenizer(writer, json.loads((source / "tokenizer.json").read_bytes()))
+    _add_tokenizer(writer, json.loads((source / "tokenizer.json").read_bytes()), source / "tokenizer_config.json")
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config.num_hidden_layers)
     layers = [f"model.layers.{n}.{name}" for n in range(config.num_hidden_layers) for name in _LAYER_TENSORS]
     for name in ["model.embed_tokens", "model.norm", *layers]:
@@ -45,7 +45,7 @@ def write_gguf(source: Path, target: Path) -> None:
     writer.close()
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict) -> None:
+def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict, settings: Path) -> None:
     vocabulary, markers = tokenizer["model"]["vocab"], {token["id"] for token in tokenizer["added_tokens"]}
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
@@ -54,6 +54,9 @@ def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict) -> None:
         [gguf.TokenType.CONTROL if number in markers else gguf.TokenType.NORMAL for number in range(len(vocabulary))]
     )
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
-    writer.add_bos_token_id(0)
-    writer.add_eos_token_id(0)
+    config = json.loads(settings.read_bytes()) if settings.exists() else {}
+    writer.add_bos_token_id(vocabulary.get(config.get("bos_token"), 0))
+    writer.add_eos_token_id(vocabulary.get(config.get("eos_token"), 0))
+    if "chat_template" in config:
+        writer.add_chat_template(config["chat_template"])
     writer.add_add_bos_token(False)

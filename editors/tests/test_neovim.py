@@ -165,7 +165,7 @@ def test_a_missing_server_is_explained(tmp_path, project):
         editor.api.command(f"edit {editor.api.funcs.fnameescape(str(project / STOCK))}")
         editor.until(lambda: "Cannot run `no-limner`" in editor.messages())
         editor.api.command("Limner frobnicate")
-        assert "There is no command `frobnicate`. Known: download, " in editor.messages()
+        assert "There is no command `frobnicate`. Known: cancel, download, " in editor.messages()
 
 
 def test_the_project_is_the_outermost_build_of_the_repository(tmp_path):

@@ -18,9 +18,13 @@ def test_it_declares_the_servers_settings():
     schemas = msgspec.json.schema(Settings)["$defs"]
     expected = {
         prefix + name: schema
-        for prefix, group in (("limner.", "Settings"), ("limner.features.", "Features"))
+        for prefix, group in (
+            ("limner.", "Settings"),
+            ("limner.features.", "Features"),
+            ("limner.writer.", "WriterSettings"),
+        )
         for name, schema in schemas[group]["properties"].items()
-        if name != "features"
+        if name not in ("features", "writer")
     }
     renamed = {"markdownDescription": "description"}
     declared = {
@@ -39,7 +43,12 @@ def test_an_untrusted_workspace_sets_nothing_that_can_name_a_file():
     free_text = {
         key for key, schema in DECLARED.items() if schema["type"] in ("string", "array") and "enum" not in schema
     }
-    assert free_text == set(MANIFEST["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"])
+    restricted = MANIFEST["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
+    assert free_text | {"limner.writer.allowRemote"} == set(restricted)
+
+
+def test_no_workspace_says_where_code_is_sent():
+    assert {DECLARED[f"limner.writer.{name}"]["scope"] for name in ("url", "allowRemote")} == {"machine"}
 
 
 def test_each_declared_command_is_registered():

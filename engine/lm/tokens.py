@@ -34,6 +34,8 @@ class Tokens:
         self._tokenizer.encode_special_tokens = True
         added = self._tokenizer.get_added_tokens_decoder()
         marks = {token.content: number for number, token in added.items()}
+        #: Each marker's token, by its spelling.
+        self.marks = marks
         #: The markers before the prefix, the suffix and the middle, where the model fills in the middle.
         self.fill_marks = next(([marks[m] for m in trio] for trio in _FILL_MARKS if marks.keys() >= set(trio)), None)
         bare = self._tokenizer.encode("a", add_special_tokens=False).ids

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
@@ -48,6 +48,11 @@ class Suggestion(NamedTuple):
     throws: tuple[str, ...] = ()
 
 
+class Refusal(NamedTuple):
+    cause: Literal["syntax", "safety", "goal", "javac"]
+    errors: tuple[str, ...] = ()
+
+
 class SnippetChecker:
     """Takes statements with four spaces a level and opening braces at the ends of lines.
 
@@ -88,14 +93,23 @@ class SnippetChecker:
 
     def check(self, place: Place, code: str, asked: str, budget: Budget) -> Suggestion | None:
         """None for code that is unsafe, misses the place's goal or does not compile. `asked` is the user's text."""
+        found = self.review(place, code, asked, budget)
+        return found if isinstance(found, Suggestion) else None
+
+    def review(self, place: Place, code: str, asked: str, budget: Budget) -> Suggestion | Refusal:
+        """As `check`, for a source that can mend its code."""
         statements = Statements(code := code.strip())
-        if not statements.nodes or not is_safe(place, code, statements, asked) or not goal.is_met(place, statements):
-            return None
+        if not statements.nodes:
+            return Refusal("syntax")
+        if not is_safe(place, code, statements, asked):
+            return Refusal("safety")
+        if not goal.is_met(place, statements):
+            return Refusal("goal")
         thrown: list[str] = []
         declares = False
         for _ in range(_MOST_ROUNDS):
             made, analysed = _written(place, code, thrown, declares)
-            errors = self._errors(place, analysed, budget)
+            errors = self.errors(place, analysed, budget)
             if not errors:
                 return made
             more = exceptions.widest(place.resolver.index, [*thrown, *exceptions.unreported(errors)])
@@ -105,9 +119,10 @@ class SnippetChecker:
                 declares = False
             else:
                 break
-        return None
+        return Refusal("javac", errors)
 
-    def _errors(self, place: Place, edits: Sequence[Edit], budget: Budget) -> tuple[str, ...]:
+    def errors(self, place: Place, edits: Sequence[Edit], budget: Budget) -> tuple[str, ...]:
+        """javac's, for edits to `place.file`."""
         options = CompileOptions(*self._workspace.module_of(place.file.path))
         errors = self._compiler.check(place.file, [edits], options, budget)[0].errors
         if errors and errors[0].startswith(_NOT_CHECKED):

@@ -169,6 +169,16 @@ class Workspace:
             module.platform,
         )
 
+    def test_root(self, path: Path) -> Path:
+        """Where the tests of a file's module are, or would go."""
+        with self._lock:
+            self._take_edits()
+            layout, root = self._sources.layout, self._root(path)
+            owner = layout.owner(root)
+            found = sorted(at for at in self._sources.by_root() if layout.owner(at) is owner and layout.is_test(at))
+        usual = [root.parents[1] / "test" / "java"] if root.parts[-3:] == ("src", "main", "java") else []
+        return [*owner.test_roots, *usual, *found, owner.folder / "test"][0]
+
     def unknown_imports(self) -> list[str]:
         """One line for each kind of import that leads nowhere. This indexes every module, so it is for the doctor."""
         with self._lock:

@@ -24,6 +24,7 @@ else:
     Subparsers = argparse._SubParsersAction
 
 HelpFormatter = argparse.RawDescriptionHelpFormatter
+_WRITER_OPTIONS = {"writer": "writer.model", "writer-url": "writer.url", "allow-remote": "writer.allowRemote"}
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", ".classpath")
 
 
@@ -89,7 +90,7 @@ def project_root(path: Path) -> Path:
     return build_root(folder) or folder
 
 
-def add_engine_options(parser: argparse.ArgumentParser, *only: str) -> None:
+def add_engine_options(parser: argparse.ArgumentParser, *only: str, writer: bool = False) -> None:
     """The settings that matter outside an editor, or `only` some of them. `open_engine` reads them."""
     options: dict[str, dict[str, Any]] = {
         "project": {"type": Path, "metavar": "DIR", "help": "the project's folder (default: found from the file)"},
@@ -97,10 +98,16 @@ def add_engine_options(parser: argparse.ArgumentParser, *only: str) -> None:
         "classpath": {"action": "append", "metavar": "JAR", "help": "a jar or class folder; may be repeated"},
         "model": {"metavar": "NAME", "help": "the language model: a Hugging Face name or a folder"},
         "models": {"metavar": "DIR", "help": "a folder of models that you trained"},
+        "writer": {
+            "metavar": "NAME",
+            "help": "a larger model for the code: a Hugging Face name, a folder, or a server's",
+        },
+        "writer-url": {"metavar": "URL", "help": "the Ollama, llama.cpp or OpenAI-compatible server that runs it"},
+        "allow-remote": {"action": "store_true", "help": "let that server be another machine, which gets your code"},
         "threads": {"type": int, "metavar": "N", "help": "compute threads (default: 2)"},
     }
     group = parser.add_argument_group("settings")
-    for name in only or options:
+    for name in only or [name for name in options if writer or name not in _WRITER_OPTIONS]:
         group.add_argument(f"--{name}", **options[name])
 
 
@@ -109,8 +116,10 @@ def settings_from(args: argparse.Namespace) -> Settings:
 
     keys = ("jdk", "classpath", "model", "models", "threads")
     given = {key: value for key in keys if (value := getattr(args, key, None)) is not None}
-    if os.path.isdir(given.get("model", "")):
-        given["model"] = os.path.abspath(given["model"])
+    given |= {key: value for name, key in _WRITER_OPTIONS.items() if (value := vars(args).get(name.replace("-", "_")))}
+    for key in ("model",) if "writer.url" in given else ("model", "writer.model"):
+        if os.path.isdir(given.get(key, "")):
+            given[key] = os.path.abspath(given[key])
     settings, problems = read_settings(given, base=Path.cwd())
     if problems:
         raise LimnerError(problems[0].fault)

@@ -20,7 +20,7 @@ def register(subparsers: Subparsers) -> None:
     )
     parser.add_argument("path", nargs="?", type=Path, help="a project to check too (default: the one you are in)")
     parser.add_argument("--json", action="store_true", help="print a list of {subject, level, detail}")
-    add_engine_options(parser)
+    add_engine_options(parser, writer=True)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -18,9 +18,10 @@ def register(subparsers: Subparsers) -> None:
         "download the pretrained models and index the JDK",
         "limner setup",
         "limner setup --model Qwen/Qwen2.5-Coder-0.5B",
+        "limner setup --writer HuggingFaceTB/SmolLM2-1.7B-Instruct",
         "limner setup --model '' --jdk /opt/jdk-25    # no download",
     )
-    add_engine_options(parser, "jdk", "model")
+    add_engine_options(parser, "jdk", "model", "writer")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,4 +47,9 @@ def run(args: argparse.Namespace) -> int:
             model = model.failed(failure)
         encoder = encoder._replace(detail=failures.get(engine.download_encoder, encoder.detail))
         findings = [health.check_jdk(engine), *health.check_compiler(engine), model, encoder]
+        try:
+            engine.download_writer(Budget(), report)
+            findings += health.check_writer(engine)
+        except LimnerError as error:
+            findings.append(health.Finding("Writer", health.Level.FAULT, str(error)))
     return health.print_findings(findings)

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from limner.engine.settings import Features, Settings, read_settings
 
-KEYS = [*Settings.__struct_encode_fields__[:-1], *(f"features.{name}" for name in Features.__struct_encode_fields__)]
+DEFAULTS = msgspec.to_builtins(Settings())
+DEFAULTS |= {f"{group}.{name}": it for group in ("features", "writer") for name, it in DEFAULTS.pop(group).items()}
+KEYS = [*DEFAULTS, "writer"]
 
 
 @pytest.mark.parametrize(
@@ -38,6 +40,8 @@ def test_nothing_means_the_defaults(given):
         ("jdk", "a\0b", "jdk cannot be"),
         ("features.hover", "no", "features.hover cannot be 'no'"),
         ("features", 1, "features cannot be 1"),
+        ("writer.url", "http://localhost:7001", "needs writer.model"),
+        ("writer.allowRemote", "yes", "writer.allowRemote cannot be 'yes'"),
         ("thread", 2, "did you mean threads?"),
     ],
 )
@@ -53,6 +57,7 @@ def test_paths_start_from_the_workspace_but_a_hub_name_is_no_path(tmp_path):
     assert settings.classpath == (str(tmp_path / "lib/a.jar"),)
     assert (settings.jdk, settings.model) == (str(Path.home() / "jdk"), str(tmp_path / "own/model"))
     assert read_settings({"model": "own/model"}, tmp_path)[0].model == "own/model"
+    assert read_settings({"writer": {"model": "./own/model"}}, tmp_path)[0].writer.model == settings.model
 
 
 @given(
@@ -70,6 +75,4 @@ def test_any_json_gives_valid_settings(given):
 def test_the_manual_lists_every_setting_with_its_default():
     manual = (Path(__file__).parents[2] / "docs/settings.md").read_text()
     rows = dict(re.findall(r"^\| `([\w.]+)` \| `(.*?)` \|", manual.partition("\n## ")[0], re.MULTILINE))
-    defaults = msgspec.to_builtins(Settings())
-    defaults |= {f"features.{name}": value for name, value in defaults.pop("features").items()}
-    assert rows == {key: msgspec.json.encode(value).decode() for key, value in defaults.items()}
+    assert rows == {key: msgspec.json.encode(value).decode() for key, value in DEFAULTS.items()}

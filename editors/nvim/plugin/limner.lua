@@ -34,6 +34,13 @@ vim.api.nvim_create_autocmd("LspAttach", {
   end,
 })
 
+vim.api.nvim_create_autocmd("LspProgress", {
+  group = group,
+  callback = function(event)
+    require("limner.progress").receive(event.data)
+  end,
+})
+
 -- Neovim itself reports a missing executable only in its log.
 vim.api.nvim_create_autocmd("FileType", {
   group = group,

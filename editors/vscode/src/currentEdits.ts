@@ -27,12 +27,15 @@ export function onlyCurrentEdits(): CodeActionMiddleware {
     async resolveCodeAction(action, token, next) {
       const origin = held.get(action);
       const isCurrent = () => origin?.document.version === origin?.version && !origin?.document.isClosed;
-      const edit = isCurrent() ? (origin?.edit ?? (await next(action, token))?.edit) : undefined;
+      const resolved = isCurrent() && !origin?.edit ? await next(action, token) : undefined;
       if (!isCurrent()) {
         void vscode.window.showWarningMessage("Limner: The text has changed. Ask for the action again.");
         return action;
       }
-      return Object.assign(new vscode.CodeAction(action.title, action.kind), { edit });
+      return Object.assign(new vscode.CodeAction(action.title, action.kind), {
+        edit: origin?.edit ?? resolved?.edit,
+        command: resolved?.command,
+      });
     },
   };
 }

@@ -16,6 +16,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "limner.generate": () => generateFromHint(server),
     "limner.implement": () => runAction("implement"),
     "limner.writeJavadoc": () => runAction("javadoc"),
+    "limner.writeTest": () => runAction("test"),
     "limner.installModel": () => installModel(server),
     "limner.server.pause": () => server.pause(true),
     "limner.server.resume": () => server.pause(false),

@@ -7,7 +7,8 @@ import type { Server } from "./server";
 const PREVIEW_SCHEME = "limner-preview";
 
 interface Choice extends vscode.QuickPickItem {
-  edit: vscode.WorkspaceEdit;
+  /** The entry that asks the writer has none yet. */
+  edit?: vscode.WorkspaceEdit;
 }
 
 export async function generateFromHint(server: Server): Promise<void> {
@@ -26,19 +27,29 @@ export async function generateFromHint(server: Server): Promise<void> {
   if (!hint?.trim()) {
     return;
   }
-  const choices = await search(server, document, position, hint);
+  const pick = async (choices: Choice[] | undefined) => {
+    if (!choices?.length) {
+      return undefined;
+    }
+    // A file that is itself in a preview tab would be closed by the diff.
+    await vscode.window.showTextDocument(document, { viewColumn, preview: false });
+    return pickWithPreview(choices, editor, position, hint);
+  };
+  const choices = await search(server, document, position, hint, false);
+  const { writer } = server.status;
+  if (writer && !writer.problem) {
+    choices?.push({ label: `Write with ${path.basename(writer.model)}` });
+  }
   if (choices?.length === 0) {
     void vscode.window.showInformationMessage(
       "Limner: Nothing that compiles here matches that hint. Try other words, or name a call or a type.",
     );
   }
-  if (!choices?.length) {
-    return;
+  let chosen = await pick(choices);
+  if (chosen && !chosen.edit) {
+    chosen = await pick(await search(server, document, position, hint, true));
   }
-  // A file that is itself in a preview tab would be closed by the diff.
-  await vscode.window.showTextDocument(document, { viewColumn, preview: false });
-  const chosen = await pickWithPreview(choices, editor, position, hint);
-  if (chosen && (document.version !== version || !(await vscode.workspace.applyEdit(chosen.edit)))) {
+  if (chosen?.edit && (document.version !== version || !(await vscode.workspace.applyEdit(chosen.edit)))) {
     throw new Error("The file has changed. Ask again.");
   }
 }
@@ -49,13 +60,16 @@ async function search(
   document: vscode.TextDocument,
   position: vscode.Position,
   hint: string,
+  writer: boolean,
 ): Promise<Choice[] | undefined> {
-  const options = { location: vscode.ProgressLocation.Notification, title: "Limner: Writing code", cancellable: true };
+  // The writer's own progress comes as a notification.
+  const location = writer ? vscode.ProgressLocation.Window : vscode.ProgressLocation.Notification;
+  const options = { location, title: "Limner: Writing code", cancellable: true };
   return vscode.window.withProgress(options, async (_, token) => {
     const client = await server.running();
     const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
     const candidates = await server
-      .execute<Candidate[] | null>("limner.candidates", [{ ...place, hint }], token)
+      .execute<Candidate[] | null>("limner.candidates", [{ ...place, hint, writer }], token)
       .catch((error) => {
         if (!token.isCancellationRequested) {
           throw error;
@@ -85,7 +99,7 @@ async function pickWithPreview(
   let shown = choices[0];
   const provider = vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, {
     onDidChange: changed.event,
-    provideTextDocumentContent: () => textAfter(document, shown?.edit.get(document.uri) ?? []),
+    provideTextDocumentContent: () => textAfter(document, shown?.edit?.get(document.uri) ?? []),
   });
   try {
     await vscode.languages.setTextDocumentLanguage(await vscode.workspace.openTextDocument(uri), "java");

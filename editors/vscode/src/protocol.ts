@@ -13,6 +13,7 @@ export interface Status {
   jdk?: { home: string; version: number } | null;
   model?: { name: string; installed: boolean | null };
   features?: Record<string, unknown>;
+  writer?: { model: string; url: string | null; remote: boolean; problem: string | null } | null;
 }
 
 export interface Candidate {

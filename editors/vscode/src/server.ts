@@ -7,6 +7,7 @@ import * as lsp from "vscode-languageclient/node";
 import { onlyCurrentEdits } from "./currentEdits";
 import { findServer, offerRemedy, ServerNotFound } from "./executable";
 import type { OwnServer } from "./ownServer";
+import { cancellableProgress } from "./progress";
 import { type Status, STATUS_NOTIFICATION } from "./protocol";
 import { serverSettings } from "./settings";
 
@@ -111,7 +112,10 @@ export class Server {
     const toLog = (input: Readable) => readline.createInterface({ input }).on("line", (line) => this.log.info(line));
     // Started in the workspace, the server could take files there for a program or a model that it knows by name.
     const executable = { command, args: ["serve"], options: { cwd: os.homedir() } };
-    const client = new Client("limner", "Limner", executable, {
+    const showCancellable = cancellableProgress((token) => {
+      void client.sendNotification(lsp.WorkDoneProgressCancelNotification.type, { token });
+    });
+    const client: Client = new Client("limner", "Limner", executable, {
       documentSelector: SCHEMES.map((scheme) => ({ scheme, language: "java" })),
       initializationOptions: serverSettings,
       outputChannel: this.log,
@@ -123,7 +127,7 @@ export class Server {
           // The end always goes on, since the client has kept a place for it.
           if (this.onProgress && report.kind !== "end") {
             this.onProgress(report);
-          } else {
+          } else if (!showCancellable(token, report) || report.kind === "end") {
             next(token, report);
           }
         },

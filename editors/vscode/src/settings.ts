@@ -26,6 +26,10 @@ export function serverSettings(): Record<string, unknown> {
         delete settings[key];
       }
     }
+    const writer = settings.writer as { model?: unknown; url?: unknown } | undefined;
+    if (typeof writer?.model === "string" && !writer.url && !resolvePath(writer.model) && !isHubName(writer.model)) {
+      delete writer.model;
+    }
   }
   return settings;
 }

@@ -51,11 +51,13 @@ function headline(status: Status): string {
 }
 
 function details(status: Status): string[] {
-  const { jdk, model } = status;
+  const { jdk, model, writer } = status;
   const problems = (status.problems ?? []).filter((problem) => problem !== status.problem);
   return [
     jdk && `JDK ${jdk.version}: ${jdk.home}`,
     model?.name && `Language model: ${model.name}${model.installed === false ? " (not downloaded)" : ""}`,
+    writer && `Writer: ${writer.model}${writer.url ? ` at ${writer.url}` : ""}`,
+    writer?.remote && "The writer is sent your code, which so leaves this machine.",
     ...problems.slice(0, MOST_PROBLEMS),
     problems.length > MOST_PROBLEMS && `“limner doctor” lists ${problems.length - MOST_PROBLEMS} more.`,
   ].filter((line): line is string => Boolean(line));

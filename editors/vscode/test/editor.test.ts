@@ -1,6 +1,8 @@
 // One session in one browser, since starting is the slow part. Each step builds on those before it.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
+import * as http from "node:http";
+import type { AddressInfo } from "node:net";
 import { after, before, test } from "node:test";
 import { PATIENCE_MS, STATUS_ITEM, until, Workbench } from "./workbench";
 
@@ -34,14 +36,34 @@ function step(name: string, run: () => Promise<void>): void {
   });
 }
 
-before(() =>
-  code.start({
-    "limner.server.path": "/nowhere/limner",
-    "limner.jdk": "/nowhere/jdk",
-    "limner.model": "/nowhere/model",
-  }),
-);
-after(() => code.stop());
+/** What the writer's model says. While it is undefined, the model says nothing and never ends. */
+let answer: string | undefined = "";
+const writer = http.createServer((_, response) => {
+  if (answer !== undefined) {
+    response.end(`data: ${JSON.stringify({ choices: [{ delta: { content: answer }, finish_reason: "stop" }] })}\n\n`);
+  }
+});
+
+before(async () => {
+  await new Promise<void>((listening) => writer.listen(0, "127.0.0.1", listening));
+  await code.start(
+    {
+      "limner.server.path": "/nowhere/limner",
+      "limner.jdk": "/nowhere/jdk",
+      "limner.model": "/nowhere/model",
+      "limner.writer.url": "http://127.0.0.1/nowhere?refused-if-it-were-read",
+      "limner.writer.allowRemote": true,
+    },
+    {
+      "limner.writer.model": "coder",
+      "limner.writer.url": `http://127.0.0.1:${(writer.address() as AddressInfo).port}`,
+    },
+  );
+});
+after(async () => {
+  await code.stop();
+  writer.close().closeAllConnections();
+});
 for (const signal of ["SIGINT", "SIGTERM"]) {
   process.once(signal, () => void code.stop().finally(() => process.exit(1)));
 }
@@ -67,10 +89,11 @@ step("it installs the server into its own storage, in place of an older one", as
   assert.equal(fs.readdirSync(code.storage).length, 1);
 });
 
-step("an untrusted workspace chooses neither the server, the JDK nor the model", async () => {
+step("an untrusted workspace chooses neither the server, the JDK, the model nor the writer", async () => {
   await hasLoaded();
   assert.match(await code.read(".statusbar"), /Restricted Mode/);
   assert.match(await code.status(), /Language model: \w+\/\S+ \(not downloaded\)/);
+  assert.match(await code.status(), /Writer: coder at http:\/\/127\.0\.0\.1:\d+\/v1/);
   assert.doesNotMatch(await code.status(), /nowhere/);
 });
 
@@ -125,6 +148,45 @@ step("a hint's action writes the code and its imports", async () => {
   await press("Delete");
   await press("ArrowLeft");
   await press("Delete"); // One space, which the next step types again.
+});
+
+step("the writer's action can be cancelled, and its code is previewed", async () => {
+  const before = await code.saved((text) => !text.includes("///"));
+  const choose = async (command: string, list: string, entry: string, hint = "") => {
+    const ask = async () => {
+      await press("Escape");
+      await code.run(command);
+      if (hint) {
+        await until("the prompt", shows(".quick-input-title", "Generate from hint"));
+        await code.page.keyboard.insertText(hint);
+        await press("Enter");
+      }
+    };
+    await code.askUntil(entry, ask, shows(list, entry));
+    await code.arrowTo(list, entry);
+    await press("Enter");
+  };
+
+  answer = undefined;
+  await choose("Quick Fix...", ".action-widget", "Implement with coder");
+  await code.clickInNotifications("Cancel");
+  await until("the end", async () => !(await shows(".notifications-center", "coder")()));
+  await press("Escape");
+  assert.equal(await code.saved(() => true), before);
+
+  answer = "return 6 * 7;";
+  await code.goTo("sizeOfLedger", 1);
+  await choose("Quick Fix...", ".action-widget", "Implement with coder");
+  await code.saved((text) => text.includes("        return 6 * 7;"));
+  await press("Control+z");
+  await code.saved((text) => text === before);
+
+  await choose("Limner: Generate from hint", ".quick-input-list", "Write with coder", "its wobbliness");
+  await until("the preview", shows(".editor.modified .view-lines", "6 * 7"));
+  await until("the choice", shows(".quick-input-list", "6 * 7"));
+  await press("Escape");
+  await until("the preview to close", async () => !(await shows(".tabs-container", "preview")()));
+  assert.equal(await code.saved(() => true), before);
 });
 
 step("Generate from hint previews, and changes the file only on Enter", async () => {

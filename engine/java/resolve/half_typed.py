@@ -140,7 +140,7 @@ class Reader:
         return self._operator(at, lexeme)
 
     def _name(self, at: Reading, name: str) -> Reading:
-        if at.value is not None or (at.last == "," and at.frame is None):
+        if at.value is not None or (at.last == "," and (at.frame is None or at.frame.kind == CONTROL)):
             type_ = at.value if at.value is not None and at.is_class else UNKNOWN
             return at._replace(declared=(*at.declared, (name, type_))).having(type_)
         symbol = self.symbol(at, name)

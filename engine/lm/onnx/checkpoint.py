@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from limner.engine.lm.errors import DamagedError
 
 ARCHITECTURES = {"llama": "LlamaForCausalLM", "qwen2": "Qwen2ForCausalLM"}
 _DTYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+_SLAB = 2048
 
 
 class LlamaConfig(msgspec.Struct, frozen=True):
@@ -99,12 +101,24 @@ class Checkpoint:
 
     def __getitem__(self, name: str) -> np.ndarray:
         """The tensor as float32."""
+        return self._rows(name, 0, self.shape(name)[0])
+
+    def shape(self, name: str) -> list[int]:
         if name not in self._entries:
             raise LimnerError(f"The model's weights lack {name}.")
+        return self._entries[name][2]["shape"]
+
+    def slabs(self, name: str) -> Iterator[np.ndarray]:
+        """A matrix as float32, some rows at a time: a vocabulary's table is a good part of a whole model."""
+        count = self.shape(name)[0]
+        return (self._rows(name, first, min(_SLAB, count - first)) for first in range(0, count, _SLAB))
+
+    def _rows(self, name: str, first: int, count: int) -> np.ndarray:
         path, start, entry = self._entries[name]
         if entry["dtype"] not in _DTYPES:
             raise LimnerError(f"{name} is stored as {entry['dtype']}; Limner reads {', '.join(_DTYPES)} weights.")
-        values = np.fromfile(path, _DTYPES[entry["dtype"]], math.prod(entry["shape"]), offset=start)
+        stored, width = np.dtype(_DTYPES[entry["dtype"]]), math.prod(entry["shape"][1:])
+        values = np.fromfile(path, stored, count * width, offset=start + first * width * stored.itemsize)
         if entry["dtype"] == "BF16":
             values = (values.astype(np.uint32) << 16).view(np.float32)
-        return values.astype(np.float32, copy=False).reshape(entry["shape"])
+        return values.astype(np.float32, copy=False).reshape(count, *entry["shape"][1:])

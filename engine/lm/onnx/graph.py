@@ -33,17 +33,20 @@ _PAGE = 4096
 _CONTRIB = "com.microsoft"
 
 
-def build_graph(source: Path, target: Path, advance: Callable[[float], None] = lambda share: None) -> None:
-    """Write everything that `OnnxModel` needs into the folder `target`."""
+def build_graph(
+    source: Path, target: Path, advance: Callable[[float], None] = lambda share: None, bits: int = 8
+) -> None:
+    """Write everything that `OnnxModel` needs into the folder `target`. With 4 `bits`, the head still has 8."""
     config, checkpoint = read_config(source), Checkpoint(source)
     Tokens(source / "tokenizer.json")
     target.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     basis = np.linalg.qr(np.random.default_rng(0).standard_normal((config.hidden_size,) * 2))[0].astype(np.float32)
     # The table stays outside the graph, on disk, where it takes no memory.
-    np.save(target / "embeddings.npy", (checkpoint["model.embed_tokens.weight"] @ basis).astype(np.float16))
+    slabs = checkpoint.slabs("model.embed_tokens.weight")
+    np.save(target / "embeddings.npy", np.concatenate([(rows @ basis).astype(np.float16) for rows in slabs]))
     with (target / "weights.bin").open("wb") as weights:
-        graph = _Graph(config, checkpoint, basis, weights)
+        graph = _Graph(config, checkpoint, basis, weights, bits)
         hidden = "embedded"
         for layer in range(config.num_hidden_layers):
             hidden = graph.layer(layer, hidden)
@@ -63,8 +66,20 @@ def quantise(matrix: np.ndarray, block: int) -> tuple[np.ndarray, np.ndarray]:
     return blocks.astype(np.uint8), scales.astype(np.float32)
 
 
+def quantise_to_nibbles(matrix: np.ndarray, block: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two weights a byte, around 8. A scale has a sign, so that a block's largest weight gets the level -8."""
+    blocks = np.pad(matrix, ((0, 0), (0, -matrix.shape[1] % block))).reshape(len(matrix), -1, block)
+    largest = np.take_along_axis(blocks, np.abs(blocks).argmax(axis=2)[..., None], 2)
+    scales = np.where(largest == 0, 1, largest / -8).astype(np.float32)
+    levels = np.minimum(blocks / scales + 8.5, 15).astype(np.uint8)
+    return levels[..., ::2] | levels[..., 1::2] << 4, scales[..., 0]
+
+
 class _Graph:
-    def __init__(self, config: LlamaConfig, checkpoint: Checkpoint, basis: np.ndarray, weights: BinaryIO) -> None:
+    def __init__(
+        self, config: LlamaConfig, checkpoint: Checkpoint, basis: np.ndarray, weights: BinaryIO, bits: int
+    ) -> None:
+        self._bits = bits
         self._config, self._checkpoint, self._basis, self._weights = config, checkpoint, basis, weights
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
@@ -100,6 +115,7 @@ class _Graph:
 
     def head(self, hidden: str) -> None:
         table = "lm_head" if "lm_head.weight" in self._checkpoint else "model.embed_tokens"
+        self._bits = 8
         self._read(self._normalise(hidden), "model.norm", table)
         self._nodes[-1].output[0] = "logits"
 
@@ -131,29 +147,33 @@ class _Graph:
         normal = self._node(
             "SimplifiedLayerNormalization", [hidden, self._ones], axis=-1, epsilon=self._config.rms_norm_eps
         )
-        return self._node("QuantizeLinear", [normal, self._step, self._zero])
+        return self._node("QuantizeLinear", [normal, self._step, self._zero]) if self._bits == 8 else normal
 
     def _read(self, normal: str, gain: str, *names: str) -> str:
         """One product for the layers `names`, their outputs side by side."""
-        matrix = np.concatenate([self._checkpoint[name + ".weight"] for name in names])
-        matrix = matrix @ (self._checkpoint[gain + ".weight"][:, None] * self._basis)
-        values, scales = quantise(matrix, matrix.shape[1])
+        turn = self._checkpoint[gain + ".weight"][:, None] * self._basis
+        slabs = (rows @ turn for name in names for rows in self._checkpoint.slabs(name + ".weight"))
+        biases = [self._checkpoint[name + ".bias"] for name in names if name + ".bias" in self._checkpoint]
+        bias = [self._constant(np.concatenate(biases))] if biases else []
+        if self._bits != 8:
+            return self._by_blocks(normal, np.concatenate(list(slabs)), bias)
+        values, scales = map(np.concatenate, zip(*(quantise(rows, len(turn)) for rows in slabs)))
         inputs = [normal, self._constant(values[:, 0].T), self._step, self._constant(scales[:, 0]), *[self._zero] * 2]
-        if names[0] + ".bias" in self._checkpoint:
-            inputs.append(self._constant(np.concatenate([self._checkpoint[name + ".bias"] for name in names])))
-        return self._node("MatMulIntegerToFloat", inputs, domain=_CONTRIB)
+        return self._node("MatMulIntegerToFloat", inputs + bias, domain=_CONTRIB)
 
     def _write(self, hidden: str, rows: str, name: str) -> str:
         """`hidden` plus the layer's output."""
         matrix = self._basis.T @ self._checkpoint[name + ".weight"]
-        inputs = [rows, *map(self._constant, quantise(matrix, BLOCK))]
-        if name + ".bias" in self._checkpoint:
-            inputs += ["", "", self._constant(self._checkpoint[name + ".bias"] @ self._basis)]
-        outputs, width = matrix.shape
-        output = self._node(
-            "MatMulNBits", inputs, domain=_CONTRIB, K=width, N=outputs, bits=8, block_size=BLOCK, accuracy_level=4
-        )
-        return self._node("Add", [hidden, output])
+        has_bias = name + ".bias" in self._checkpoint
+        bias = [self._constant(self._checkpoint[name + ".bias"] @ self._basis)] if has_bias else []
+        return self._node("Add", [hidden, self._by_blocks(rows, matrix, bias)])
+
+    def _by_blocks(self, rows: str, matrix: np.ndarray, bias: list[str]) -> str:
+        block = BLOCK * self._bits // 8
+        packed = (quantise if self._bits == 8 else quantise_to_nibbles)(matrix, block)
+        inputs = [rows, *map(self._constant, packed), *(["", "", *bias] if bias else [])]
+        shape = {"N": len(matrix), "K": matrix.shape[1], "bits": self._bits, "block_size": block}
+        return self._node("MatMulNBits", inputs, None, domain=_CONTRIB, accuracy_level=4, **shape)
 
     def _node(self, kind: str, inputs: list[str], also: list[str] | None = None, **attributes: Any) -> str:
         name = f"{kind}.{len(self._nodes)}"

@@ -39,7 +39,7 @@ class KeyValueCache:
         """Make the live sequence the longest known start of `wanted`, and return its length."""
         known = shared_length(self.tokens, wanted)
         left = None
-        if known < len(self.tokens):
+        if known < len(self.tokens) <= known + self._spare:
             left = _Branch(self.tokens, known, self.rows[..., known : len(self.tokens), :].copy())
         while known < len(wanted) and (branch := self._continuing(wanted, known)):
             end = shared_length(branch.tokens, wanted)

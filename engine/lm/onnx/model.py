@@ -47,7 +47,8 @@ def read_manifest(folder: Path) -> Manifest:
 class OnnxModel:
     """A `LanguageModel` in this process. It computes only what its cache lacks."""
 
-    def __init__(self, folder: Path, threads: int, capacity: int = 768) -> None:
+    def __init__(self, folder: Path, threads: int, capacity: int = 768, spare: int | None = None) -> None:
+        """`spare` is how many tokens of abandoned branches the cache keeps: by default, a whole context."""
         config = read_manifest(folder).config
         self.tokens = Tokens(folder / "tokenizer.json")
         self.capacity = min(capacity, config.max_position_embeddings, LONGEST_CONTEXT)
@@ -59,9 +60,10 @@ class OnnxModel:
             )
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise DamagedError(f"The language model in {folder} is damaged ({error}).") from error
+        spare = self.capacity if spare is None else spare
         # One row more than the capacity, for the filler in `_run`.
         self._cache = KeyValueCache(
-            2 * config.num_hidden_layers, config.num_key_value_heads, self.capacity + 1, config.head_dim, self.capacity
+            2 * config.num_hidden_layers, config.num_key_value_heads, self.capacity + 1, config.head_dim, spare
         )
         self._binding = self._session.io_binding()
         for number, rows in enumerate(self._cache.rows):

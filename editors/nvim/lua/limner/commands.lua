@@ -1,14 +1,21 @@
 -- The subcommands of `:Limner`.
+local progress = require("limner.progress")
 local server = require("limner.server")
 local status = require("limner.status")
 
 local M = {}
 
-local function choose_candidate(client, place, hint)
+local function choose_candidate(client, place, hint, by_writer)
   local buffer = vim.uri_to_bufnr(place.textDocument.uri)
   local tick = vim.b[buffer].changedtick
-  server.execute(client, "limner.candidates", { vim.tbl_extend("error", place, { hint = hint }) }, function(candidates)
-    if #candidates == 0 then
+  local asked = vim.tbl_extend("error", place, { hint = hint, writer = by_writer })
+  server.execute(client, "limner.candidates", { asked }, function(candidates)
+    local writer = status.of(client).writer
+    if by_writer and #candidates == 0 then
+      return -- The server has said why.
+    elseif not by_writer and type(writer) == "table" and type(writer.problem) ~= "string" then
+      table.insert(candidates, { code = "Write with " .. vim.fs.basename(writer.model) })
+    elseif #candidates == 0 then
       return server.say("Nothing that compiles here matches that hint. Try other words, or name a call or a type.")
     end
     vim.ui.select(candidates, {
@@ -20,6 +27,8 @@ local function choose_candidate(client, place, hint)
     }, function(chosen)
       if chosen and vim.b[buffer].changedtick ~= tick then
         server.say("The file has changed. Ask again.", vim.log.levels.WARN)
+      elseif chosen and not chosen.edit then
+        choose_candidate(client, place, hint, true)
       elseif chosen then
         vim.lsp.util.apply_workspace_edit(chosen.edit, client.offset_encoding)
       end
@@ -50,6 +59,8 @@ local subcommands = {
   resume = pausing(false),
   javadoc = action("javadoc"),
   implement = action("implement"),
+  test = action("test"),
+  cancel = progress.cancel,
   restart = server.restart,
 }
 
@@ -78,18 +89,9 @@ end
 --- Every server is asked, so that each loads the model. A lock in the cache lets only one of them fetch it.
 function subcommands.download()
   for _, client in ipairs(server.needed()) do
-    local progress = vim.api.nvim_create_autocmd("LspProgress", {
-      callback = function(event)
-        local report = event.data.params.value
-        if event.data.client_id == client.id and report.message then
-          local share = report.percentage and (" %d%%"):format(report.percentage) or ""
-          vim.api.nvim_echo({ { "Limner: " .. report.message .. share } }, false, {})
-        end
-      end,
-    })
-    client:request("workspace/executeCommand", { command = "limner.downloadModel" }, function(failure)
-      vim.api.nvim_del_autocmd(progress)
-      server.say(failure and failure.message or "The language model is ready.", failure and vim.log.levels.ERROR)
+    client:request("workspace/executeCommand", { command = "limner.downloadModel" }, function(failure, now)
+      local outcome = now and "The language model is ready." or "The download was cancelled."
+      server.say(failure and failure.message or outcome, failure and vim.log.levels.ERROR)
     end)
   end
 end

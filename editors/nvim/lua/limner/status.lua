@@ -52,6 +52,11 @@ function M.describe(client)
     local advice = status.model.installed == false and " (not downloaded: run :Limner download)" or ""
     table.insert(lines, "Language model: " .. status.model.name .. advice)
   end
+  if type(status.writer) == "table" then
+    local place = type(status.writer.url) == "string" and " at " .. status.writer.url or ""
+    local warning = status.writer.remote and " (your code leaves this machine)" or ""
+    table.insert(lines, "Writer: " .. status.writer.model .. place .. warning)
+  end
   return lines
 end
 

@@ -1,0 +1,156 @@
+"""Whole answers from a model in this process: token by token, with drafts, and around the names that are ruled out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from limner.engine.budget import Budget
+from limner.engine.decoding.hub import Progress
+from limner.engine.errors import LimnerError
+from limner.engine.lm.chat import Framing
+from limner.engine.lm.download import (
+    WRITER,
+    Edition,
+    built_folder,
+    check_hub_name,
+    install_model,
+    is_installed,
+    local_folder,
+)
+from limner.engine.lm.errors import DamagedError
+from limner.engine.lm.onnx.model import LONGEST_CONTEXT, OnnxModel
+from limner.engine.lm.protocol import Brief, LanguageModel, Steering, Written
+from limner.engine.lm.search import Path, best_of, log_softmax, search
+
+_SPARE_TOKENS = 64
+_SAMPLED_FROM = 8
+# How many tokens to draft after a match of each length. One more token in a step costs a small part of a step.
+_DRAFTS = {4: 7, 3: 5, 2: 3, 1: 1}
+# The search for another name: its width, the tokens that it looks at in a step, and its length.
+_WIDTH, _LOOKED_AT, _LONGEST_NAME = 3, 64, 8
+# A name that the model finds less likely than this would compile and be wrong. javac's error is of more use.
+_FLOOR = -9.0
+_NAME_AND_MORE = re.compile(r"\w*(?:\s*[^\w\s]|\s+\w)")
+
+
+class LocalModel:
+    """A `TextModel`."""
+
+    def __init__(self, model: LanguageModel, framing: Framing) -> None:
+        self.model, self._framing = model, framing
+        self.drafts = True
+
+    @classmethod
+    def open(cls, name: str, threads: int, progress: Progress, edition: Edition = WRITER) -> LocalModel:
+        """Never downloads. A model in a local folder is built on first use."""
+        if local_folder(name):
+            install_model(name, progress, edition)
+        elif not is_installed(name, edition):
+            check_hub_name(name)
+            raise LimnerError(f"The writer {name} is not downloaded: run `limner setup --writer {name}`.")
+        progress("Loading", None)
+        try:
+            model = OnnxModel(folder := built_folder(name, edition), threads, LONGEST_CONTEXT, _SPARE_TOKENS)
+        except DamagedError as error:
+            raise LimnerError(f"{error} Run `limner setup --writer {name}` to mend it.") from error
+        return cls(model, Framing(folder, model.tokens))
+
+    def read(self, brief: Brief, budget: Budget) -> None:
+        self.model.prefill(self._prompt(brief), budget)
+
+    def write(self, brief: Brief, steering: Steering, budget: Budget) -> Written:
+        tokens, prompt = self.model.tokens, self._prompt(brief)
+        sources = [*(tokens.encode(f" {guess}") for guess in steering.guesses()), prompt]
+        steps = _Steps(self.model, prompt, sources if self.drafts else None, budget)
+        written: list[int] = []
+        settled = 0  # Tokens that are not taken back any more.
+        while len(written) < min(brief.most_tokens, self.model.capacity - len(prompt)):
+            written.append(_chosen(steps.logits_after(written), brief, len(written)))
+            text = tokens.decode(written)
+            if not tokens.pieces[written[-1]] or steering.is_finished(text):
+                return Written(text, True)
+            if (start := steering.ruled_out(text)) is not None and start >= len(tokens.decode(written[:settled])):
+                kept = next(size for size in range(len(written))[::-1] if len(tokens.decode(written[:size])) <= start)
+                guide = _OtherName(self.model, written[:kept], start, steering)
+                found = search(self.model, prompt + written[:kept], guide, budget, _WIDTH, _FLOOR)
+                if other := next(found, None):
+                    written[kept:] = other.tokens
+                settled = kept + 1 if other else len(written)
+        return Written(tokens.decode(written), False)
+
+    def close(self) -> None:
+        """Its memory goes with the last reference."""
+
+    def _prompt(self, brief: Brief) -> list[int]:
+        return self._framing.encode(brief, self.model.capacity - min(brief.most_tokens, self.model.capacity // 2))
+
+
+class _Steps:
+    """Logits, one token at a time. Each run also checks a draft, whose logits serve for as long as it is followed."""
+
+    def __init__(
+        self, model: LanguageModel, prompt: list[int], sources: list[list[int]] | None, budget: Budget
+    ) -> None:
+        self._model, self._prompt, self._sources, self._budget = model, prompt, sources, budget
+        self._checked: dict[Path, np.ndarray] = {}
+
+    def logits_after(self, written: list[int]) -> np.ndarray:
+        if tuple(written) not in self._checked:
+            text = self._prompt + written
+            draft = [] if self._sources is None else drafted(text, [written, *self._sources])
+            draft = draft[: self._model.capacity - len(text)]
+            logits = self._model.logits(text + draft, len(draft) + 1, self._budget)
+            if logits is None:
+                raise LimnerError("The writer was too slow. Raise the setting threads, or use a smaller model.")
+            self._checked = {(*written, *draft[:size]): row for size, row in enumerate(logits)}
+        return self._checked[tuple(written)]
+
+
+def drafted(text: list[int], sources: Sequence[list[int]]) -> list[int]:
+    """What followed the longest end of `text` that a source has, where it last did."""
+    for size, count in _DRAFTS.items():
+        end = text[-size:]
+        for source in sources:
+            for at in range(len(source) - 1, size - 1, -1):
+                if source[at - 1] == end[-1] and source[at - size : at] == end:
+                    return source[at : at + count]
+    return []
+
+
+def _chosen(logits: np.ndarray, brief: Brief, position: int) -> int:
+    """A sample depends on its seed and its position alone, so neither drafts nor a step back change it."""
+    if not brief.temperature:
+        return int(logits.argmax())
+    best = best_of(logits, _SAMPLED_FROM)
+    noise = np.random.default_rng((brief.seed, position)).gumbel(size=len(best))
+    return int(best[np.argmax(logits[best] / brief.temperature + noise)])
+
+
+class _OtherName:
+    """A `Guide` to the likeliest name that can stand at `start`, with the character that ends it."""
+
+    def __init__(self, model: LanguageModel, kept: list[int], start: int, steering: Steering) -> None:
+        self._tokens, self._kept, self._start, self._steering = model.tokens, kept, start, steering
+
+    def choices(self, written: Path, logits: np.ndarray) -> list[tuple[int, float]]:
+        scores = log_softmax(logits)
+        likely = (token for token in best_of(scores, _LOOKED_AT).tolist() if scores[token] > _FLOOR)
+        allowed = (token for token in likely if self._tokens.pieces[token] and self._is_allowed((*written, token)))
+        return [(token, float(scores[token])) for token in islice(allowed, _WIDTH * (len(written) < _LONGEST_NAME))]
+
+    def finished(self, written: Path) -> bool:
+        return bool(_NAME_AND_MORE.match(self._text(written), self._start))
+
+    def draft(self, written: Path) -> list[int]:
+        return []
+
+    def _is_allowed(self, written: Path) -> bool:
+        fault = self._steering.ruled_out(self._text(written))
+        return fault is None or fault < len(self._text(()))
+
+    def _text(self, written: Path) -> str:
+        return self._tokens.decode([*self._kept, *written])

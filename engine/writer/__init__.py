@@ -1,0 +1,1 @@
+"""The writer: a larger language model, whose code is repaired until javac accepts it."""
