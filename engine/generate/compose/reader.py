@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple, TypeVar, cast
 
 from limner.engine.budget import Budget
@@ -11,7 +11,7 @@ from limner.engine.english.encoder import SentenceEncoder
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.flows import as_flow
-from limner.engine.generate.compose.code.kinds import held_by
+from limner.engine.generate.compose.code.kinds import held_by, is_jdk
 from limner.engine.generate.compose.patterns import OF_A_VALUE, RULES, Category, Readings, Rule, openers
 from limner.engine.generate.compose.phrases import PRONOUNS, THINGS
 from limner.engine.generate.compose.reach import Reach
@@ -180,6 +180,14 @@ class Reader(Scene):
         self.answers: dict[object, object] = {}
         self._hopeless: set[object] = set()
         self._known: dict[object, list[Value]] = {}
+
+    @cached_property
+    def subjects(self) -> list[Value]:
+        """Of two texts or numbers, the one that the hint leaves unnamed is what it is about."""
+        found, said = super().subjects, self.reading.tokens.span
+        unnamed = {value.type for value in found if value.code not in said and "field" not in value.assumed}
+        is_aside = [value.code in said and value.type in unnamed and is_jdk(value.type) for value in found]
+        return [value.assuming(*("unusual",) * aside) for value, aside in zip(found, is_aside)]
 
     def about(self, item: Value, topic: Value | None = None) -> Reader:
         """For phrases inside a lambda or a loop over `item`."""

@@ -218,7 +218,7 @@ def adds_up_to(reader: Reader, subject: Value, words: Span) -> Readings:
 
 @rule("test", "<words>", "to|on|at|in|of <words>")
 def equal_to(reader: Reader, subject: Value, words: Span) -> Readings:
-    if len(words) > (2 if reader.reach.is_entity(subject.type) else 5):
+    if len(words) > (2 if reader.reach.is_entity(subject.type) else 5) or "them" in words:
         return
     for other in limits(reader, words, subject):
         if (
@@ -226,6 +226,7 @@ def equal_to(reader: Reader, subject: Value, words: Span) -> Readings:
             or other.flow
             or subject.code in other.uses
             or other.words == ("signs",)
+            or (subject.flow and "unit" in other.assumed)
         ):
             continue
         is_dated = subject.type in MOMENTS and other.type.simple_name in ("DayOfWeek", "Month")

@@ -76,6 +76,8 @@ def sharing_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
                 for size in range(1, min(at, 4)):
                     for right in reader.tests(words[:size] + words[at + 1 + is_denied :], subject):
                         right = (negated(right) if is_denied else right).assuming("filler")
+                        is_quoted = words[-1][0] == '"' and words[0].startswith(("contain", "start", "end", "begin"))
+                        right = right.assuming(*("set phrase",) * is_quoted)
                         is_negative = not {"not", "no", "without"}.isdisjoint(words[:size])
                         yield either(left, right) if words[at] == "or" and not is_negative else _conjoined(left, right)
 

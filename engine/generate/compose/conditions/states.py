@@ -117,7 +117,7 @@ def not_a_number(reader: Reader, subject: Value) -> Readings:
 
 @rule("test", "word=null|missing|absent|unset|unknown|not_found|none|not_there|nonexistent")
 def absent(reader: Reader, subject: Value, word: str) -> Readings:
-    if subject.type.simple_name not in ("Path", "File") or word == "null":
+    if word == "null" or not (subject.type.simple_name in ("Path", "File") or (word == "none" and subject.origin)):
         yield is_empty(reader, subject) if subject.flow else is_absent(subject)
 
 

@@ -61,7 +61,6 @@ _SIGNS = {
     "]": "]",
     "#": "#",
     "&": "&",
-    "|": "|",
 }
 _PLURAL_SIGNS = {name + ("es" if name.endswith("sh") else "s"): sign for name, sign in _SIGNS.items()}
 _PLURAL_SIGNS |= {"zeros": "0", "zeroes": "0"}
@@ -77,8 +76,8 @@ def literal(reader: Reader, tokens: Span) -> Readings:
         return
     if (amount := number_in(token)) is not None:
         yield number(amount, token)
-    elif token.startswith('"'):
-        yield text(token)
+    elif token.startswith('"') or token == "|":
+        yield text(token if len(token) > 1 else '"|"')
     elif token.startswith(".") and len(token) > 1:
         yield text(string_literal(token))._replace(words=("extension",))
     elif is_word(token) and (typed := reader.reading.tokens.capitalised.get(token)) and reader.are_foreign(tokens):
@@ -202,7 +201,7 @@ def _unmarked(reader: Reader, content: str) -> list[tuple[int, int, Value | None
     "step",
     "format~|render~|describe~|display~|print~|show~|map~|turn~|convert~ [it|them|each] [as|like|to|into] <quoted>",
 )
-@rule("step", "as|like [each] <quoted>", "one <quoted> per <each>")
-def into_template(reader: Reader, subject: Value, quoted: Span, each: Span = ()) -> Readings:
+@rule("step", "as|like [each] <quoted>")
+def into_template(reader: Reader, subject: Value, quoted: Span) -> Readings:
     if reader.reach.is_entity(subject.type) and quoted[0].startswith('"'):
         yield from (value for value in template(reader.on(subject), quoted) if value and value.cost < 0)

@@ -125,9 +125,10 @@ def _sides(table: Value) -> tuple[Words, Words]:
     return (), table.words
 
 
-@rule("value", f"{GET} <value:value>", f"{EACH} <value:value>", "only <value:value>")
-def asked_for(reader: Reader, value: Value) -> Readings:
-    yield value.assuming("filler")
+@rule("value", f"{GET} <value:value>", f"each={EACH} <value:value>", "only <value:value>")
+def asked_for(reader: Reader, value: Value, each: str = "") -> Readings:
+    if each not in ("each", "every") or value.type != STRING or reader.elements:
+        yield value.assuming("filler")
 
 
 @rule("value", "<value:value> one")

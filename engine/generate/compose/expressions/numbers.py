@@ -13,6 +13,7 @@ from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, UNARY, Value, made
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import promote
+from limner.engine.java.types import STRING
 
 RAISE = (
     "increase~|raise~|bump~|increment~|extend~|grow~|boost~|postpone~|push_back|pushed_back|delay~|advance~|mark_up|up"
@@ -74,7 +75,8 @@ def operated(reader: Reader, subject: Value, operator: str, words: Span) -> Read
 @rule("step", "[with|take|taking|apply|after] <amount:value> off|discount|deducted|taken_off|subtracted")
 @rule("step", "[with] <amount:value> up=added|on_top|markup|surcharge|extra")
 def changed_by(reader: Reader, subject: Value, amount: Value, up: str = "") -> Readings:
-    yield calculated(reader, subject, "+" if up else "-", as_rate(amount))
+    if subject.type != STRING:
+        yield calculated(reader, subject, "+" if up else "-", as_rate(amount))
 
 
 @rule(
@@ -238,7 +240,7 @@ def to_multiple(reader: Reader, subject: Value, which: str, size: Value, way: st
     yield made(code, type_, subject, size, binding=PRODUCT, words=subject.words)
 
 
-@rule("step", "[,] [leave_it|stays|it_stays] unchanged|as_is|same|itself if|when [it] [is] already [is] [one|multiple]")
+@rule("step", "[leave_it|stays|it_stays|or] unchanged|as_is|same|itself if|when [it] [is] already [is] [one|multiple]")
 def if_it_is_one(reader: Reader, subject: Value) -> Readings:
     if subject.code.startswith("Math.floorDiv("):
         yield subject

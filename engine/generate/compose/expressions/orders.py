@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from limner.engine.english.thesaurus import Adjective, thesaurus
 from limner.engine.generate.compose.code.flows import Keys, before_last, flow_in, ordered, resumed, staged, streamed
@@ -24,6 +25,7 @@ _UP += "|chronologically|natural|naturally|numerically|lexicographically|to_z"
 _DOWN = "descending|desc|decreasing|reverse|reversed|high_to_low|highest_to_lowest|z_to_a|z_a|backwards"
 _DOWN += "|reverse_alphabetical|reverse_alphabetically|reverse_chronological|z_to"
 _DIRECTIONS = {"first", "last", "top", "order", *f"{_UP}|{_DOWN}".split("|")} - {"reverse", "reversed", "backwards"}
+_AFTER_A_PLACE = frozenset({"letter", "letters", "char", "character", "word", "line", "element", "one"})
 _LONG_FORMS = [f"{degree} {word}" for degree in ("most", "least") for word in (*thesaurus().adjectives, "recently")]
 EXTREME = f"{SUPERLATIVE}|{any_of(_LONG_FORMS)}"
 _DEGREE = f"{EXTREME}|{COMPARATIVE}"
@@ -178,7 +180,11 @@ def sorted_by(reader: Reader, flow: Value, words: Span) -> Readings:
 def in_order(reader: Reader, flow: Value, words: Span) -> Readings:
     """With no verb, only a direction shows that an order is meant."""
     is_span = "to" in words and sum(word in thesaurus().superlatives or word in ("high", "low", "z") for word in words)
-    is_place = words[0] in ("first", "last") or {"in", "reverse", "reversed", "order"}.issuperset(words)
+    is_place = any(a in ("first", "last") and b in _AFTER_A_PLACE for a, b in pairwise(words)) or words[0] in (
+        "first",
+        "last",
+    )
+    is_place = is_place or {"in", "reverse", "reversed", "order"}.issuperset(words)
     if (is_span or not _DIRECTIONS.isdisjoint(words)) and not is_place:
         yield from sorted_by(reader, flow, words=words)
 

@@ -114,6 +114,7 @@ def between(reader: Reader, start: Span, end: Span, unit: str = "") -> Readings:
 @rule("value", f"{_COUNTED} between them|two|both|dates [dates|times|days|instants|timestamps]")
 def between_the_two(reader: Reader, unit: str) -> Readings:
     pair = [value for value in reversed(reader.variables) if value.type in MOMENTS]
+    pair.sort(key=lambda value: not {"end", "to", "until", "finish", "later"}.isdisjoint(value.words))
     if len(pair) == 2:
         yield _counted(reader, unit, pair[0].assuming("subject"), pair[1])
 

@@ -153,6 +153,8 @@ def write(
     appends = verb.startswith(("append", "add")) or end
     is_line = bool(how or after) or ("line" in value.words and bool(appends))
     for path in _targets(reader, target, value) if not is_path(value) else ():
+        if appends and path.uses & value.uses:
+            return
         found = _written(reader, value, path, *("CREATE", "APPEND") * bool(appends), as_line=is_line)
         if found and parents:
             found = found._replace(

@@ -28,7 +28,7 @@ def as_path(value: Value) -> Value | None:
         return value.call("toPath()", PATH)
     if value.type == STRING and (is_path(value) or re.search(r"\w\.\w+$", str(value.constant or ""))):
         return made(f"{PATH}.of({value.code})", PATH, value, words=value.words)
-    return value if value.type == PATH else None
+    return value if value.type == PATH and not value.code.endswith(".getFileName()") else None
 
 
 def on_paths(build: Callable[..., Readings]) -> Callable[..., Readings]:
@@ -182,3 +182,11 @@ def inside(reader: Reader, name: Value, folder: Value) -> Readings:
     is_name = name.type == STRING and (as_path(name) or "name" in name.words) and not name.assumed
     if is_name and folder.type == PATH and not {"dir", "directory", "folder", "root", "base"}.isdisjoint(folder.words):
         yield folder.call(f"resolve({name.code})", PATH, name, words=("file",))
+
+
+@rule("value", f"<name> file|path|{FOLDER}")
+def as_called(reader: Reader, name: Span) -> Readings:
+    """`the output file`."""
+    for value in reader.variables if len(name) == 1 else ():
+        if value.type in (PATH, FILE) and (assumed := reader.link(name, value.words)) is not None:
+            yield value.assuming(*assumed)

@@ -53,7 +53,7 @@ def containers(reader: Reader, words: Span) -> Iterator[Value]:
                 for part in parts_of(reader, value)
                 if reader.reach.is_a(part.type, "Collection")
             )
-        elif not (value.flow and value.flow.stages):
+        elif not (value.flow and value.flow.stages) and not value.setup:
             yield value
 
 

@@ -225,3 +225,10 @@ def by_the_other_side(reader: Reader, subject: Value, words: Span) -> Readings:
         elif held_by(value.type) == flow_in(flow).item.type:
             getter = f"map({ENTRY}::{part.code.rpartition('.')[2][:-2]})"
             yield value.call(getter, generic("Optional", part.type), words=part.words).assuming("slightly unusual")
+
+
+@rule("step", "[that|which] map|maps|mapped|point|points to <value:value>")
+def mapped_to(reader: Reader, subject: Value, value: Value) -> Readings:
+    if value.code.isidentifier() and subject.code.endswith(".keySet()"):
+        found = by_the_other_side(reader, subject, ("whose", "value", "equals", value.code))
+        yield from (keys and keys.after(value).assuming("set phrase") for keys in found)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from limner.engine.english.identifiers import word_set
-from limner.engine.generate.compose.code.flows import as_flow, condition_of, filtered, flow_in, mapped
+from limner.engine.generate.compose.code.flows import as_flow, condition_of, filtered, flow_in, mapped, streamed
 from limner.engine.generate.compose.code.kinds import CHAR, ENTRY, is_boolean, is_jdk, is_number, is_path
+from limner.engine.generate.compose.code.reductions import joined
 from limner.engine.generate.compose.expressions.queries import DROP, on_flows, tests_of_each
 from limner.engine.generate.compose.patterns import Readings, any_of, openers, rule
 from limner.engine.generate.compose.phrases import THINGS
@@ -138,3 +139,17 @@ def dropping_both(reader: Reader, flow: Value, one: Span, other: Span) -> Readin
             for right in tests_of_each(reader, flow, other)[:1]:
                 if right.cost < 0.4 and not other[0].startswith(("upper", "lower")):
                     yield filtered(flow, negated(either(left, right)).assuming("set phrase"))
+
+
+@rule("step", "<words>")
+def before_joining(reader: Reader, subject: Value, words: Span) -> Readings:
+    """In `joined with commas, sorted` the last word is about what was joined."""
+    if (reduction := subject.reduction) and reduction.operation == "join" and words[0] not in (",", "and", "then"):
+        before = streamed(reduction.flow)
+        for value in reader.steps(words, before) if "then" not in reader.reading.tokens.span else ():
+            if value.flow and _kinds(value) - _kinds(before) in ({"sorted"}, {"distinct"}):
+                yield joined(reader, value.assuming("slightly unusual"), Value(reduction.detail, STRING))
+
+
+def _kinds(flow: Value) -> set[str]:
+    return {stage.operation for stage in flow_in(flow).stages}

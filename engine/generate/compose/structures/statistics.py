@@ -201,9 +201,10 @@ def rearranged_copy(reader: Reader, subject: Value, verb: str, way: str = "", co
         yield found._replace(setup=(*found.setup, *setup))
 
 
-@rule("step", "reverse~|backwards|in_reverse|flip~ [order]", "reverse order of", "[put] in reverse order")
-def reversed_parts(reader: Reader, subject: Value) -> Readings:
+@rule("step", "reverse~|backwards|in_reverse|flip~ [order]", "reverse order of", "put=put|arrange in reverse order")
+def reversed_parts(reader: Reader, subject: Value, put: str = "") -> Readings:
     """The parts of a text keep their separator."""
+    yield from reader.steps(("reverse",), subject) if put and subject.type != STRING else ()
     if subject.flow and subject.flow.separator and (items := indexed(reader, subject)):
         found = items.stream(reader, items.places(), items.at(f"{items.size} - 1 - {items.counter}"))
         yield found._replace(flow=flow_in(found)._replace(separator=subject.flow.separator))

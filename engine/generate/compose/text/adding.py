@@ -7,8 +7,9 @@ from decimal import Decimal
 from limner.engine.generate.compose.code.comparisons import text_test
 from limner.engine.generate.compose.code.fitting import as_text, plain
 from limner.engine.generate.compose.code.kinds import is_number, is_whole
+from limner.engine.generate.compose.code.reductions import joined
 from limner.engine.generate.compose.code.reuse import held, stream_of
-from limner.engine.generate.compose.expressions.queries import is_count
+from limner.engine.generate.compose.expressions.queries import is_count, on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.text.parts import PAIR, pair_of
@@ -180,3 +181,11 @@ def several_names(reader: Reader, words: Span) -> Readings:
     if len(values) == len(set(names)) == len(names) and len(kinds) == 1 and not reader.reach.element(values[0].type):
         code = f"java.util.stream.Stream.of({', '.join(value.code for value in values)})"
         yield stream_of(reader, code, kinds.pop(), ("values",), *values).assuming("unusual")
+
+
+@rule("step", "[as] one <quoted> [pair|entry] per line", "[as] <quoted> lines")
+@on_flows
+def one_per_line(reader: Reader, flow: Value, quoted: Span) -> Readings:
+    for lines in reader.steps(("as", *quoted), flow) if quoted[0][0] == '"' else ():
+        is_text = reader.goal.type == STRING and lines.flow
+        yield joined(reader, lines, text('"\\n"')) if is_text else lines

@@ -168,3 +168,9 @@ def formatted(reader: Reader, subject: Value, places: Value | None = None, flag:
     code = f'String.format(java.util.Locale.ROOT, "%{flags}{kind}{unit}", {code})'
     found = made(code, STRING, subject, *filter(None, [places]), words=subject.words)
     yield found.assuming(*("slightly unusual",) * (kind == ".0f" and not places))
+
+
+@rule("step", "parse|convert [them|each] [as|to|into] [int|ints|integers|numbers]")
+def parsed_already(reader: Reader, subject: Value) -> Readings:
+    if subject.flow and subject.flow.stages and "Integer.parseInt(" in subject.flow.stages[-1].code:
+        yield subject.assuming("slightly unusual")

@@ -61,7 +61,7 @@ def on_text(build: Callable[..., Readings]) -> Callable[..., Readings]:
     @wraps(build)
     def checked(reader: Reader, subject: Value, **matched: object) -> Readings:
         pieces = [part for part in matched.values() if isinstance(part, Value) and part.type == PATTERN]
-        is_other = all(piece.amount is None or piece.amount.code != subject.code for piece in pieces)
+        is_other = all(subject.code not in piece.uses for piece in pieces)
         return build(reader, subject, **matched) if is_text(subject) and is_other else ()
 
     return checked

@@ -18,7 +18,7 @@ from limner.engine.java.types import BOOLEAN, INT, STRING, Type
 
 REMOVE = (
     "remove~|strip~|drop~|delete~|trim~|chop~|cut|without|get_rid_of|take_out|take_off|throw_away|throw_out|erase"
-    "|discard|eliminate|filter_out|ignoring|ignore|minus"
+    "|squeeze_out|discard|eliminate|filter_out|ignoring|ignore|minus"
 )
 _IF_THERE = (
     "[,] [but] [only] [there=if_present|if_there|if_it_is_there|if_its_there|if_any|if_it_has_one|if_there_is_one"
@@ -126,7 +126,7 @@ def only(reader: Reader, subject: Value, piece: Value) -> Readings:
 @on_text
 def collapsed(reader: Reader, subject: Value, piece: Value, new: Value | None = None) -> Readings:
     one = re.fullmatch(r"\[(\\s|\\?.)\]\+?", str(piece.constant))
-    if one and not piece.unit:
+    if one and not piece.unit and "out" not in reader.reading.tokens.span:
         new = new or text(string_literal(" " if one[1] == r"\s" else one[1][-1]))
         run = piece._replace(constant=f"[{one[1]}]")
         yield (
