@@ -13,6 +13,7 @@ from functools import wraps
 from limner.engine.generate.compose.code.fitting import as_text
 from limner.engine.generate.compose.code.kinds import CHAR
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
+from limner.engine.generate.compose.phrases import PRONOUNS
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made
 from limner.engine.generate.hint.link import is_plural
@@ -123,6 +124,7 @@ def of_a_value(reader: Reader, words: Span) -> Readings:
     for value in reader.values(words) if len(words) <= 3 else ():
         is_name = value.code.isidentifier() and not {"subject", "by its type", "meaning"}.intersection(value.assumed)
         is_called_regex = not {"regex", "pattern", "regexp"}.isdisjoint(value.words)
+        is_name = is_name and words[-1] not in PRONOUNS
         if value.type == PATTERN and is_name:
             yield value.call("pattern()", PATTERN, words=MANY)
         elif not (is_name or value.constant) or not (found := textual(value)):
