@@ -48,4 +48,5 @@ COSTS = {
     "ignores case": 0.0,
     "minds the ends": 0.0,
     "changes": 0.0,
+    "open type": 0.0,
 }

@@ -1,14 +1,70 @@
-"""How likely each reading of a hint is to be the one that was meant."""
+"""How likely each reading of a hint is to be the one that was meant.
+
+`python -m benchmarks.hints.fit_composer` prints the weights.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from limner.engine import scoring
+from limner.engine.generate.compose.composer import Composition
 from limner.engine.generate.compose.values import Value
 
+_LOOSE = frozenset({"synonym", "meaning", "half a name", "part of a name", "by its type", "loose noun", "other number"})
+_GUESSED = frozenset({"guessed property", "unnamed argument", "far-fetched", "unquoted text", "unread result"})
+_UNSAID = frozenset({"subject", "owner", "hop", "property", "lookup", "field"})
 
-def chances(programs: Sequence[Value]) -> list[float]:
-    odds = [math.exp(1.6 * (3.0 - program.cost)) for program in programs]
-    best = max(odds, default=0.0)
-    return [own / (1 + own) * (own / best) ** 0.5 for own in odds]
+
+class ReadingSignals(NamedTuple):
+    bias: float
+    cost: float
+    cost_per_word: float
+    loose_links: float
+    guesses: float
+    unsaid: float
+    brevity: float  # a hint of a few words says too little to be checked
+    behind: float  # the cheapest reading with a result of the same type
+    rival: float  # how near the next such reading is
+    named_unused: float  # variables that the hint names, and the code does not
+    structure_surprise: float  # the GED's, for each word
+    outline_surprise: float  # the LPN's
+
+
+WEIGHTS = ReadingSignals(4.8, -1.6, 0, 0, 0, 0, 0, -8, 0, 0, 0, 0)
+
+
+def signals(found: Composition, surprises: Sequence[tuple[float, float]] = ()) -> list[ReadingSignals]:
+    """`surprises` are of the first readings; a reading without them counts as ordinary."""
+    words, rows = len(found.tokens), []
+    for place, program in enumerate(found.programs):
+        others = [other.cost for other in found.programs if other is not program and _kind(other) == _kind(program)]
+        gap = min(others, default=math.inf) - program.cost
+        structure, outline = surprises[place] if place < len(surprises) else (0.0, 0.0)
+        counts = (sum(name in kinds for name in program.assumed) for kinds in (_LOOSE, _GUESSED, _UNSAID))
+        rows.append(
+            ReadingSignals(
+                1,
+                program.cost,
+                program.cost / words,
+                *counts,
+                1 / words,
+                float(gap < 0 or (gap == 0 and place > 0)) + max(0, -gap),
+                math.exp(-3 * abs(gap)),
+                len(found.named - program.uses),
+                math.log1p(structure),
+                math.log1p(outline),
+            )
+        )
+    return rows
+
+
+def _kind(program: Value) -> object:
+    """Where later lines want a type that is not plain, javac chooses between results of different types."""
+    return program.topic.type if program.topic and "open type" in program.assumed else None
+
+
+def chances(found: Composition, surprises: Sequence[tuple[float, float]] = ()) -> list[float]:
+    return [scoring.chance(scoring.score(row, WEIGHTS)) for row in signals(found, surprises)]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from limner.engine.budget import Budget
 from limner.engine.english.encoder import SentenceEncoder
+from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.generate.compose.code.kinds import MOMENTS
 from limner.engine.generate.compose.labels import Unlabelled, unlabelled
 from limner.engine.generate.compose.patterns import Rule
@@ -65,11 +66,12 @@ _QUALIFIERS = [
 
 
 class Composition(NamedTuple):
-    """`unknown` are the words that neither the grammar nor the place has."""
+    """`unknown` are the words that neither the grammar nor the place has; `named` are the variables that it spells."""
 
     programs: list[Value]
     tokens: Span
     unknown: tuple[str, ...]
+    named: frozenset[str] = frozenset()
 
 
 @cache
@@ -97,7 +99,8 @@ def compose(place: Place, hint: str, encoder: SentenceEncoder | None, budget: Bu
     programs: dict[str, Value] = {}
     for program in sorted(_programs(reading, qualifiers, aside), key=lambda program: program.cost):
         programs.setdefault(program.code, program.assuming(*typos))
-    return Composition(list(programs.values()), span, tuple(filter(reading.is_foreign, span)))
+    named = frozenset(value.code for value in reach.variables if not value.assumed).intersection(span) - FUNCTION_WORDS
+    return Composition(list(programs.values()), span, tuple(filter(reading.is_foreign, span)), named)
 
 
 def _qualified(reading: Reading, span: Span) -> tuple[Span, set[str]]:

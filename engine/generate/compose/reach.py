@@ -118,13 +118,17 @@ class Reach:
         return [constant for type_ in (*self.types, *_CALENDAR) for constant in self.constants_of(type_)]
 
     @cached_property
-    def vocabulary(self) -> frozenset[str]:
-        """The words of every name at hand."""
+    def nouns(self) -> frozenset[str]:
+        """The words of every name at hand, other than a method's."""
         names = [value.words for value in (*self.variables, *self.constants)]
         for type_ in self.types:
             names += [words_in(type_.simple_name), *(each.words for each in self.properties(type_))]
-            names += [words_in(method.name) for method in self.methods(type_)]
         return frozenset(word for words in names for word in words)
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        methods = (method for type_ in self.types for method in self.methods(type_))
+        return self.nouns.union(word for method in methods for word in words_in(method.name))
 
     @cached_property
     def exceptions(self) -> list[Type]:

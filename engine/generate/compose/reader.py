@@ -45,7 +45,7 @@ _OF_ANY_THING = word_set("key value length size len count age date time day nigh
 _NO_START = word_set("than 's nor")
 _NO_NOUN = _NO_START | word_set("and or but of to by with at on into as per when unless whose then ; -> :")
 _NEVER_FIRST = dict.fromkeys(
-    ("value", "order"), _NO_NOUN - {"with"} | word_set("throw mark send notify print creating so")
+    ("value", "order"), _NO_NOUN - {"with", "when"} | word_set("throw mark send notify print creating so")
 ) | {
     "program": frozenset(),
     "action": _NO_NOUN - {"when", "unless", "on"},
@@ -99,9 +99,10 @@ class Reading:
         self._budget = budget
         self._work = 0
         names = {value.code for value in reach.variables}
-        self._never_first = {category: words - names for category, words in _NEVER_FIRST.items()}
+        nouns = reach.nouns - FUNCTION_WORDS
+        self._never_first = {category: words - names - nouns for category, words in _NEVER_FIRST.items()}
         self._never_last = _NEVER_LAST - names
-        self._never_in_a_test = _NEVER_IN_A_TEST - names
+        self._never_in_a_test = _NEVER_IN_A_TEST - names - nouns
 
     def could_be(self, category: Category, span: Span) -> bool:
         if not span or span[0] in self._never_first[category] or span[-1] in self._never_last:

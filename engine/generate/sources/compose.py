@@ -17,14 +17,21 @@ def load(resources: Resources) -> None:
 
 
 def composition(request: Request, budget: Budget) -> Composition:
-    return compose(request.place, request.hint.text, request.resources.encoder, budget)
+    kept = request.derived(_kept)
+    if not kept:
+        kept.append(compose(request.place, request.hint.text, request.resources.encoder, budget))
+    return kept[0]
+
+
+def _kept(request: Request) -> list[Composition]:
+    return []
 
 
 def propose(request: Request, budget: Budget) -> Iterator[Candidate]:
     if request.hint.has_labels:
         return
     found = composition(request, budget)
-    for program, chance in zip(found.programs, chances(found.programs)):
+    for program, chance in zip(found.programs, chances(found)):
         yield Candidate(program.code, "compose", chance)
     if found.unknown and not found.programs:
         yield not_understood("compose", found.unknown)

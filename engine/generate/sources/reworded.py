@@ -29,7 +29,8 @@ def propose(request: Request, budget: Budget) -> Iterator[Candidate]:
     plain = None if request.hint.has_labels else rewording(request, budget)
     if plain is None or plain.probability < _LEAST_PROBABILITY:
         return
-    programs = compose(request.place, plain.text, request.resources.encoder, budget).programs
+    found = compose(request.place, plain.text, request.resources.encoder, budget)
+    programs = found.programs
     is_agreed = programs and surprises(request, [programs[0].code])[0][0] <= _MOST_SURPRISE
     if is_agreed and not composition(request, budget).programs:
-        yield Candidate(programs[0].code, "reworded", _RIGHT * chances(programs)[0])
+        yield Candidate(programs[0].code, "reworded", _RIGHT * chances(found)[0])

@@ -159,6 +159,8 @@ def holds(scene: Scene, whole: Value, part: Value) -> Value | None:
         return whole.call(f"containsKey({key.code})", BOOLEAN, key)
     if not (flow := as_flow(scene, whole)) or whole.code in (part.code, part.origin):
         return None
+    if isinstance(part.constant, str) and not re.search(r"\w", part.constant) and part.assumed:
+        return None
     item, is_collection = flow_in(flow).item, reach.is_a(whole.type, "Collection")
     if is_collection and reach.is_a(part.type, "Collection") and reach.element(part.type) == item.type:
         return whole.call(f"containsAll({part.code})", BOOLEAN, part)

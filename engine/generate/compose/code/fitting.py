@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 
 from limner.engine.generate.compose.code.flows import (
@@ -28,7 +29,7 @@ from limner.engine.generate.compose.code.kinds import (
     is_number,
     is_whole,
 )
-from limner.engine.generate.compose.code.reductions import first, joined
+from limner.engine.generate.compose.code.reductions import first, joined, total
 from limner.engine.generate.compose.scene import Scene
 from limner.engine.generate.compose.values import UNARY, Value, made
 from limner.engine.java.generics import box, erase, unbox
@@ -170,7 +171,16 @@ def _collected(scene: Scene, value: Value, wanted: Type) -> Value | None:
                 parts = mapped(scene, value, item.call(getter, part, words=(getter[3:-2].lower(),)))
                 return parts and _collected(scene, parts.assuming(assumed), wanted)
     if box(element) != box(item.type) and not reach.index.assignable(box(item.type), box(element)):
-        return None
+        own = [each for each in reach.properties(item.type) if each.type == element and reach.is_entity(element)]
+        parts = mapped(scene, value, own[0].of(item)) if len(own) == 1 and flow.stages else None
+        return parts and _collected(scene, parts.assuming("property"), wanted)
+    is_search = any(
+        stage.operation == "filter" and re.search(r"equals\w*\(| == [a-z]\w*$", stage.body.code)
+        for stage in flow.stages
+        if stage.body
+    )
+    if element is wanted and is_number(wanted) and flow.stages and not is_search:
+        return (whole := total(scene, value)) and whole.assuming("guessed property")
     if element is wanted:
         is_search = any(stage.operation == "filter" for stage in flow.stages)
         return plain(scene, first(value)).assuming("first match") if is_search else None

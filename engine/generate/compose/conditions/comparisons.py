@@ -9,7 +9,7 @@ from limner.engine.english.identifiers import word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.arithmetic import shifted
 from limner.engine.generate.compose.code.comparisons import compared, holds, is_year
-from limner.engine.generate.compose.code.flows import as_flow
+from limner.engine.generate.compose.code.flows import as_flow, filtered, flow_in
 from limner.engine.generate.compose.code.kinds import (
     DURATION,
     ENTRY,
@@ -57,9 +57,9 @@ _TIMES = _table(
 )
 TRAILING = _table(
     at_least="or_more or_higher or_above or_later or_greater or_older or_over and_up and_above and_over + or_longer"
-    " or_newer",
+    " or_newer or_better up upwards onwards or_after or_bigger or_larger and_later and_older or_up or_heavier",
     at_most="or_less or_fewer or_lower or_below or_earlier or_under and_under and_below or_younger or_shorter"
-    " or_cheaper",
+    " or_cheaper or_worse or_smaller or_before and_earlier or_lighter or_sooner",
 )
 _CURRENCIES = word_set("dollars dollar euros euro pounds eur usd gbp bucks")
 _POSSESSING = word_set("know knows offer offers support supports accept accepts take takes")
@@ -105,7 +105,7 @@ def limits(reader: Reader, words: Span, subject: Value) -> Iterator[Value]:
     "test",
     f"how={any_of(ANY)} <words>",
     f"how={any_of(_TIMES)} <words>",
-    f"[at|on|in|of] <words> how={any_of(TRAILING)}",
+    f"[at|on|in|of|from] <words> how={any_of(TRAILING)}",
     "no|not more=more_than|less_than|fewer_than <words>",
 )
 def against(reader: Reader, subject: Value, words: Span, how: str = "", more: str = "") -> Readings:
@@ -290,6 +290,27 @@ def is_called(reader: Reader, subject: Value, words: Span) -> Readings:
         yield from (compared(reader, part.assuming("property"), "==", name) for part in own)
 
 
+@rule("test", "match~|equal~|same_as <other:value> 's", "match~|equal~|same_as that_of|one_on|one_of <other:value>")
+def same_as_theirs(reader: Reader, subject: Value, other: Value) -> Readings:
+    yield from (compared(reader, subject, "==", theirs) for theirs in reader.members(subject.words, other)[:1])
+
+
+@rule("test", "that|this <words>")
+def at_that(reader: Reader, subject: Value, words: Span) -> Readings:
+    """`that day`, without its preposition."""
+    for other in reader.variables if len(words) == 1 and reader.elements else ():
+        if other.code == words[0] and (other.type in MOMENTS or other.type.simple_name in ("DayOfWeek", "Month")):
+            yield from related(reader, subject, other)
+
+
+@rule("value", "<other:value> 's <items>")
+def of_another(reader: Reader, other: Value, items: Span) -> Readings:
+    """`Monday's lessons`."""
+    for flow in reader.flows(items) if other.constant is not None or other.type in MOMENTS else ():
+        item = flow_in(flow).item
+        yield from (test and filtered(flow, test) for test in related(reader.about(item), item, other))
+
+
 @rule("test", "same <words> as <other:value>", "has|have|with|in|from|by|on same <words> as <other:value>")
 def same_as(reader: Reader, subject: Value, words: Span, other: Value) -> Readings:
     for own, theirs in zip(reader.members(words, subject)[:1], reader.members(words, other)[:1]):
@@ -310,9 +331,12 @@ def of_a_property(reader: Reader, subject: Value, words: Span) -> Readings:
         for end in (at + 2, at + 3)
         if end < len(words)
     ]
+    cuts += [(start, len(words) - 1) for start in (1, 2) if start < len(words) - 1 and number_in(words[-1]) is not None]
     for start, end in cuts:
         before, after = words[:start], words[end:]
         if before[-1:] in (("and",), ("or",), (",",), ("not",), ("no",), ("is",)) or after[:1] in (("and",), (",",)):
+            continue
+        if before == ("set", "of"):
             continue
         rests = [before + after, *([before[:-1] + after] if before[-1:] in (("in",), ("of",)) else [])]
         for part in owned(reader, subject, words[start:end]):
@@ -320,6 +344,8 @@ def of_a_property(reader: Reader, subject: Value, words: Span) -> Readings:
                 for rest in rests:
                     for test in reader.tests(rest, part):
                         yield minding_null(reader, part, test).assuming(*("slightly unusual",) * bool(start))
+                if reader.reach.element(part.type) and start == 1 and not after and words[0].startswith('"'):
+                    yield holds(reader, part, text(words[0]))
                 if reader.reach.element(part.type) and not start and not part.flow:
                     yield from (
                         holds(reader, part, value) for value in reader.values(after[after[0] in ("with", "as") :])

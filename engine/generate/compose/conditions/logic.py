@@ -82,7 +82,7 @@ def sharing_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
                         yield either(left, right) if words[at] == "or" and not is_negative else _conjoined(left, right)
 
 
-@rule("test", "<left:test> rest=with|that|who|which|whose|without <words>")
+@rule("test", "<left:test> rest=with|that|who|which|whose|without|has|have <words>")
 def passes_in_turn(reader: Reader, subject: Value, left: Value, rest: str, words: Span) -> Readings:
     yield from (both(left, right).assuming("slightly unusual") for right in reader.tests((rest, *words), subject))
 

@@ -49,9 +49,10 @@ def states(reader: Reader, subject: Value, words: Span) -> Iterator[tuple[Value,
     said = said_in(words)
     if not said or len(said) > 3 or subject.type == STRING or (len(words) > 1 and words[0] in ("at", "by", "to", "of")):
         return
-    readings = (
-        [(said, True), *(((*said[:-1], word), False) for word in thesaurus().opposites(said[-1]))] if said else []
+    contraries = (
+        (*said[:at], word, *said[at + 1 :]) for at in range(len(said)) for word in thesaurus().opposites(said[at])
     )
+    readings = [(said, True), *((name, False) for name in contraries)]
     own = [
         (subject, ()),
         *(
@@ -217,6 +218,8 @@ def has_duplicates(reader: Reader, subject: Value, none: str) -> Readings:
 def having(reader: Reader, subject: Value, words: Span, none: str = "", amount: str = "") -> Readings:
     for part in owned(reader, subject, words):
         lacking = is_empty(reader, part) if part.flow else is_lacking(reader, part)
+        if any(said_in(words[-1:]) == value.words and value.type == part.type for value in reader.reach.variables):
+            part = part.assuming("far-fetched")
         if none == "out of" and not is_number(part.type):
             continue
         if lacking and (is_number(part.type) or not amount) and not (reader.reach.is_enum(part.type) and part.assumed):

@@ -21,7 +21,7 @@ from limner.engine.java.types import BOOLEAN, OBJECT, VARARGS, Method, Type
 _MOST_ARGUMENTS = 6
 _MOST_WAYS = 8
 _ADDRESSEES = (("to",), ("recipient",), ("address",))
-_JOINTS = PREPOSITIONS | {",", "and", "but", "only"}
+_JOINTS = PREPOSITIONS | {",", "and", "but", "only", "worth", "costing", "lasting"}
 _AROUND_A_FLAG = word_set("not no longer mark marked flag flagged it them as is now yet set make")
 _EQUALS = (
     ("=",),

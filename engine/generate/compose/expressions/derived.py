@@ -5,19 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from limner.engine.english.identifiers import word_set
-from limner.engine.generate.compose.code.arithmetic import elapsed
+from limner.engine.generate.compose.code.arithmetic import calculated, elapsed
 from limner.engine.generate.compose.code.comparisons import compared
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.flows import as_flow, filtered, flow_in
-from limner.engine.generate.compose.code.kinds import DATE, MOMENTS, YEAR_MONTH
+from limner.engine.generate.compose.code.kinds import DATE, MOMENTS, YEAR_MONTH, is_jdk, is_whole
+from limner.engine.generate.compose.code.reductions import size_of
 from limner.engine.generate.compose.expressions.names import names, parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made
 from limner.engine.generate.hint.link import said_in, words_in
 from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.types import STRING
 
 _BIRTH = word_set("birth born birthday dob birthdate")
+_LIMITS = word_set("capacity max maximum limit")
+_PLACES = "room|space|seats|places|spots|slots|capacity"
 _STARTS = word_set("start starts from begin begins opens arrival in since")
 _ENDS = word_set("end ends to until closes departure out finish")
 
@@ -89,3 +93,49 @@ def links(reader: Reader, item: Value, other: Value) -> Iterator[Value]:
     options = [(part, other if part.type == other.type else keys.get(part.words)) for part in parts_of(reader, item)]
     found = [test for part, key in options if key and (test := compared(reader, part, "==", key))]
     yield from (test.assuming(*("guessed property",) * (len(found) > 1)) for test in found)
+
+
+def _room(reader: Reader, owner: Value) -> tuple[Value, Value] | None:
+    """How much a thing holds, and the most that it may."""
+    parts = parts_of(reader, owner) if reader.reach.is_entity(owner.type) else []
+    limits = [part for part in parts if is_whole(part.type) and not _LIMITS.isdisjoint(part.words)]
+    held = [part for part in parts if not is_jdk(reader.reach.element(part.type) or STRING)]
+    size = size_of(reader, held[0]) if len(held) == len(limits) == 1 else None
+    return size and (size.assuming("property"), limits[0].bare())
+
+
+@rule("member", f"{_PLACES} left|remaining|free|available", f"free|remaining|spare|open|available {_PLACES}")
+def room_left(reader: Reader, owner: Value) -> Readings:
+    yield (room := _room(reader, owner)) and calculated(reader, room[1], "-", room[0])
+
+
+@rule(
+    "test",
+    "full=full|at_capacity|fully_booked|sold_out",
+    f"has|have|with|there_is [full=no] [free|spare] {_PLACES} [left]",
+)
+def has_room(reader: Reader, subject: Value, full: str) -> Readings:
+    yield (room := _room(reader, subject)) and compared(reader, room[0], ">=" if full else "<", room[1])
+
+
+@rule("member", "end|ends|finishes|end_time|end_date|finish_time")
+def its_end(reader: Reader, owner: Value) -> Readings:
+    parts = parts_of(reader, owner) if reader.reach.is_entity(owner.type) and not ends_of(reader, owner) else []
+    starts = [part for part in parts if part.type in MOMENTS and _STARTS.intersection(part.words)]
+    ends = (calculated(reader, start, "+", part.bare()) for start in starts[:1] for part in parts)
+    yield from (end._replace(words=("end",)).assuming("property") for end in ends if end)
+
+
+@rule("value", "when <owner:value> <verb>")
+def when_it_does(reader: Reader, owner: Value, verb: Span) -> Readings:
+    yield from (value for value in reader.members(verb, owner) if value.type in MOMENTS and value.assumed)
+
+
+@rule(
+    "value", "<owner:value> ['s] age [in_years] on|at <day:value>", "age of <owner:value> [in_years] on|at <day:value>"
+)
+@rule("value", "how_old <owner:value> is|was|will_be on|at <day:value>")
+def age_then(reader: Reader, owner: Value, day: Value) -> Readings:
+    for birth in parts_of(reader, owner):
+        if birth.type in MOMENTS and _BIRTH.intersection(birth.words):
+            yield elapsed(reader, "year", birth, day)

@@ -76,7 +76,7 @@ def owners(reader: Reader) -> list[Value]:
 
 @rule("value", "<words>")
 def named(reader: Reader, words: Span) -> Readings:
-    if len(words) == 1 and words[0] in PRONOUNS | {"anyone", "everyone", "someone", "anybody", "everybody"}:
+    if len(words) == 1 and words[0] in PRONOUNS | {"who", "anyone", "everyone", "someone", "anybody", "everybody"}:
         is_one = words[0] in ("it", "he", "she", "him", "one", "itself")
         for value in reader.subjects:
             is_many = bool(reader.reach.element(value.type))
@@ -100,6 +100,10 @@ def named(reader: Reader, words: Span) -> Readings:
     for owner in owners(reader):
         is_shadowed = is_a_variable and not reader.elements
         yield from (value.assuming(*("unusual",) * is_shadowed) for value in reader.members(words, owner))
+    if len(words) > 1 and words[0] in ("new", "different", "another", "other", "chosen", "wanted", "requested"):
+        for value in reader.variables:
+            if said_in(words[1:]) == value.words and not value.assumed and not reader.reach.is_entity(value.type):
+                yield value.assuming("added word")
     if len(words) > 1 and reader.are_foreign(words[:1]) and not words[0].endswith(("ed", "s")):
         # `the yearly allowance`: one number or text cannot be narrowed down.
         for value in reader.variables:
@@ -137,9 +141,13 @@ def that_one(reader: Reader, value: Value) -> Readings:
         yield value.assuming("filler")
 
 
-@rule("value", "list|set|array|collection|stream of <items>")
-def container_of(reader: Reader, items: Span) -> Readings:
-    yield from (flow.assuming("filler") for flow in reader.flows(items))
+@rule("value", "[make|build|create|new] kind=list|set|array|collection|stream of <items>")
+def container_of(reader: Reader, kind: str, items: Span) -> Readings:
+    for flow in reader.flows(items):
+        is_last = reader.reading.tokens.span[-len(items) :] == items and not reader.goal.type.is_known
+        yield from (
+            reader.steps(("as", kind), flow) if is_last and kind in ("set", "array") else [flow.assuming("filler")]
+        )
 
 
 @rule("value", f"{POSSESSIVES} <words>")

@@ -93,7 +93,7 @@ def _keys(reader: Reader, item: Value, words: Span) -> Iterator[Value]:
 
 
 @rule("order", f"<words> [,] [in] [up={_UP}] [down={_DOWN}] [order]", f"[in] up={_UP} [order] [by|of] <words>")
-@rule("order", f"[in] down={_DOWN} [order] [by|of] <words>")
+@rule("order", f"[in] down={_DOWN} [order] [by|of] <words>", f"in [up={_UP}] [down={_DOWN}] <words> order")
 def by_key(reader: Reader, item: Value, words: Span, up: str = "", down: str = "") -> Readings:
     for key in _keys(reader, item, words):
         if reader.reach.is_comparable(key.type):

@@ -226,7 +226,7 @@ def kept_in_optional(reader: Reader, subject: Value, words: Span) -> Readings:
             yield subject.call(f"filter({function(item, passing)})", subject.type, passing).assuming("unusual")
 
 
-@rule("step", "[that|which|who] [is|are|was|were|have_been|has_been|have|has] <verb>")
+@rule("step", "[that|which|who] [is|are|was|were|have_been|has_been|have|has] [in] <verb>")
 def as_implied(reader: Reader, subject: Value, verb: Span) -> Readings:
     """`the borrowed books` of some loans are all their books: the verb only says how the two are related."""
     flow = subject.flow

@@ -8,9 +8,9 @@ from limner.engine.generate.compose.code.kinds import is_jdk
 from limner.engine.generate.compose.expressions.arguments import filled, slots_of
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made
-from limner.engine.generate.hint.link import by_spelling, said_in, words_in
+from limner.engine.generate.hint.link import by_spelling, kinship, words_in
 from limner.engine.generate.hint.parse import string_literal
-from limner.engine.generate.hint.tokens import Span
+from limner.engine.generate.hint.tokens import Span, is_word
 from limner.engine.java.types import STRING, Type
 
 # Stands for a message that the condition's words will supply.
@@ -47,7 +47,9 @@ def with_message(value: Value, words: Span) -> Value:
 
 
 def exception_classes(reader: Reader, words: Span) -> Iterator[tuple[Type, tuple[str, ...]]]:
-    said = tuple({"arg": "argument"}.get(word, word) for word in said_in(words))
+    said = tuple({"arg": "argument"}.get(word, word) for token in words if is_word(token) for word in words_in(token))
+    if len(words) > 5 or not all(map(is_word, words)):
+        return
     core = said[:-1] if said[-1:] in (("exception",), ("error",)) else said
     for type_ in (*reader.reach.exceptions, *_USUAL) if core else ():
         own = words_in(type_.simple_name)
@@ -58,7 +60,8 @@ def exception_classes(reader: Reader, words: Span) -> Iterator[tuple[Type, tuple
             and len(core) > 1
             and (assumed := by_spelling(core, own[:-1]) or _as_tail(core, own)) is not None
         ):
-            yield type_, assumed
+            is_near = any(kinship(own[0], word) in (0, 1) for word in reader.reading.tokens.span)
+            yield type_, ("filler",) if is_near else assumed
 
 
 def _as_tail(core: Span, own: Span) -> tuple[str, ...] | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.comparisons import is_absent
@@ -15,6 +16,7 @@ from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.errors import ILLEGAL_ARGUMENT, NO_SUCH_ELEMENT, exceptions, with_message
 from limner.engine.generate.compose.values import Value, block, made, negated, statement
 from limner.engine.generate.hint.link import said_in
+from limner.engine.generate.hint.parse import string_literal
 from limner.engine.generate.hint.tokens import Span, is_word
 from limner.engine.java.types import STRING, VOID
 
@@ -142,6 +144,24 @@ def if_action(reader: Reader, words: Span, then: Span, denied: str = "") -> Read
             yield guarded(negated(condition) if denied else condition, action, words)
 
 
+@rule("action", "<words> is|are <error>")
+def is_an_error(reader: Reader, words: Span, error: Span) -> Readings:
+    for action in throw(reader, error):
+        yield from action_if(reader, action, words) if action else ()
+
+
+@rule("action", "<names> must|should|can|may not be null", "require|ensure|check [that] <names> [is|are] not null")
+def not_null(reader: Reader, names: Span) -> Readings:
+    said = [tuple(name) for is_name, name in groupby(names, lambda word: word not in (",", "and")) if is_name]
+    values = [
+        value for name in said for value in reader.values(name)[:1] if is_absent(value) and not held_by(value.type)
+    ]
+    if len(values) == len(said) and reader.reading.tokens.span[-1] == "null":
+        lines = (f"java.util.Objects.requireNonNull({value.code}, {string_literal(value.code)});" for value in values)
+        found = statement("\n".join(lines), *values)
+        yield found._replace(cost=found.cost - 0.3)
+
+
 @rule("action", "<then:action> for|on|at|with <words>")
 def jump_for(reader: Reader, then: Value, words: Span) -> Readings:
     if then.jumps:
@@ -151,11 +171,11 @@ def jump_for(reader: Reader, then: Value, words: Span) -> Readings:
 @rule(
     "action",
     "verb=skip|ignore|leave_out|reject|refuse|disallow|forbid|do_not_allow|do_not_accept|guard_against <words>",
-    "verb=reject|refuse <words> with|,|->|: <error>",
+    "verb=reject|refuse|disallow|forbid|do_not_allow|do_not_accept <words> with|,|->|: <error>",
 )
 def refuse(reader: Reader, verb: str, words: Span, error: Span = ()) -> Readings:
     skips = verb in ("skip", "ignore", "leave out")
-    for then in reader.actions(("skip",) if skips else ("throw", *error))[:1]:
+    for then in reader.actions(("skip",) if skips else ("throw", *error[error[:1] == ("throw",) :]))[:1]:
         for subject in reader.subjects:
             inner = reader.about(subject)
             for test in inner.tests(words, subject.bare()):

@@ -60,6 +60,8 @@ def _handed(reader: Reader, value: Value) -> Iterator[Value]:
     is_unread = goal.kind == "none" and not code.startswith(f"{subject} = ")
     if is_unread and (reader.reach.place.is_last or "changes" in value.assumed or is_boolean(value.type)):
         found = found.assuming("far-fetched")
+    if goal.kind == "declare" and not goal.type.is_known:
+        found = found.assuming("open type")
     is_idle = fitted.code.isidentifier() and not fitted.setup
     yield found.assuming(*("unread result",) * is_unread, *("far-fetched",) * is_idle * (1 + is_unread))
 

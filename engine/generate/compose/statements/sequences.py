@@ -35,7 +35,11 @@ def then(first: Value, second: Value) -> Value:
 def in_turn(reader: Reader, first: Value, rest: Span) -> Readings:
     if not first.jumps:
         seconds = reader.following(first).actions(rest)
-        yield from (then(first, second) for second in seconds if second.code != first.code)
+        yield from (
+            then(first, second)
+            for second in seconds
+            if second.code != first.code and not (second.jumps and "throw " in first.code)
+        )
 
 
 def kept(reader: Reader, value: Value) -> Value | None:
@@ -128,9 +132,11 @@ def on_many(reader: Reader, words: Span) -> Readings:
     if reader.elements or not is_verb(reader, words[0]):
         return
     for start in range(1, len(words)):
-        if (start > 1 and words[start - 1] not in PREPOSITIONS | {"out", "up"}) or {"and", "if", ","}.intersection(
-            words[:start]
-        ):
+        if (start > 1 and words[start - 1] not in PREPOSITIONS | {"out", "up", "off"}) or {
+            "and",
+            "if",
+            ",",
+        }.intersection(words[:start]):
             continue
         for end in range(start + 1, len(words) + 1):
             rest = (*words[:start], "it", *words[end:])
@@ -174,10 +180,10 @@ def only_if_there(reader: Reader, action: Value) -> Readings:
 @rule(
     "action",
     f"{IF} <thing> exists|is_found|is_present|is_there|is_known|was_found [,|then] <rest>",
-    f"{IF} there_is|we_find|we_have <thing> ,|then <rest>",
+    f"{IF} there_is|we_find|we_have <thing> [,|then] <rest>",
 )
 def if_it_exists(reader: Reader, thing: Span, rest: Span) -> Readings:
-    for value in reader.values(thing):
+    for value in reader.values(thing) if len(thing) <= 6 else ():
         keyed = lookups.found(reader, (), Argument((), value)) if is_jdk(value.type) and not held_by(value.type) else ()
         for optional in (value, *keyed):
             if held_by(optional.type):

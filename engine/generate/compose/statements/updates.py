@@ -101,6 +101,8 @@ def assign(reader: Reader, target: Span, value: Value) -> Readings:
 @rule("action", f"{_SET}|store|remember|save|record|keep|fill_in|copy <target>", f"{_SET} <target> and|, <more>")
 def assign_unsaid(reader: Reader, target: Span, more: Span = ()) -> Readings:
     for place in targets(reader, target):
+        if not (place.topic or place.entry or "field" in place.assumed or place.code == reader.goal.name):
+            continue
         slot = Slot(place.words, held_by(place.type) or place.type)
         values = [
             value for value in unsaid(reader, slot) if "far-fetched" not in value.assumed and value.code != place.code
@@ -230,10 +232,12 @@ def toggle(reader: Reader, target: Span) -> Readings:
     )
 
 
-@rule("action", "clear|clears|reset|resets|wipe|zero|unset|null_out|zero_out|waive|empty|erase|remove <target>")
-def reset(reader: Reader, target: Span) -> Readings:
+@rule("action", "verb=clear|clears|reset|resets|wipe|zero|unset|null_out|zero_out|waive|empty|erase|remove <target>")
+def reset(reader: Reader, verb: str, target: Span) -> Readings:
     for place in reader.values(target):
-        span = reader.reading.tokens.span
+        span = verb.split()
+        if "by its type" in place.assumed and verb == "remove":
+            continue
         if any(method.name == "clear" and not method.params for method in reader.reach.methods(place.type)):
             if not place.flow and not {"remove", "zero"}.intersection(span):
                 yield statement(place.call("clear();", place.type).code, place).assuming("changes")
@@ -329,6 +333,13 @@ def changed_where_it_is(reader: Reader, words: Span) -> Readings:
                 for value in reader.steps(words[:start] + words[end:], place.bare()):
                     if value.type == place.type or (is_number(value.type) and is_number(place.type)):
                         yield (found := stored(reader, place, value)) and found.assuming("slightly unusual")
+
+
+@rule("action", "move|bump|push|advance|put <owner:value> way=up|down [by] <amount:value> <words>")
+def moved_by(reader: Reader, owner: Value, way: str, amount: Value, words: Span) -> Readings:
+    """`move the player up one level`."""
+    for part in reader.members(words, owner):
+        yield adjusted(reader, part, "+" if way == "up" else "-", amount)
 
 
 @rule("action", "swap <one> and|with <other>")
