@@ -279,7 +279,7 @@ class Reader(Scene):
         self, elements: tuple[Value, ...], topic: Value | None, declared: tuple[Value, ...], *, is_focused: bool = False
     ) -> Reader:
         parts = (*elements, None, topic, *declared)
-        key = is_focused, *(part and (part.code, part.type, part.words) for part in parts)
+        key = is_focused, *(part and (part.code, part.type, part.words, part.origin) for part in parts)
         if key not in self.reading.readers:
             self.reading.readers[key] = Reader(self.reading, self.ignores_case, elements, topic, declared, is_focused)
         return self.reading.readers[key]

@@ -26,7 +26,7 @@ _MOST_IN_A_FILE = 12
 
 
 def mine(file: JavaFile, project: Project) -> Iterator[dict[str, Any]]:
-    found = list(_described(file))[:_MOST_IN_A_FILE] if project.permissive else []
+    found = list(described(file))[:_MOST_IN_A_FILE] if project.permissive else []
     if not found:
         return
     resolver, style = project.resolver(file), style_of(file)
@@ -48,7 +48,7 @@ def pair(abstracter: Abstracter, text: str, code: str) -> dict[str, Any]:
     }
 
 
-def _described(file: JavaFile) -> Iterator[tuple[str, Node, Node]]:
+def described(file: JavaFile) -> Iterator[tuple[str, Node, Node]]:
     """Comments of one line of their own, over one short statement that a gap, a comment or the block's end follows."""
     for node in walk(file.root):
         if node.type != "line_comment" or not node.parent or node.parent.type != "block":
