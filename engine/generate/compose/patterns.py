@@ -18,6 +18,7 @@ from typing import Literal, NamedTuple, TypeVar, cast
 from limner.engine.english.identifiers import third_person
 from limner.engine.generate.compose.values import Value
 from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.types import Type
 
 Category = Literal["program", "action", "condition", "value", "member", "test", "step", "order", "piece"]
 # These are read of a given value, which their functions get after the reader.
@@ -57,8 +58,9 @@ def _edge(elements: list[_Words | _Hole], side: int) -> Container[str]:
 
 
 class Rule:
-    def __init__(self, pattern: str, build: Callable[..., Readings]) -> None:
+    def __init__(self, pattern: str, build: Callable[..., Readings], of: Container[Type] | None = None) -> None:
         self.build = build
+        self.of = of
         self._elements = [_element(part) for part in pattern.split()]
         holes = [element for element in self._elements if isinstance(element, _Hole)]
         self.categories = {hole.name: cast(Category, hole.category) for hole in holes if hole.category}
@@ -103,9 +105,11 @@ class Rule:
 RULES: dict[Category, list[Rule]] = defaultdict(list)
 
 
-def rule(category: Category, *patterns: str) -> Callable[[_Builder], _Builder]:
+def rule(category: Category, *patterns: str, of: Container[Type] | None = None) -> Callable[[_Builder], _Builder]:
+    """`of` names the only types of subject that the rule is for, which saves reading its holes for any other."""
+
     def register(build: _Builder) -> _Builder:
-        RULES[category] += [Rule(pattern, build) for pattern in patterns]
+        RULES[category] += [Rule(pattern, build, of) for pattern in patterns]
         return build
 
     return register

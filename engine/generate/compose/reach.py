@@ -69,6 +69,7 @@ class Reach:
         self.is_entity = cache(self._is_entity)
         self.mapping = cache(self._mapping)
         self.is_enum = cache(self._is_enum)
+        self.has_elements = cache(lambda type_: bool(self.element(type_) or self.mapping(type_)))
 
     @cached_property
     def variables(self) -> list[Value]:
@@ -124,6 +125,11 @@ class Reach:
         for type_ in self.types:
             names += [words_in(type_.simple_name), *(each.words for each in self.properties(type_))]
         return frozenset(word for words in names for word in words)
+
+    @cached_property
+    def things(self) -> frozenset[str]:
+        """What the project's classes at hand are called, by their last word."""
+        return frozenset(words_in(type_.simple_name)[-1] for type_ in self.types if self.is_entity(type_)) - VERBS
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

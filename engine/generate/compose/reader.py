@@ -12,7 +12,7 @@ from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.flows import as_flow
 from limner.engine.generate.compose.code.kinds import held_by, is_jdk
-from limner.engine.generate.compose.patterns import OF_A_VALUE, RULES, Category, Readings, Rule, openers
+from limner.engine.generate.compose.patterns import OF_A_VALUE, RULES, Category, Rule, openers
 from limner.engine.generate.compose.phrases import PRONOUNS, THINGS
 from limner.engine.generate.compose.reach import Reach
 from limner.engine.generate.compose.scene import Scene
@@ -23,6 +23,7 @@ from limner.engine.generate.hint.tokens import Span, Tokens, is_word, number_in
 _Answer = TypeVar("_Answer")
 _BEAM = 4
 _WIDEST_GAP = 1.1
+_DEAREST_SUBJECT = 1.6
 _DEAREST, _PER_WORD = 1.5, 0.2
 # A count and not a deadline, so that one request always gets one answer.
 _MOST_WORK = 8000
@@ -45,7 +46,7 @@ _OF_ANY_THING = word_set("key value length size len count age date time day nigh
 _NO_START = word_set("than 's nor")
 _NO_NOUN = _NO_START | word_set("and or but of to by with at on into as per when unless whose then ; -> :")
 _NEVER_FIRST = dict.fromkeys(
-    ("value", "order"), _NO_NOUN - {"with", "when"} | word_set("throw mark send notify print creating so")
+    ("value", "order"), _NO_NOUN - {"with", "when"} | word_set("throw mark send notify print creating so ,")
 ) | {
     "program": frozenset(),
     "action": _NO_NOUN - {"when", "unless", "on"},
@@ -70,13 +71,12 @@ def grammar_words() -> frozenset[str]:
 
 
 class _Use(NamedTuple):
-    """A rule's match: its function, the tokens that it passes as they are, and those that are read first."""
+    """A rule's match: the tokens that it passes as they are, and those that are read first."""
 
-    build: Callable[..., Readings]
+    rule: Rule
     fixed: dict[str, object]
     holes: list[tuple[str, Category, Span]]
     is_anchored: bool
-    is_open: bool
 
 
 class Reading:
@@ -85,6 +85,7 @@ class Reading:
     def __init__(self, reach: Reach, tokens: Tokens, encoder: SentenceEncoder | None, budget: Budget) -> None:
         self.reach = reach
         self.tokens = tokens
+        self.dearest = _DEAREST_SUBJECT + _PER_WORD * max(0, len(tokens.span) - 8) / 2
         self.is_in_place = False
         self.is_inclusive = False
         self.nullable: Span = ()  # what the hint says may be null
@@ -123,7 +124,7 @@ class Reading:
         is_quoted = span[-1].startswith('"')
         return (
             is_quoted
-            or any(not use.is_open for use in self.matches("step", span))
+            or any(not use.rule.is_open for use in self.matches("step", span))
             or any(map(self.has_own_words, shorter))
         )
 
@@ -133,6 +134,12 @@ class Reading:
         if word not in grammar_words() or singular(word) in _OF_ANY_THING or word in openers("member"):
             return True
         return any(kinship(word, own) is not None for own in self.reach.vocabulary)
+
+    def follows_a_name(self, span: Span) -> bool:
+        """Whether the hint has these words only straight after a noun, which they are then about."""
+        whole = self.tokens.span
+        before = [whole[at - 1] if at else "," for at in range(len(whole)) if whole[at : at + len(span)] == span]
+        return bool(before) and all(word == "'s" or singular(word) in self.reach.things for word in before)
 
     def spend(self) -> None:
         self._work += 1
@@ -162,7 +169,7 @@ class Reading:
                     is_anchored = not each.is_open and (
                         span[0] in each.openers or is_counted or span[0][0] == '"' or "separator" in each.categories
                     )
-                    uses.append(_Use(each.build, {**fixed}, holes, is_anchored, each.is_open))
+                    uses.append(_Use(each, {**fixed}, holes, is_anchored))
         return uses
 
 
@@ -238,6 +245,8 @@ class Reader(Scene):
 
     def read(self, category: Category, span: Span, given: Value | None = None) -> list[Value]:
         """The cheapest readings, which include the assumptions behind `given`."""
+        if given and given.cost > self.reading.dearest:
+            return []
         key = category, span, given and (given.code, given.words, given.unit, given.setup)
         found = self._known.get(key)
         if found is None:
@@ -256,13 +265,14 @@ class Reader(Scene):
         return [value.after(given) for value in found] if given and given.assumed else found
 
     def _has_parts(self, value: Value) -> bool:
-        reach, type_ = self.reach, value.type
-        return bool(value.flow or value.summary or held_by(type_) or reach.element(type_) or reach.mapping(type_))
+        return bool(value.flow or value.summary or held_by(value.type) or self.reach.has_elements(value.type))
 
     def _readings(self, category: Category, span: Span, given: Value | None) -> Iterator[Value | None]:
         leading = (self,) if given is None else (self, given)
         self.reading.spend()
-        for build, fixed, holes, _, _ in self.reading.matches(category, span):
+        for each, fixed, holes, _ in self.reading.matches(category, span):
+            if given and each.of is not None and given.type not in each.of:
+                continue
             options = [fixed]
             for name, kind, part in holes:
                 found = self.read(kind, part, given if kind in OF_A_VALUE else None)
@@ -270,7 +280,7 @@ class Reader(Scene):
                 if not found:
                     break
             for option in options:
-                yield from build(*leading, **option)
+                yield from each.build(*leading, **option)
         for word, rest in ((span[0], span[1:]), (span[-1], span[:-1])):
             if word in FILLERS:
                 yield from (value.assuming("filler") for value in self.read(category, rest, given))

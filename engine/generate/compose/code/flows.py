@@ -21,7 +21,7 @@ def as_flow(scene: Scene, value: Value) -> Value | None:
     if value.flow:
         return value
     type_ = value.type
-    if type_.is_primitive or type_ == STRING or any(element.origin == value.code for element in scene.elements):
+    if not scene.reach.has_elements(type_) or any(element.origin == value.code for element in scene.elements):
         return None
     source = value.bare()
     if pair := scene.reach.mapping(type_):

@@ -64,6 +64,7 @@ def _kind_for(pattern: str) -> Type:
     "step",
     f"[format~|print~|show~|render~|display~|write|convert~] [it] [as|with|like|using|in|to|->] {_PATTERN}"
     " <pattern:value> [format|string]",
+    of=MOMENTS,
 )
 def formatted(reader: Reader, subject: Value, pattern: Value) -> Readings:
     if subject.type in MOMENTS and subject.type != INSTANT and (formatter := _formatter(pattern)):

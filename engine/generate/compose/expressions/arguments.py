@@ -11,7 +11,7 @@ from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.kinds import MOMENTS, held_by, is_boolean, is_jdk
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.phrases import PREPOSITIONS
-from limner.engine.generate.compose.reader import Reader
+from limner.engine.generate.compose.reader import Reader, per_reader
 from limner.engine.generate.compose.values import Value
 from limner.engine.generate.hint.link import Assumptions, Words, by_spelling, kinship, said_in, words_in
 from limner.engine.generate.hint.tokens import Span
@@ -159,8 +159,20 @@ def placed(reader: Reader, argument: Argument, slot: Slot) -> Value | None:
     )
 
 
-def unsaid(reader: Reader, slot: Slot) -> Iterator[Value]:
+def unsaid(reader: Reader, slot: Slot) -> list[Value]:
     """What the place has for a slot that the hint leaves out."""
+    known = _unsaid_so_far(reader)
+    if slot not in known:
+        known[slot] = list(_at_hand(reader, slot))
+    return known[slot]
+
+
+@per_reader
+def _unsaid_so_far(reader: Reader) -> dict[Slot, list[Value]]:
+    return {}
+
+
+def _at_hand(reader: Reader, slot: Slot) -> Iterator[Value]:
     if slot.type == OBJECT:
         return
     near = [reader.topic] if reader.topic else []

@@ -26,7 +26,7 @@ from limner.engine.generate.hint.link import said_in
 from limner.engine.generate.hint.tokens import Span
 
 _LONGEST_HEAD = 5
-_ENDS_A_STEP = frozenset({",", "and", "then", ";", "off", "away"})
+_ENDS_A_STEP = frozenset({",", "and", "then", ";", "off", "away", "'s"})
 _IN_ADJECTIVES = frozenset({"not", "and", "or", ",", "no"})
 _ONLY_AFTER = frozenset(
     {",", "and", "then", ";", "or", "but", "else", "otherwise", "plus", "minus", "times", "with", "if"}
@@ -76,7 +76,7 @@ def around(reader: Reader, words: Span) -> Readings:
 
 @rule("value", "<words>")
 def of_the_unsaid(reader: Reader, words: Span) -> Readings:
-    if words[0] in _ONLY_AFTER - {"with"}:
+    if words[0] in _ONLY_AFTER - {"with"} or reader.reading.follows_a_name(words):
         return
     for subject in reader.subjects:
         yield from reader.steps(words, subject)

@@ -66,6 +66,8 @@ def on_flows(build: Callable[..., Readings]) -> Callable[..., Readings]:
 
 
 def tests_of_each(reader: Reader, flow: Value, words: Span) -> list[Value]:
+    if "," in words[1:-1] and {"and", "or", "but", "not"}.isdisjoint(words) and len(words) > 7:
+        return []
     item = flow_in(flow).item
     return reader.about(item).tests(words, item)
 

@@ -14,8 +14,8 @@ from limner.engine.generate.compose.text.pieces import CHARS, around, is_one_cha
 from limner.engine.generate.compose.text.replacing import compiled, occurrences, replaced
 from limner.engine.generate.compose.values import AND, Value, made, negated
 from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.generics import unbox
-from limner.engine.java.types import BOOLEAN, INT
+from limner.engine.java.generics import box, unbox
+from limner.engine.java.types import BOOLEAN, INT, STRING
 
 _HAS = "contain~|has|have|having|with|include~"
 _OF_A_CHARACTER = {"[0-9]": "Digit", r"[\p{L}]": "Letter", r"[\s]": "Whitespace", r"[\p{L}0-9]": "LetterOrDigit"}
@@ -53,6 +53,7 @@ def has_some(reader: Reader, subject: Value, none: str, piece: Value) -> Reading
     f"[{_HAS}] <piece:piece> every=only",
     "every=consist~|made|made_up of <piece:piece>",
     "[in] <piece:piece>",
+    of=(STRING, CHAR, box(CHAR)),
 )
 def made_of(reader: Reader, subject: Value, piece: Value, every: str = "") -> Readings:
     if not is_one_character(piece) or piece.unit or (piece.amount and not every):
