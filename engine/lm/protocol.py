@@ -67,6 +67,10 @@ class Steering:
         """The offset of a name at the end of the text that cannot be right, whatever follows."""
         return None
 
+    def has_failed(self, text: str) -> bool:
+        """Whether this finished text is one that has been refused before."""
+        return False
+
     def guesses(self) -> Sequence[str]:
         """Texts that the answer may share parts with. They change how often the model runs, never what it writes."""
         return ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import islice
@@ -28,6 +29,7 @@ from limner.engine.lm.search import Path, best_of, log_softmax, search
 
 _SPARE_TOKENS = 64
 _SAMPLED_FROM = 8
+_MOST_DETOURS = 2
 # How many tokens to draft after a match of each length. One more token in a step costs a small part of a step.
 _DRAFTS = {4: 7, 3: 5, 2: 3, 1: 1}
 # The search for another name: its width, the tokens that it looks at in a step, and its length.
@@ -67,12 +69,23 @@ class LocalModel:
         sources = [*(tokens.encode(f" {guess}") for guess in steering.guesses()), prompt]
         steps = _Steps(self.model, prompt, sources if self.drafts else None, budget)
         written: list[int] = []
-        settled = 0  # Tokens that are not taken back any more.
+        forks: dict[Path, float] = {}  # Other ways that the answer could have gone, with what each would lose.
+        settled = detours = 0  # The first `settled` tokens are not taken back for a name.
         while len(written) < min(brief.most_tokens, self.model.capacity - len(prompt)):
-            written.append(_chosen(steps.logits_after(written), brief, len(written)))
+            logits = steps.logits_after(written)
+            token = _chosen(logits, brief, len(written))
+            other_token = next(it for it in best_of(logits, 2).tolist() if it != token)
+            if tokens.pieces[other_token].strip():
+                forks.setdefault((*written, other_token), logits[token] - logits[other_token])
+            written.append(token)
             text = tokens.decode(written)
-            if not tokens.pieces[written[-1]] or steering.is_finished(text):
-                return Written(text, True)
+            if not tokens.pieces[token] or steering.is_finished(text):
+                if detours == _MOST_DETOURS or not forks or not steering.has_failed(text):
+                    return Written(text, True)
+                # A small model copies the code that it is asked to mend. It goes back to where it was least sure.
+                forks[fork := min(forks, key=forks.__getitem__)] = math.inf
+                written, settled, detours = list(fork), len(fork) - 1, detours + 1
+                text = tokens.decode(written)
             if (start := steering.ruled_out(text)) is not None and start >= len(tokens.decode(written[:settled])):
                 kept = next(size for size in range(len(written))[::-1] if len(tokens.decode(written[:size])) <= start)
                 guide = _OtherName(self.model, written[:kept], start, steering)

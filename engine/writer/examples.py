@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from textwrap import dedent, indent
+from textwrap import dedent
 
 from limner.engine.english.stems import keywords_of
 from limner.engine.errors import LimnerError
@@ -42,8 +42,8 @@ def _recipes(request: Request, words: set[str]) -> Iterator[str]:
         recipe, covered = entry.recipe, len(words & entry.description.strengths.keys()) / len(words)
         is_near = nearness >= _NEAR if recipes.has_encoder else covered == 1
         if is_near and len(recipe.body) <= _LONGEST:
-            signature = recipe.signature.replace("run(", "example(")
-            yield f"// {recipe.hints[0]}\n{signature} {{\n{indent(recipe.body.strip(), INDENT)}\n}}"
+            given = recipe.signature.partition("run(")[2].partition(")")[0]
+            yield f"// {recipe.hints[0]}{f', given {given}' * bool(given)}\n{recipe.body.strip()}"
 
 
 def _methods(request: Request, words: set[str]) -> list[str]:

@@ -11,7 +11,8 @@ from limner.engine.generate.lpn.methods import compact, is_stub
 from limner.engine.generate.request import Request, Resources
 from limner.engine.generate.sources import compose
 from limner.engine.implement.stub import Stub
-from limner.engine.java.lexer import with_line_feeds
+from limner.engine.java.declarations import parameters
+from limner.engine.java.lexer import lex, with_line_feeds
 from limner.engine.java.secrets import masked
 from limner.engine.java.syntax import doc_comment
 from limner.engine.java.types import Type
@@ -22,6 +23,7 @@ from limner.engine.writer.outlines import plain, reached
 
 _LONGEST_DOC = 900
 _MOST_GUESSES = 3
+_PLACEHOLDER = "That is only a placeholder."
 
 
 class Job:
@@ -62,7 +64,8 @@ class HintJob(Job):
     def __init__(self, request: Request) -> None:
         super().__init__(request.place, request.hint.text)
         self._request = request
-        self.comment = request.hint.text
+        goal = request.place.goal
+        self.comment = request.hint.text + f", as {goal.name}" * (goal.kind in ("declare", "assign"))
 
     @property
     def wish(self) -> str:
@@ -84,7 +87,10 @@ class HintJob(Job):
         is_idle = is_stub(compact(code)) and not re.search(
             r"(?i)\b(?:null|false|zero|0|empty|throw|return)", self.asked
         )
-        return "That is only a placeholder." * is_idle
+        labelled = (label.rpartition(".")[2] for label in self._request.hint.calls)
+        if missing := [name for name in labelled if name.lower() not in code.lower()]:
+            return f"That does not call `{missing[0]}`."
+        return _PLACEHOLDER if is_idle else _ignored_parameters(self.place, code)
 
 
 class BodyJob(Job):
@@ -107,7 +113,15 @@ class BodyJob(Job):
             return []
 
     def objection(self, code: str) -> str:
-        return "That is only a placeholder." * is_stub(compact(code))
+        return _PLACEHOLDER if is_stub(compact(code)) else _ignored_parameters(self.place, code)
 
     def completed(self, code: str) -> str:
         return self._stub.with_comments(code)
+
+
+def _ignored_parameters(place: Place, code: str) -> str:
+    """A result that depends on nothing at hand is what a model writes when it is at a loss."""
+    names = [name for name, _, _ in parameters(place.method)] if place.method and place.must_return else []
+    used = {name for name, _ in place.names if place.mentions[name] > 1} | place.read_later | set(lex(code))
+    is_ignored = names and used.isdisjoint(variable.name for variable in place.variables) and "this" not in used
+    return f"That does not use `{names[0]}`." if is_ignored else ""

@@ -108,6 +108,7 @@ class Writer:
                 can_mend = bool(code) and written.is_whole and found != complaint and not job.objection(code)
                 brief = prompter.repair(code, found, attempt + 1) if can_mend else prompter.afresh(found, attempt + 1)
                 complaint = found
+                steering.failed.add(code)
         # An editor makes links of Markdown, and javac quotes what the model wrote.
         fault = " ".join(complaint.split()).replace("](", "] (")
         return Outcome(None, f"{name} wrote no usable code. The fault in its last answer: {fault}", answers)
@@ -135,6 +136,7 @@ class _Steering(Steering):
         self._job, self._reader, self._guide, self._budget, self._progress = job, reader, guide, budget, progress
         self._guesses: Sequence[str] | None = None
         self.doing = ""
+        self.failed: set[str] = set()
 
     def is_finished(self, text: str) -> bool:
         self._progress(f"{self.doing}: line {text.strip().count(chr(10)) + 1}", None)
@@ -142,6 +144,9 @@ class _Steering(Steering):
 
     def ruled_out(self, text: str) -> int | None:
         return self._guide.ruled_out(text) if self._guide else None
+
+    def has_failed(self, text: str) -> bool:
+        return self._reader.read(text).code in self.failed
 
     def guesses(self) -> Sequence[str]:
         if self._guesses is None:

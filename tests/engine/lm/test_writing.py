@@ -123,6 +123,12 @@ def test_a_member_that_the_model_would_never_write_is_not_forced(tmp_path):
     assert scripted(tmp_path, {" a.zap();": 1}, Members())[0] == " a.zap();"
 
 
+def test_an_answer_that_has_failed_is_left_where_the_model_was_least_sure(tmp_path):
+    steering = Steering()
+    steering.has_failed = lambda text: text == " a + 1;"
+    assert scripted(tmp_path, {" a + 1;": 0.5, " a + 2;": 0.4, " b + 1;": 0.1}, steering)[0] == " a + 2;"
+
+
 def test_a_right_guess_is_checked_in_few_runs(tmp_path):
     code = "a.trim(xyz + 12345 * qwvk);"
     (_, alone), (text, helped) = (scripted(tmp_path, {f" {code}": 1}, Members(*it)) for it in ([], [code]))

@@ -72,7 +72,8 @@ def test_javacs_errors_go_back_to_the_model(farm, milk):
     [
         (" return goats.milk();", "cannot find symbol"),
         (" return 0;", "placeholder"),
-        (' new java.io.File("a").delete();\nreturn 1;', "not allowed"),
+        (" return 42;", "does not use `goats`"),
+        (' new java.io.File("a").delete();\nreturn goats.size();', "not allowed"),
         ("I would rather not.", "no new statement"),
         ((200, events(" int a = 1;\nreturn a", "length"), {}), "too long"),
     ],
@@ -85,6 +86,13 @@ def test_after_two_repairs_there_is_a_reason_and_no_code(farm, milk, answer, rea
 def test_a_model_that_repeats_its_code_is_asked_afresh(farm, milk):
     farm.write(milk, *[" return goats.milk();"] * 2, SUM)
     assert "goats.milk()" not in farm.server.prompt(2) and "cannot find symbol" in farm.server.prompt(2)
+
+
+def test_a_call_that_the_hint_labels_must_be_made(farm):
+    outcome = farm.write(
+        farm.file("String run(String name)", "/// call:strip"), " return name.trim();", " return name.strip();"
+    )
+    assert outcome.suggestion.code == "return name.strip();" and "does not call `strip`" in farm.server.prompt(1)
 
 
 def test_a_stub_gets_a_body_from_its_javadoc(farm):
