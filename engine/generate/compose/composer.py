@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import pkgutil
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -97,10 +99,24 @@ def compose(place: Place, hint: str, encoder: SentenceEncoder | None, budget: Bu
     aside = len(plainly(tokenise(hint.partition(" (")[0], names).span, names)) if " (" in hint else 0
     typos = ("typo",) * sum(old != new for old, new in zip(plain, whole))
     programs: dict[str, Value] = {}
-    for program in sorted(_programs(reading, qualifiers, aside), key=lambda program: program.cost):
+    with _collector_paused():
+        found = sorted(_programs(reading, qualifiers, aside), key=lambda program: program.cost)
+    for program in found:
         programs.setdefault(program.code, program.assuming(*typos))
     named = frozenset(value.code for value in reach.variables if not value.assumed).intersection(span) - FUNCTION_WORDS
     return Composition(list(programs.values()), span, tuple(filter(reading.is_foreign, span)), named)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The search keeps all that it makes, so collecting meanwhile takes a third of the time and frees nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _qualified(reading: Reading, span: Span) -> tuple[Span, set[str]]:

@@ -40,6 +40,7 @@ def _error(reader: Reader, kind: Type, name: str = "e") -> Value:
     "step",
     f"[{DEFAULT}] <other:value> {IF}|for|on|with <failure>",
     f"{_ON} <failure> [,] [just] [{DEFAULT}] <other:value>",
+    f"keep|keeping|stay_with <other:value> {IF}|on <failure>",
     "<failure> ->|gives|means|yields|returns|falls_back_to|falls_back_on|becomes <other:value>",
 )
 def on_failure(reader: Reader, subject: Value, other: Value, failure: Span) -> Readings:
