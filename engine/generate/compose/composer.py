@@ -160,5 +160,6 @@ def _programs(reading: Reading, qualifiers: set[str], aside: int) -> Iterator[Va
                 "as of": reading.reach.present is not None and reading.reach.present.code in program.uses,
             }
             is_tested = not needs_a_test or _A_TEST.search(program.code)
+            missed = ("far-fetched",) * len(reading.pointed_at - program.uses)
             if is_tested and all(is_borne_out.get(name, name in program.assumed) for name in qualifiers):
-                yield with_message(program, span).assuming(*assumed)
+                yield with_message(program, span).assuming(*assumed, *missed)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import NamedTuple, TypeVar, cast
 
 from limner.engine.budget import Budget
@@ -33,6 +34,7 @@ FILLERS = word_set("""
     these those this that there here yet ever own respective corresponding whole entire is are was were be been being do
     does did got now so kindly really current , up out back
 """)
+_POINTING = word_set("that this given specified provided supplied")
 _DEEPEST = 2
 _LONGEST_KEY = {1: 12, 2: 5}  # in tokens, by the depth of the lambda
 _LONGEST_MEMBER = 5
@@ -100,6 +102,9 @@ class Reading:
         self._budget = budget
         self._work = 0
         names = {value.code for value in reach.variables}
+        own = {value.code for value in reach.variables if not value.assumed}
+        # `that day` is the variable, and not a property.
+        self.pointed_at = own.intersection(word for before, word in pairwise(tokens.span) if before in _POINTING)
         nouns = reach.nouns - FUNCTION_WORDS
         self._never_first = {category: words - names - nouns for category, words in _NEVER_FIRST.items()}
         self._never_last = _NEVER_LAST - names
@@ -112,6 +117,8 @@ class Reading:
             return False
         if category != "member":
             return True
+        if len(span) > 1 and span[-2] in _POINTING and span[-1] in self.pointed_at:
+            return False
         return len(span) <= _LONGEST_MEMBER and _NOT_IN_A_MEMBER.isdisjoint(span) and any(map(self.could_name, span))
 
     def is_spelled(self, category: Category, span: Span) -> bool:

@@ -143,6 +143,17 @@ def either(left: Value, right: Value) -> Value:
     return _joined(left, right, OR)
 
 
+def are_rivals(left: Value, right: Value) -> bool:
+    """Whether two conditions give one thing two values. `gold and silver customers` are then those that are either."""
+    holder, _, constant = right.code.rpartition(" == ")
+    return (
+        bool(holder)
+        and " " not in constant
+        and left.binding != AND
+        and left.code.rpartition(" == ")[0].endswith(holder)
+    )
+
+
 def _joined(left: Value, right: Value, binding: int) -> Value:
     def spelled(one: Value, other: Value, level: int) -> str:
         sides = (side.code if side.binding == level else side.within(RELATION) for side in (one, other))

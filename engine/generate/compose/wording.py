@@ -17,6 +17,7 @@ from limner.engine.generate.hint.link import singular
 from limner.engine.generate.hint.tokens import Span
 
 _SHORTEST_TYPO = 5
+_SHORTEST_MISSPELLING = 7
 _LONGEST_ABBREVIATION = 4
 _MARKS = frozenset({",", ";", ":", "->"})
 
@@ -69,7 +70,10 @@ def corrected(reading: Reading, token: str) -> str:
             return meant.pop() + "s" * (short != token)
     words = [*own, *(f"{word}s" for word in own), *sorted(w for w in grammar_words() if len(w) >= _SHORTEST_TYPO)]
     nearest = len(token) >= _SHORTEST_TYPO and process.extractOne(token, words, scorer=OSA.distance, score_cutoff=1)
-    if not nearest or nearest[0][0] != token[0] or (token[-1] in "sd" and token[:-1] == nearest[0][:-1]):
+    if not nearest or nearest[0][0] != token[0]:
+        return token
+    # One other letter in a short word mostly makes another word: `loyal`, `local`.
+    if len(token) == len(nearest[0]) < _SHORTEST_MISSPELLING and sorted(token) != sorted(nearest[0]):
         return token
     return nearest[0] if thesaurus().root(nearest[0]) != thesaurus().root(token) else token
 

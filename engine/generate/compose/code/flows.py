@@ -7,7 +7,19 @@ from collections.abc import Callable
 
 from limner.engine.generate.compose.code.kinds import CHAR, ENTRY, held_by, is_boolean, is_jdk
 from limner.engine.generate.compose.scene import Scene
-from limner.engine.generate.compose.values import PRIMARY, Flow, Stage, Summary, Value, block, both, made, negated
+from limner.engine.generate.compose.values import (
+    PRIMARY,
+    Flow,
+    Stage,
+    Summary,
+    Value,
+    are_rivals,
+    block,
+    both,
+    either,
+    made,
+    negated,
+)
 from limner.engine.java.generics import box, erase
 from limner.engine.java.types import CLASS, STRING, Type
 
@@ -91,7 +103,10 @@ def filtered(value: Value, condition: Value) -> Value | None:
     if (earlier := before_last(value, "filter")) and earlier[1].body:
         if condition.code in earlier[1].body.code or negated(condition).code == earlier[1].body.code:
             return None
-        value, condition = earlier[0], both(earlier[1].body, condition)
+        value, condition = (
+            earlier[0],
+            (either if are_rivals(earlier[1].body, condition) else both)(earlier[1].body, condition),
+        )
     found = staged(value, "filter", function(flow.item, condition), condition)
     return found.assuming("unusual") if any(stage.operation == "limit" for stage in flow.stages) else found
 

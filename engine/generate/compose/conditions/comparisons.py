@@ -85,7 +85,7 @@ def bounds(reader: Reader, subject: Value, limit: Value, *, is_time: bool = Fals
         if affinity(limit.words, part.words) is not None or subject.type.name == ENTRY:
             yield part.assuming("slightly unusual")
         else:
-            is_alone = len(fitting) == 1
+            is_alone = len(fitting) == 1 or (part.type in MOMENTS and part.words[0].startswith("start"))
             yield part.assuming(
                 "property" if (is_alone and not is_number(part.type)) or (is_alone and is_time) else "guessed property"
             )

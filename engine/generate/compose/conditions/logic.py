@@ -12,7 +12,7 @@ from limner.engine.generate.compose.expressions.queries import tests_of_each
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import THINGS
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import AND, OR, Value, both, either, made, negated
+from limner.engine.generate.compose.values import AND, OR, Value, are_rivals, both, either, made, negated
 from limner.engine.generate.hint.link import is_plural, singular
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import BOOLEAN
@@ -29,12 +29,9 @@ _QUANTIFIER = "|".join(word.replace(" ", "_") for word in _QUANTIFIERS)
 
 
 def _conjoined(left: Value, right: Value) -> Value | None:
-    """`gold and silver customers` are those that are either."""
     if right.code in (left.code, negated(left).code):
         return None
-    holder = right.code.rpartition(" == ")[0]
-    is_choice = bool(holder and left.code.rpartition(" == ")[0].endswith(holder))
-    is_choice |= "noun" in left.assumed and "noun" in right.assumed
+    is_choice = are_rivals(left, right) or ("noun" in left.assumed and "noun" in right.assumed)
     found = either(left, right) if is_choice and left.binding != AND else both(left, right)
     return found.assuming("slightly unusual") if OR in (left.binding, right.binding) and not is_choice else found
 
@@ -261,3 +258,15 @@ def there_are(reader: Reader, word: str, things: Value) -> Readings:
     empty = is_empty(reader, things) if things.flow else is_lacking(reader, things)
     if empty and things.constant is None:
         yield (empty if word in ("no", "not any") else negated(empty)).assuming("slightly unusual")
+
+
+@rule("condition", "[are_there|there_are] [any] two <items> with|have|share|sharing|having [same] <key>")
+def repeats_a_key(reader: Reader, items: Span, key: Span) -> Readings:
+    for flow in reader.flows(items):
+        for keys in reader.members(key, flow):
+            yield from reader.tests(("has", "duplicates"), keys)
+
+
+@rule("condition", "<one:value> and <other:value> verb=overlap|clash|conflict|collide")
+def with_each_other(reader: Reader, one: Value, other: Value, verb: str) -> Readings:
+    yield from (test.after(other) for test in reader.on(other).tests((verb, "it"), one))

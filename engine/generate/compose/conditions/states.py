@@ -40,6 +40,7 @@ from limner.engine.java.generics import unbox
 from limner.engine.java.types import BOOLEAN, STRING
 
 ZERO = number(Decimal(0))
+_PLANNED = word_set("start starts begin begins end ends departure arrival")
 _OF_AN_EVENT = word_set("at on date time by to")
 _DAY = "java.time.DayOfWeek"
 
@@ -106,8 +107,13 @@ def has_happened(reader: Reader, subject: Value, words: Span) -> Readings:
         for part in parts_of(reader, subject):
             is_mark = part.type in MOMENTS or held_by(part.type) or reader.reach.is_entity(part.type)
             is_named = kinship(word, part.words[0]) in (0, 1, 2) and _OF_AN_EVENT.issuperset(part.words[1:])
-            if is_mark and is_named and DEADLINES.isdisjoint(part.words) and (is_null := is_absent(part)):
-                yield (negated(is_null) if is_so else is_null).assuming("property")
+            if not (is_mark and is_named and DEADLINES.isdisjoint(part.words)):
+                continue
+            # A start or an end is set in advance.
+            is_planned = part.type in MOMENTS and part.words[0] in _PLANNED
+            now = reader.now(part.type) if is_planned else None
+            if is_ahead := compared(reader, part, ">", now) if now else is_absent(part):
+                yield (negated(is_ahead) if is_so else is_ahead).assuming("property")
 
 
 @rule("test", "NaN|nan|not_number")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from decimal import Decimal
 
+from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code import reductions
 from limner.engine.generate.compose.code.arithmetic import calculated
 from limner.engine.generate.compose.code.flows import (
@@ -25,6 +27,8 @@ _COUNT = (
     "count|counts|counted|number|how_many|tally|num|total_number|count_up|count_how_many|amount_of|total_count"
     "|headcount|count_number|total_up_number"
 )
+_RATES = word_set("rate fee per unit surcharge bonus penalty")
+_SUMS = word_set("fee charge surcharge bonus penalty fine discount deposit tip tax rate margin")
 _JOIN = "join~|concatenate~|concat|glue~|combine~"
 _SEPARATED = "separated|delimited"
 
@@ -158,7 +162,7 @@ def count_for_each(reader: Reader, items: Span, key: Span) -> Readings:
 
 @rule("value", "<rate:value> [each] per|for_each|for_every <unit>", "<rate:value> <noun> per|for_each|for_every <unit>")
 def at_a_rate(reader: Reader, rate: Value, unit: Span, noun: Span = ()) -> Readings:
-    """`50 points per night` is that many times the nights."""
+    """`50 points per night` is that many times the nights, and `the bill per guest` is a share."""
     if (
         is_number(rate.type)
         and not rate.reduction
@@ -167,5 +171,13 @@ def at_a_rate(reader: Reader, rate: Value, unit: Span, noun: Span = ()) -> Readi
     ):
         for count in reader.values((*unit[:-1], f"{unit[-1]}s")) if len(unit) <= 2 and is_word(unit[-1]) else ():
             units = reductions.size_of(reader, count) or count
+            is_rate = rate.constant is not None or rate.code.isupper() or not _RATES.isdisjoint(rate.words)
             if is_whole(units.type):
-                yield calculated(reader, rate.assuming("unusual"), "*", units)
+                yield calculated(reader, rate.assuming("unusual"), "*" if is_rate else "/", units)
+
+
+@rule("value", "<noun> of <amount:value>")
+def called_so(reader: Reader, noun: Span, amount: Value) -> Readings:
+    """`a fee of 2.50`."""
+    if isinstance(amount.constant, Decimal) and len(noun) <= 2 and noun[-1] in _SUMS and not reader.values(noun):
+        yield amount.assuming("label")

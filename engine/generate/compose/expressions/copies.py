@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from limner.engine.english.identifiers import word_set
+from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.expressions.arguments import Argument, Slot, arguments_in, assigned, slots_of
 from limner.engine.generate.compose.expressions.construction import makers
 from limner.engine.generate.compose.expressions.names import parts_of
@@ -61,8 +62,8 @@ def _change(reader: Reader, original: Value, words: Span) -> Iterator[Argument]:
     steps = [(words[:size], words[size:]) for size in range(1, min(3, len(words)))]
     if len(words) > 2 and number_in(words[0]) is not None:
         for more, name in ((words[1], words[2:]), (words[-1], words[1:-1])):
-            if more in ("more", "extra", "fewer", "less"):
-                steps.append((name, ("plus" if more in ("more", "extra") else "minus", words[0])))
+            if degree := thesaurus().comparatives.get("more" if more == "extra" else more):
+                steps.append((name, ("plus" if degree.sign > 0 else "minus", words[0])))
     for name, step in steps:
         for part in reader.members(name, original):
             yield from (Argument(part.words, value) for value in reader.steps(step, part) if value.type == part.type)

@@ -48,7 +48,7 @@ def age_of(reader: Reader, owner: Value) -> Readings:
     return ages(reader, owner)
 
 
-@rule("member", "[number_of] unit=nights|days|hours|minutes|weeks|months|duration|length_of_stay")
+@rule("member", "[number_of] unit=nights|days|hours|minutes|weeks|months|duration|length|length_of_stay")
 def length_in_time(reader: Reader, owner: Value, unit: str) -> Readings:
     if ends := ends_of(reader, owner):
         is_dated = ends[0].type == DATE

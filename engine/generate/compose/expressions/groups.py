@@ -17,7 +17,7 @@ from limner.engine.generate.compose.code.flows import (
     streamed,
 )
 from limner.engine.generate.compose.code.kinds import generic, is_boolean, is_jdk, is_number
-from limner.engine.generate.compose.expressions.names import parts_of, within_optional
+from limner.engine.generate.compose.expressions.names import names, parts_of, within_optional
 from limner.engine.generate.compose.expressions.orders import EXTREME, adjective_of
 from limner.engine.generate.compose.expressions.queries import on_flows, tests_of_each
 from limner.engine.generate.compose.patterns import Readings, rule
@@ -50,6 +50,9 @@ def _group_keys(reader: Reader, flow: Flow, words: Span) -> Iterator[tuple[int, 
 @rule("step", f"[,] {_PER} <words>")
 def per_group(reader: Reader, subject: Value, words: Span) -> Readings:
     if reduction := subject.reduction:
+        element = reduction.flow.stages[0].item if reduction.flow.stages else reduction.flow.item
+        if reduction.operation == "average" and names(reader, words, element) in ((), ("part of a name",)):
+            yield subject.assuming("filler")
         for depth, key in _group_keys(reader, reduction.flow, words):
             yield reductions.grouped(reader, reduction, depth, key)
         if reduction.operation == "count":

@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from limner.engine.english.thesaurus import Adjective, thesaurus
-from limner.engine.generate.compose.code.flows import Keys, before_last, flow_in, ordered, resumed, staged, streamed
+from limner.engine.generate.compose.code.comparisons import compared
+from limner.engine.generate.compose.code.flows import (
+    Keys,
+    before_last,
+    filtered,
+    flow_in,
+    ordered,
+    resumed,
+    staged,
+    streamed,
+)
 from limner.engine.generate.compose.code.kinds import DATE, DURATION, ENTRY, MOMENTS, is_boolean, is_number
 from limner.engine.generate.compose.code.reductions import extreme, size_of
 from limner.engine.generate.compose.expressions.names import parts_of
@@ -253,3 +263,16 @@ def tie_of_extreme(reader: Reader, subject: Value, words: Span) -> Readings:
         flow = subject.reduction.flow
         for order in (*reader.read("order", words, flow.item), *reader.read("order", (*words, "first"), flow.item)):
             yield (found := extreme(reader, streamed(flow), (*subject.keys, *order.keys))) and found.after(order)
+
+
+@rule("step", "next [upcoming] [one]")
+@on_flows
+def next_to_come(reader: Reader, flow: Value) -> Readings:
+    """The first after the moment that a filter names, or else after now."""
+    item = flow_in(flow).item
+    moments = [part for part in parts_of(reader, item) if part.type in MOMENTS and reader.reach.is_entity(item.type)]
+    keys = [part for part in moments if f"{part.code}.is" in flow.code]
+    for key in keys or [part for part in moments if len(moments) == 1 or "start" in part.words[0]]:
+        is_ahead = (now := reader.now(key.type)) and compared(reader, key, ">", now)
+        ahead = flow if keys else is_ahead and filtered(flow, is_ahead.assuming("default"))
+        yield ahead and extreme(reader, ahead, ((key.assuming("default"), False),))
