@@ -54,6 +54,10 @@ class SentenceEncoder:
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._tokenizer.no_padding()
 
+    def knows(self, word: str) -> bool:
+        """Whether it is among the common English words that the encoder has whole."""
+        return self._tokenizer.token_to_id(word) is not None
+
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors, [texts, width]. Texts of one length share a batch, so that none is padded."""
         tokens = [self._tokenizer.encode(text.encode(errors="replace").decode()).ids for text in texts]

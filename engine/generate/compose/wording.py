@@ -70,7 +70,9 @@ def corrected(reading: Reading, token: str) -> str:
             return meant.pop() + "s" * (short != token)
     words = [*own, *(f"{word}s" for word in own), *sorted(w for w in grammar_words() if len(w) >= _SHORTEST_TYPO)]
     nearest = len(token) >= _SHORTEST_TYPO and process.extractOne(token, words, scorer=OSA.distance, score_cutoff=1)
-    if not nearest or nearest[0][0] != token[0]:
+    if not nearest or reading.linker.is_english(token):
+        return token
+    if nearest[0][0] != token[0] or (token[-1] in "sd" and token[:-1] == nearest[0][:-1]):
         return token
     # One other letter in a short word mostly makes another word: `loyal`, `local`.
     if len(token) == len(nearest[0]) < _SHORTEST_MISSPELLING and sorted(token) != sorted(nearest[0]):

@@ -116,6 +116,9 @@ class Linker:
             return ("meaning",) if self.nearness(said, name) >= _NEAR else None
         return found
 
+    def is_english(self, word: str) -> bool:
+        return self._encoder is not None and self._encoder.knows(word)
+
     def nearness(self, said: Words, name: Words) -> float:
         """A cosine; 0 without the sentence encoder, and for opposites, which it takes for near."""
         return _nearness(self._encoder, said, name) if self._encoder and said and name else 0.0

@@ -22,6 +22,7 @@ _TOKEN = re.compile(
       | (?P<idiom>\b(?i:i\.e\.|a(?:-|\ to\ |\.\.)z\b|z(?:-|\ to\ |\.\.)a\b))
       | (?P<pattern>\b(?:yyyy|YYYY|yy|dd?|DD|M{1,4}|mm|HH?|hh?|E{3,4})
           (?:(?:[-/:._T]|,?[ ])?(?:yyyy|YYYY|yy|M{2,4}|dd|DD|HH|hh|mm|ss|SSS)|(?:[-/.]|(?<=MM)[ ])[dM]\b)+\b
+          | \$?\{+\w+\}+
           | \b(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)/\w+
           | \b[\w-]+\.(?:bak|cfg|csv|html|ini|jpg|json|md|pdf|png|tmp|txt|xml|ya?ml|zip)\b(?!\())
       | (?P<moment>\d{4}-\d\d-\d\d|\d\d?:\d\d(?![\d:])|\d\d?\s?[ap]m\b)

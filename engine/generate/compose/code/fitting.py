@@ -162,7 +162,7 @@ def _collected(scene: Scene, value: Value, wanted: Type) -> Value | None:
         order = ", (first, later) -> first, java.util.LinkedHashMap::new" * is_ordered
         found = made(f"{stream}.collect({COLLECTORS}.toMap({ENTRY}::getKey, {ENTRY}::getValue{order}))", wanted, value)
         return found.assuming("unusual") if flow.source.summary else found
-    if wanted == STRING and flow.separator and flow.stages:
+    if wanted == STRING and flow.separator and (flow.stages or "IntStream" in flow.opening):
         return (whole := joined(scene, value, Value(flow.separator, STRING))) and whole.assuming("converted")
     element = reach.element(wanted) or wanted
     if item.type.name == ENTRY != element.name:

@@ -21,7 +21,7 @@ from limner.engine.generate.compose.values import (
     negated,
 )
 from limner.engine.java.generics import box, erase
-from limner.engine.java.types import CLASS, STRING, Type
+from limner.engine.java.types import BOOLEAN, CLASS, STRING, Type
 
 COLLECTORS, COMPARATOR = "java.util.stream.Collectors", "java.util.Comparator"
 STREAMED_PRIMITIVES = ("int", "long", "double")
@@ -43,6 +43,9 @@ def as_flow(scene: Scene, value: Value) -> Value | None:
         return None
     if element == CHAR:
         opening = f"new String({value.code}).chars().mapToObj(code -> (char) code)"
+    elif element == BOOLEAN and value.code.isidentifier():
+        at = scene.unused_name("i", "index")
+        opening = f"java.util.stream.IntStream.range(0, {value.code}.length).mapToObj({at} -> {value.code}[{at}])"
     elif type_.dims:
         if element.is_primitive and element.name not in STREAMED_PRIMITIVES:
             return None

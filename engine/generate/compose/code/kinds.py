@@ -17,6 +17,7 @@ ZONED = (Type("java.time.ZonedDateTime"), Type("java.time.OffsetDateTime"))
 YEAR_MONTH = Type("java.time.YearMonth")
 MOMENTS = (DATE, DATE_TIME, TIME, INSTANT, *ZONED, YEAR_MONTH)
 PATH, FILE = Type("java.nio.file.Path"), Type("java.io.File")
+BYTES = PRIMITIVES["byte"].with_dims(1)
 ENTRY = "java.util.Map.Entry"
 _PATH_WORDS = frozenset({"path", "file", "filename", "filepath", "dir", "directory", "folder"})
 _OPTIONAL_NUMBERS = {"java.util.OptionalInt": INT, "java.util.OptionalLong": LONG, "java.util.OptionalDouble": DOUBLE}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.kinds import (
     DATE,
     DATE_TIME,
@@ -20,11 +21,14 @@ from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.text.conversions import wanted_of
 from limner.engine.generate.compose.text.pieces import on_text
 from limner.engine.generate.compose.values import Value, made
+from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import unbox
 from limner.engine.java.types import STRING, Type
 
 _FORMATTER = "java.time.format.DateTimeFormatter"
 _ZONE = Type("java.time.ZoneId")
+_COMING = word_set("it comes come in is given arrives input date stored written")
+_GOING = word_set("it has have to must should needs go goes out be we need want wanted return returned output leaves")
 _PATTERN = "[pattern|format]"
 _UNITS = {
     "millis": "milli",
@@ -208,3 +212,11 @@ def to_the_epoch(reader: Reader, subject: Value, unit: str) -> Readings:
     instant = subject.call("toInstant()", INSTANT) if subject.type in ZONED else subject
     if instant.type == INSTANT:
         yield instant.call("getEpochSecond()" if unit == "seconds" else "toEpochMilli()", LONG, words=("epoch", unit))
+
+
+@rule("value", "<head?> as|in <old:value> [format] ,|and|; <middle> as|in <new:value> [format]")
+def from_one_to_another(reader: Reader, head: Span, old: Value, middle: Span, new: Value) -> Readings:
+    """`given as yyyyMMdd, wanted as dd.MM.yyyy`."""
+    if _COMING.issuperset(head) and _GOING.issuperset(middle) and head:
+        for subject in reader.subjects:
+            yield from reformatted(reader, subject, old=old, new=new)

@@ -238,9 +238,3 @@ def to_multiple(reader: Reader, subject: Value, which: str, size: Value, way: st
         name = {"up": "ceil", "down": "floor"}.get(way, "round")
         code, type_ = f"Math.{name}({subject.within(PRODUCT)} / {step}) * (double) {step}", DOUBLE
     yield made(code, type_, subject, size, binding=PRODUCT, words=subject.words)
-
-
-@rule("step", "[leave_it|stays|it_stays|or] unchanged|as_is|same|itself if|when [it] [is] already [is] [one|multiple]")
-def if_it_is_one(reader: Reader, subject: Value) -> Readings:
-    if subject.code.startswith("Math.floorDiv("):
-        yield subject

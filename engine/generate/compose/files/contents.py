@@ -7,16 +7,15 @@ from collections.abc import Iterator
 
 from limner.engine.generate.compose.code.fitting import as_text, plain
 from limner.engine.generate.compose.code.flows import as_flow, flow_in, listed, mapped
-from limner.engine.generate.compose.code.kinds import FILE, PATH, generic, is_path
+from limner.engine.generate.compose.code.kinds import BYTES, FILE, PATH, generic, is_path
 from limner.engine.generate.compose.files.paths import FILES, as_path, exists, on_paths
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import THEN
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import SUM, Flow, Value, made, statement, text
 from limner.engine.generate.hint.tokens import Span
-from limner.engine.java.types import BOOLEAN, PRIMITIVES, STRING
+from limner.engine.java.types import BOOLEAN, STRING
 
-_BYTES = PRIMITIVES["byte"].with_dims(1)
 _UTF_8 = "java.nio.charset.StandardCharsets.UTF_8"
 _OPTION = "java.nio.file.StandardOpenOption"
 _READ = re.compile(rf"{FILES}\.(?:readString|readAllLines)\(([^,]*), {_UTF_8}\)")
@@ -80,7 +79,7 @@ def read(reader: Reader, file: Value, kind: str) -> Readings:
     if path := as_path(file):
         wants_lines = kind in ("lines", "list") or (not kind and reader.reach.element(reader.goal.type) == STRING)
         found = (lines if wants_lines else content)(reader, path)
-        yield from (value and value.assuming("set phrase") for value in found if reader.goal.type != _BYTES)
+        yield from (value and value.assuming("set phrase") for value in found if reader.goal.type != BYTES)
 
 
 @rule("step", "<separator:value> separated|delimited", "csv")
@@ -101,8 +100,8 @@ def holds_text(reader: Reader, subject: Value, part: Value) -> Readings:
 
 def _written(reader: Reader, value: Value, path: Value, *options: str, as_line: bool = False) -> Value | None:
     value = value if value.flow else plain(reader, value)
-    ending = f", {_UTF_8}" * (value.type != _BYTES) + "".join(f", {_OPTION}.{option}" for option in options)
-    if value.type == _BYTES:
+    ending = f", {_UTF_8}" * (value.type != BYTES) + "".join(f", {_OPTION}.{option}" for option in options)
+    if value.type == BYTES:
         code = f"write({path.code}, {value.code}"
     elif (flow := as_flow(reader, value)) and not reader.reach.mapping(flow.type):
         item = flow_in(flow).item
@@ -139,6 +138,7 @@ def _targets(reader: Reader, words: Span, value: Value) -> Iterator[Value]:
     f" [end=end_of] <target> [,] [after={_PER_LINE}|{_AS_LINE}] [,] {_CREATING} {_PARENTS}",
     f"verb=write|writes <value:value> [,] after={_PER_LINE}",
     "verb=overwrite <target> with <value:value>",
+    "verb=write|writes <value:value>",
 )
 def write(
     reader: Reader,
@@ -152,7 +152,7 @@ def write(
 ) -> Readings:
     appends = verb.startswith(("append", "add")) or end
     is_line = bool(how or after) or ("line" in value.words and bool(appends))
-    for path in _targets(reader, target, value) if not is_path(value) else ():
+    for path in _targets(reader, target, value) if not is_path(value) and (target or value.flow or after) else ():
         if appends and path.uses & value.uses:
             return
         found = _written(reader, value, path, *("CREATE", "APPEND") * bool(appends), as_line=is_line)

@@ -233,3 +233,9 @@ def with_an_ending(reader: Reader, endings: Span, noun: str, rest: Span) -> Read
         tests = [text_test(reader, name, "endsWith", text(f'"{word}"')) for word in said] if name else []
         if tests and all(tests):
             yield filtered(flow, reduce(either, filter(None, tests)))
+
+
+@rule("action", "overwrite|replace <target:value> with|by [copy_of] <source>")
+def overwrite(reader: Reader, target: Value, source: Span) -> Readings:
+    if len(source) == 1 and set(FOLDER.split("|")).isdisjoint(target.words):
+        yield from transfer(reader, "copy", source, target, "overwrite")

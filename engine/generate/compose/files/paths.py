@@ -13,7 +13,7 @@ from limner.engine.generate.compose.code.fitting import number
 from limner.engine.generate.compose.code.kinds import DATE, DURATION, FILE, INSTANT, LONG, PATH, is_path, is_whole
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value, made, negated
+from limner.engine.generate.compose.values import PRIMARY, Value, made, negated
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import BOOLEAN, STRING
 
@@ -190,3 +190,23 @@ def as_called(reader: Reader, name: Span) -> Readings:
     for value in reader.variables if len(name) == 1 else ():
         if value.type in (PATH, FILE) and (assumed := reader.link(name, value.words)) is not None:
             yield value.assuming(*assumed)
+
+
+@rule("test", "how=newer|older [than] <words?>")
+def newer_file(reader: Reader, subject: Value, how: str, words: Span) -> Readings:
+    """A file that is not there is older than any."""
+    others = reader.values(words) if words else [value for value in reader.variables if value.code != subject.code]
+    paths = [path for value in others if value.type in (PATH, FILE) and (path := as_path(value))]
+    if subject.type in (PATH, FILE) and (path := as_path(subject)) and paths and (words or len(paths) == 1):
+        times = [_as_file(each).call("lastModified()", LONG) for each in (path, paths[0])]
+        yield compared(reader, times[0], ">" if how == "newer" else "<", times[1])
+
+
+@rule(
+    "step",
+    "[sibling|same_folder|same_directory|next_to_it] [,] [with] [same_name] [,] with|plus <ending:value>"
+    " [added|appended|stuck] [at_end|on_end|to_name|to_its_name]",
+)
+def with_a_longer_name(reader: Reader, subject: Value, ending: Value) -> Readings:
+    if subject.type == PATH and str(ending.constant).startswith("."):
+        yield subject.call(f"resolveSibling({subject.within(PRIMARY)}.getFileName() + {ending.code})", PATH, ending)

@@ -7,11 +7,14 @@ from decimal import Decimal
 from limner.engine.generate.compose.code.arithmetic import calculated
 from limner.engine.generate.compose.code.comparisons import compared
 from limner.engine.generate.compose.code.fitting import decimal, number, plain
+from limner.engine.generate.compose.code.flows import condition_of, flow_in
 from limner.engine.generate.compose.code.indexing import numbers_of
 from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, LONG, is_number, is_whole
+from limner.engine.generate.compose.code.reductions import size_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import AND, PRODUCT, UNARY, Value, made
+from limner.engine.generate.compose.values import AND, PRODUCT, UNARY, Value, made, relation
+from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import promote, unbox
 from limner.engine.java.types import BOOLEAN, INT
 
@@ -167,3 +170,23 @@ def from_cents(reader: Reader, subject: Value) -> Readings:
             yield made(f"{subject.within(PRODUCT)} / 100.0", DOUBLE, subject, binding=PRODUCT)
         else:
             yield made(f"{DECIMAL}.valueOf({subject.code}, 2)", DECIMAL, subject)
+
+
+@rule("test", "from <least:value> [up|upwards|on|onwards|and_up]")
+def from_there_up(reader: Reader, subject: Value, least: Value) -> Readings:
+    if is_number(subject.type) and least.constant is not None and is_number(least.type):
+        yield (found := compared(reader, subject, ">=", least)) and found.assuming("slightly unusual")
+
+
+@rule("test", "[any] <hundreds:value> xx [code|status]")
+def in_the_hundreds(reader: Reader, subject: Value, hundreds: Value) -> Readings:
+    if is_whole(subject.type) and hundreds.constant in range(1, 10):
+        yield relation(f"{subject.within(PRODUCT)} / 100", "==", hundreds.code, subject)
+
+
+@rule("condition", "how=at_least|at_most|exactly|more_than|fewer_than|less_than <count:value> of <items>")
+def so_many_of(reader: Reader, how: str, count: Value, items: Span) -> Readings:
+    for flow in reader.flows(items) if is_whole(count.type) else ():
+        if condition_of(flow_in(flow)) and (size := size_of(reader, flow)):
+            sign = {"at least": ">=", "at most": "<=", "exactly": "==", "more than": ">"}.get(how, "<")
+            yield compared(reader, size, sign, count)

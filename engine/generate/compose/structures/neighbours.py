@@ -85,7 +85,7 @@ def in_order(reader: Reader, subject: Value, way: str = "", strict: str = "", la
         yield made(code, BOOLEAN, items.whole).assuming(*("set phrase",) * bool(lax)) if code else None
 
 
-def _two_lists(reader: Reader) -> tuple[Value, ...]:
+def two_lists(reader: Reader) -> tuple[Value, ...]:
     lists = [value for value in reversed(reader.variables) if reader.reach.element(value.type)]
     return tuple(value.assuming("filler") for value in lists) if len(lists) == 2 else ()
 
@@ -98,7 +98,7 @@ def _two_lists(reader: Reader) -> tuple[Value, ...]:
     f"{_PAIRWISE} verb=product|products|sum|sums|difference|differences of <one:value> and <other:value>",
 )
 def pairwise(reader: Reader, verb: str, one: Value | None = None, other: Value | None = None) -> Readings:
-    sides = [indexed(reader, value) for value in ((one, other) if one and other else _two_lists(reader))]
+    sides = [indexed(reader, value) for value in ((one, other) if one and other else two_lists(reader))]
     sign = "*" if verb.startswith(("mul", "prod")) else "-" if verb.startswith(("sub", "diff")) else "+"
     if len(sides) == 2 and sides[0] and sides[1] and (sign != "-" or one) and not sides[1].whole.setup:
         body = calculated(reader, sides[0].at(), sign, sides[1].at())

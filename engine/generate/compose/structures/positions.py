@@ -63,12 +63,12 @@ def by_position(reader: Reader, subject: Value, which: str = "", index: Value | 
         yield _element(items, f"{items.size} - {back}", str(back - 1)).assuming("set phrase")
 
 
-def _tests_at(reader: Reader, items: Indexed, words: Span) -> list[Value]:
+def tests_at(reader: Reader, items: Indexed, words: Span) -> list[Value]:
     item = items.at()
-    if is_boolean(item.type) and words[-1] in ("true", "false", "set") and len(words) <= 4:
-        return [negated(item) if words[-1] == "false" else item]
+    if is_boolean(item.type) and words[-1] in ("true", "false", "set", "trues", "falses") and len(words) <= 4:
+        return [negated(item) if words[-1].startswith("false") or "not" in words else item]
     words = words[:-1] if len(words) > 1 and words[-1] in (*_NOUN.split("|"), "byte", "bytes") else words
-    found = reader.about(item).tests(words, item)
+    found = reader.about(item).tests(("0",) if words in (("zeros",), ("zeroes",)) else words, item)
     equal = [compared(reader, item, "==", value) for value in reader.values(words) if value.code.isidentifier()]
     return [test for test in (*found, *filter(None, equal)) if not test.setup]
 
@@ -88,7 +88,7 @@ def place_of(reader: Reader, subject: Value, which: str, words: Span) -> Reading
         if len(words) == 1 or words[1] in _NOUN.split("|") or reader.link(words[1:], items.at().words) is not None:
             found = made(f"{places}.reduce({best}).orElse(-1)", INT, items.whole, words=("index",))
             yield found._replace(requires=relation(items.size, ">", "0")).assuming("set phrase")
-    for test in _tests_at(reader, items, words) if words[0] not in ("first", "last") else ():
+    for test in tests_at(reader, items, words) if words[0] not in ("first", "last") else ():
         code = f"{places}.filter({at} -> {test.code}).{'max' if which == 'last' else 'findFirst'}()"
         there = Value(f"{code}.isPresent()", test.type)
         yield made(f"{code}.orElse(-1)", INT, items.whole, test, words=("index",), requires=there)
@@ -97,7 +97,7 @@ def place_of(reader: Reader, subject: Value, which: str, words: Span) -> Reading
 @rule("step", "[find|get|list] indexes|indices|positions of|where|at_which [all] <words>")
 def places_of(reader: Reader, subject: Value, words: Span) -> Readings:
     if items := indexed(reader, subject):
-        for test in _tests_at(reader, items, words):
+        for test in tests_at(reader, items, words):
             yield numbers_of(
                 reader, f"{items.places()}.filter({items.counter} -> {test.code})", ("indexes",), items.whole, test
             )

@@ -174,3 +174,16 @@ def formatted(reader: Reader, subject: Value, places: Value | None = None, flag:
 def parsed_already(reader: Reader, subject: Value) -> Readings:
     if subject.flow and subject.flow.stages and "Integer.parseInt(" in subject.flow.stages[-1].code:
         yield subject.assuming("slightly unusual")
+
+
+@rule(
+    "step",
+    f"{_SHOW} [with|using|use] <mark:value> as|for|between thousands [separator|separators]",
+    "group|separate thousands|digits_in_threes with|by|using <mark:value>",
+    "put <mark:value> between thousands",
+)
+def in_thousands(reader: Reader, subject: Value, mark: Value) -> Readings:
+    for found in filter(None, formatted(reader, subject, flag="thousands")) if isinstance(mark.constant, str) else ():
+        is_whole_or_other = ".replace(" not in found.code and (mark.constant != "." or is_whole(subject.type))
+        if is_whole_or_other:
+            yield found.after(mark) if mark.constant == "," else found.call(f'replace(",", {mark.code})', STRING, mark)

@@ -32,7 +32,7 @@ _NOTHING = text('""')
 _PAIRS = {"[()]": r"^\((.*)\)$", r"[\[\]]": r"^\[(.*)\]$", "[{}]": r"^\{(.*)\}$", '["]': '^"(.*)"$', "[']": "^'(.*)'$"}
 
 
-def _replacement(new: Value) -> str:
+def replacement(new: Value) -> str:
     if isinstance(new.constant, str):
         return string_literal(re.sub(r"[\\$]", r"\\\g<0>", unescape(new.constant)))
     return f"java.util.regex.Matcher.quoteReplacement({new.code})"
@@ -62,7 +62,7 @@ def _at_the_ends(reader: Reader, subject: Value, piece: Value, new: Value) -> Va
     # A number keeps its last zero.
     front, back = around(piece, "^", more + "(?!$)" * (piece.constant == "[0]")), around(piece, "", more + "$")
     regex = {"leading": front, "trailing": back}.get(piece.unit, f'{front} + "|" + {back}'.replace('" + "', ""))
-    return subject.call(f"replaceAll({regex}, {_replacement(new)})", STRING, piece, new)
+    return subject.call(f"replaceAll({regex}, {replacement(new)})", STRING, piece, new)
 
 
 @rule(
@@ -86,7 +86,7 @@ def replaced(reader: Reader, subject: Value, piece: Value, new: Value = _NOTHING
         yield _at_the_ends(reader, subject, piece, with_)
     elif piece.unit == "last":
         regex = around(piece, "(?s)(.*)", "")
-        kept = f'"$1" + {_replacement(with_)}'.replace('"$1" + "', '"$1')
+        kept = f'"$1" + {replacement(with_)}'.replace('"$1" + "', '"$1')
         if (piece.amount or is_one_character(piece)) and not kept[3].isdigit():
             yield subject.call(f"replaceFirst({regex}, {kept})", STRING, piece, with_)
     elif piece.amount and not piece.unit and not reader.ignores_case:
@@ -94,7 +94,7 @@ def replaced(reader: Reader, subject: Value, piece: Value, new: Value = _NOTHING
     else:
         regex = around(piece, "(?i)", "") if reader.ignores_case else piece.code
         found = subject.call(
-            f"replace{piece.unit.title() or 'All'}({regex}, {_replacement(with_)})", STRING, piece, with_
+            f"replace{piece.unit.title() or 'All'}({regex}, {replacement(with_)})", STRING, piece, with_
         )
         yield found.assuming(*("ignores case",) * reader.ignores_case)
 
@@ -130,7 +130,7 @@ def collapsed(reader: Reader, subject: Value, piece: Value, new: Value | None = 
         new = new or text(string_literal(" " if one[1] == r"\s" else one[1][-1]))
         run = piece._replace(constant=f"[{one[1]}]")
         yield (
-            subject.call(f"replaceAll({around(run, '', '+')}, {_replacement(new)})", STRING, piece, new)
+            subject.call(f"replaceAll({around(run, '', '+')}, {replacement(new)})", STRING, piece, new)
             if new.type == STRING
             else None
         )
@@ -202,7 +202,7 @@ def place_of(reader: Reader, subject: Value, last: str, piece: Value) -> Reading
 @on_text
 def inserted_beside(reader: Reader, subject: Value, extra: Value, side: str, piece: Value) -> Readings:
     if isinstance(extra.constant, str) and extra.type == STRING and piece.unit in ("", "first", "last"):
-        new, lead = _replacement(extra)[1:-1], "(?s)(.*)" * (piece.unit == "last")
+        new, lead = replacement(extra)[1:-1], "(?s)(.*)" * (piece.unit == "last")
         found = "$2" if lead else "$1"
         code = f'"{"$1" * bool(lead)}{found + new if side == "after" else new + found}"'
         if not new[:1].isdigit():
@@ -230,3 +230,50 @@ def in_a_text(reader: Reader, head: Span, subject: Span, tail: Span) -> Readings
 def removed_twice(reader: Reader, subject: Value, piece: Value, other: Value) -> Readings:
     for once in filter(None, replaced(reader, subject, piece=piece)) if other.unit or not other.constant else ():
         yield from replaced(reader, once, piece=other)
+
+
+@rule("step", "double~ [any|inner|embedded] <piece:piece> [inside|in_it]")
+@rule("step", "escape~ [any|inner|embedded] <piece:piece> [inside|in_it] [with|using] [backslash|backslashes]")
+@on_text
+def escaped(reader: Reader, subject: Value, piece: Value) -> Readings:
+    is_doubled = not any(word.startswith("escap") for word in reader.reading.tokens.span)
+    new = string_literal("$0$0" if is_doubled else r"\\$0")
+    # `double quotes` is a noun, and what is inside quotes is escaped before they are put round it.
+    is_verb = not is_doubled or piece.constant != '["]' or "doubling" in reader.reading.tokens.span
+    if (
+        is_one_character(piece)
+        and not piece.unit
+        and is_verb
+        and not subject.code.endswith('\\""')
+        and " ? " not in subject.code
+    ):
+        yield subject.call(f"replaceAll({piece.code}, {new})", STRING, piece)
+
+
+@rule("step", "<later> [,] verb=doubling|escaping <rest>")
+@on_text
+def escaped_first(reader: Reader, subject: Value, later: Span, verb: str, rest: Span) -> Readings:
+    for value in reader.steps((verb, *rest), subject):
+        yield from reader.steps(later, held(reader, value, "escaped"))
+
+
+@rule("step", "take|strip|remove|drop them [off]")
+def unwrapped(reader: Reader, subject: Value) -> Readings:
+    """After `if it is wrapped in quotes`."""
+    if subject.type == STRING and not {"wrapped", "enclosed", "surrounded", "quoted"}.isdisjoint(
+        reader.reading.tokens.span
+    ):
+        yield subject.call(f"substring(1, {subject.within(PRIMARY)}.length() - 1)", STRING)
+
+
+@rule("step", "[find|get] index|position of which=second|third <piece:piece>")
+@on_text
+def later_place_of(reader: Reader, subject: Value, which: str, piece: Value) -> Readings:
+    starts = (
+        f"matcher({subject.code}).results().skip({1 + (which == 'third')}).mapToInt(java.util.regex.MatchResult::start)"
+    )
+    yield (
+        None
+        if piece.unit
+        else compiled(reader, piece).call(f"{starts}.findFirst()", Type("java.util.OptionalInt"), subject)
+    )

@@ -12,7 +12,7 @@ from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.text.parts import PAIR, pair_of
 from limner.engine.generate.compose.text.pieces import CHARS, around, is_one_character, is_text, on_text
 from limner.engine.generate.compose.text.replacing import compiled, occurrences, replaced
-from limner.engine.generate.compose.values import AND, Value, made, negated
+from limner.engine.generate.compose.values import AND, PRIMARY, Value, made, negated, relation
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import box, unbox
 from limner.engine.java.types import BOOLEAN, INT, STRING
@@ -109,7 +109,7 @@ def so_long(reader: Reader, subject: Value, how: str, count: Value) -> Readings:
 @on_text
 def is_wrapped(reader: Reader, subject: Value, pair: str) -> Readings:
     left, right = pair_of("quotes" if pair == "quoted" else pair)
-    whole = subject.within(0)
+    whole = subject.within(PRIMARY)
     code = f"{whole}.length() >= 2 && {whole}.startsWith({left.code}) && {whole}.endsWith({right.code})"
     yield made(code, BOOLEAN, subject, binding=AND)
 
@@ -130,3 +130,31 @@ def ignoring(reader: Reader, subject: Value, words: Span, joint: str, piece: Val
     if joint != "and" or reader.ignores_case:
         for rest in filter(None, replaced(reader, subject, piece=piece)) if piece.words else ():
             yield from reader.tests(words, rest) if words[-1].startswith(("palindrom", "backwards")) else ()
+
+
+@rule(
+    "test",
+    "how=newer|older|later|earlier|higher|lower [version] than <other:value> [,] [comparing|compare|compared]"
+    " [dotted|dot_separated|version]"
+    " [parts|segments|components] [numerically|as_numbers|as_versions|as_integers]",
+)
+@on_text
+def newer_version(reader: Reader, subject: Value, how: str, other: Value) -> Readings:
+    said = (*reader.reading.tokens.span, *subject.words, *other.words)
+    if other.type != STRING or reader.elements or {"version", "versions", "dotted", "dot"}.isdisjoint(said):
+        return
+    names, size = (
+        (reader.unused_name("own", "left"), reader.unused_name("other", "right")),
+        reader.unused_name("depth", "size"),
+    )
+    numbers = 'java.util.Arrays.stream({}.split("\\\\.")).mapToInt(Integer::parseInt).toArray()'
+    setup = [f"int[] {name} = {numbers.format(side.within(PRIMARY))};" for name, side in zip(names, (subject, other))]
+    setup.append(f"int {size} = Math.max({names[0]}.length, {names[1]}.length);")
+    order = f"java.util.Arrays.compare({', '.join(f'java.util.Arrays.copyOf({name}, {size})' for name in names)})"
+    found = relation(order, ">" if how in ("newer", "later", "higher") else "<", "0", subject, other)
+    yield found._replace(setup=(*found.setup, *setup)).assuming("set phrase")
+
+
+@rule("condition", "treat|accept|count <words> as true|yes")
+def one_of_these(reader: Reader, words: Span) -> Readings:
+    yield from reader.conditions(("it", "is", *("or" if word == "and" else word for word in words)))
