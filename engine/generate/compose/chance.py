@@ -43,13 +43,15 @@ def signals(found: Composition, surprises: Sequence[tuple[float, float]] = ()) -
         others = [other.cost for other in found.programs if other is not program and _kind(other) == _kind(program)]
         gap = min(others, default=math.inf) - program.cost
         structure, outline = surprises[place] if place < len(surprises) else (0.0, 0.0)
-        counts = (sum(name in kinds for name in program.assumed) for kinds in (_LOOSE, _GUESSED, _UNSAID))
+        loose, guessed, unsaid = (sum(map(kind.__contains__, program.assumed)) for kind in (_LOOSE, _GUESSED, _UNSAID))
         rows.append(
             ReadingSignals(
                 1,
                 program.cost,
                 program.cost / words,
-                *counts,
+                loose,
+                guessed,
+                unsaid,
                 1 / words,
                 float(gap < 0 or (gap == 0 and place > 0)) + max(0, -gap),
                 math.exp(-3 * abs(gap)),

@@ -78,7 +78,7 @@ class Composition(NamedTuple):
 
 @cache
 def load_rules() -> None:
-    for folder in ("expressions", "conditions", "statements", "text", "structures", "dates", "files"):
+    for folder in ("expressions", "queries", "conditions", "statements", "text", "structures", "dates", "files"):
         package = import_module(f"{__package__}.{folder}")
         for module in pkgutil.iter_modules(package.__path__):
             import_module(f"{package.__name__}.{module.name}")

@@ -10,6 +10,7 @@ from limner.engine.generate.compose.chance import chances
 from limner.engine.generate.cookbook.steps import Step, recipe_step
 from limner.engine.generate.request import Candidate, Request
 from limner.engine.generate.sketching.candidates import Matcher
+from limner.engine.generate.sources.compose import composition
 from limner.engine.java.types import Type
 
 COST = 120
@@ -23,5 +24,6 @@ def propose(request: Request, budget: Budget) -> Iterator[Candidate]:
     if request.hint.has_labels or matcher.is_answered or "cookbook" in request.without:
         return
     chains = chained(request.place, request.hint.text, recipes, request.resources.encoder, budget)
-    for chain, chance in zip(chains, chances([chain.value for chain in chains])):
+    found = composition(request, budget)._replace(programs=[chain.value for chain in chains])
+    for chain, chance in zip(chains, chances(found)):
         yield Candidate(chain.value.code, "chained", chain.chance * chance, chain.unexplained)

@@ -24,9 +24,9 @@ from limner.engine.generate.compose.conditions.states import minding_null, owned
 from limner.engine.generate.compose.expressions.arguments import affinity
 from limner.engine.generate.compose.expressions.derived import ages
 from limner.engine.generate.compose.expressions.names import parts_of
-from limner.engine.generate.compose.expressions.orders import adjective_of, direction, measures
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, PREPOSITIONS
+from limner.engine.generate.compose.queries.orders import adjective_of, direction, measures
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, both, negated, text
 from limner.engine.generate.hint.link import kinship, words_in

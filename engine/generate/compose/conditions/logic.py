@@ -8,9 +8,9 @@ from limner.engine.generate.compose.code.kinds import held_by, is_boolean
 from limner.engine.generate.compose.code.reductions import matching
 from limner.engine.generate.compose.conditions.states import minding_null
 from limner.engine.generate.compose.expressions.names import names, two_called
-from limner.engine.generate.compose.expressions.queries import tests_of_each
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import THINGS
+from limner.engine.generate.compose.queries.filters import tests_of_each
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import AND, OR, Value, are_rivals, both, either, made, negated
 from limner.engine.generate.hint.link import is_plural, singular

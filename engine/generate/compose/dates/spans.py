@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from limner.engine.generate.compose.code.comparisons import compared
 from limner.engine.generate.compose.code.kinds import DATE, DATE_TIME, MOMENTS, TIME, ZONED
-from limner.engine.generate.compose.expressions.queries import is_count
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import is_count
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, both, either
 from limner.engine.generate.hint.tokens import Span

@@ -9,9 +9,9 @@ from limner.engine.generate.compose.code.comparisons import text_test
 from limner.engine.generate.compose.code.flows import filtered, flow_in, loop, mapped, ordered, staged
 from limner.engine.generate.compose.code.kinds import FILE, PATH, generic
 from limner.engine.generate.compose.code.reductions import extreme, total
-from limner.engine.generate.compose.expressions.queries import is_count, on_flows
 from limner.engine.generate.compose.files.paths import FILES, FOLDER, as_path, modified, name_of, on_paths, size_of
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import is_count, on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Flow, Value, block, either, made, statement, text
 from limner.engine.generate.hint.tokens import Span

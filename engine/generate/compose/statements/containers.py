@@ -10,8 +10,8 @@ from limner.engine.generate.compose.code.kinds import ENTRY, held_by
 from limner.engine.generate.compose.expressions.arguments import affinity
 from limner.engine.generate.compose.expressions.lookups import entry_of
 from limner.engine.generate.compose.expressions.names import parts_of
-from limner.engine.generate.compose.expressions.queries import tests_of_each
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import tests_of_each
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRIMARY, Value, negated, statement
 from limner.engine.generate.hint.link import kinship

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.kinds import generic
-from limner.engine.generate.compose.expressions.queries import is_count
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import is_count
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.containers import added, containers
 from limner.engine.generate.compose.values import SUM, Value, block, made, statement

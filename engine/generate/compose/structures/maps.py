@@ -18,8 +18,8 @@ from limner.engine.generate.compose.code.flows import (
 from limner.engine.generate.compose.code.kinds import DECIMAL, ENTRY, generic, held_by, is_boolean, is_jdk, is_number
 from limner.engine.generate.compose.code.reuse import local_name
 from limner.engine.generate.compose.expressions.names import parts_of
-from limner.engine.generate.compose.expressions.queries import on_flows
 from limner.engine.generate.compose.patterns import Readings, openers, rule
+from limner.engine.generate.compose.queries.filters import on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made, negated, statement
 from limner.engine.generate.hint.link import singular

@@ -8,8 +8,8 @@ from limner.engine.generate.compose.code.flows import flow_in
 from limner.engine.generate.compose.code.indexing import Indexed, indexed
 from limner.engine.generate.compose.code.kinds import DECIMAL, generic, is_number
 from limner.engine.generate.compose.code.reuse import local_name
-from limner.engine.generate.compose.expressions.queries import DROP, on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import DROP, on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import SUM, Value, block, made, negated
 from limner.engine.java.generics import unbox

@@ -10,8 +10,8 @@ from limner.engine.generate.compose.code.flows import as_flow, flow_in, function
 from limner.engine.generate.compose.code.indexing import Indexed, indexed, numbers_of
 from limner.engine.generate.compose.code.kinds import DECIMAL, generic, held_by, is_boolean, is_jdk, is_number
 from limner.engine.generate.compose.code.reuse import stream_of
-from limner.engine.generate.compose.expressions.queries import DROP, is_count, on_flows, tests_of_each
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import DROP, is_count, on_flows, tests_of_each
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import AND, PRIMARY, PRODUCT, SUM, UNARY, Value, made, negated, relation
 from limner.engine.generate.hint.tokens import Span

@@ -8,9 +8,9 @@ from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.flows import as_flow, condition_of, filtered, flow_in, mapped, streamed
 from limner.engine.generate.compose.code.kinds import CHAR, ENTRY, is_boolean, is_jdk, is_number, is_path
 from limner.engine.generate.compose.code.reductions import joined
-from limner.engine.generate.compose.expressions.queries import DROP, on_flows, tests_of_each
 from limner.engine.generate.compose.patterns import Readings, any_of, openers, rule
 from limner.engine.generate.compose.phrases import THINGS
+from limner.engine.generate.compose.queries.filters import DROP, on_flows, tests_of_each
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, either, negated
 from limner.engine.generate.hint.link import by_spelling, singular

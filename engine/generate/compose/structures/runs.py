@@ -9,9 +9,9 @@ from limner.engine.generate.compose.code.fitting import fit, number
 from limner.engine.generate.compose.code.indexing import RANGE, Indexed, indexed
 from limner.engine.generate.compose.code.kinds import BYTES, generic
 from limner.engine.generate.compose.code.reuse import local_name
-from limner.engine.generate.compose.expressions.queries import is_count
 from limner.engine.generate.compose.files.paths import FILES, as_path
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import is_count
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.structures.neighbours import two_lists
 from limner.engine.generate.compose.structures.positions import tests_at
@@ -89,7 +89,8 @@ def reversed_array(reader: Reader, subject: Value) -> Readings:
     is_copied = reader.goal.kind != "none" or reader.elements
     if subject.type.dims == 1 and subject.type.name in _STREAMED and is_copied and (items := indexed(reader, subject)):
         mapping = "map" if subject.type.name == "int" else f"mapTo{subject.type.name.title()}"
-        code = f"{items.places()}.{mapping}({items.counter} -> {items.at(f'{items.size} - 1 - {items.counter}').code}).toArray()"
+        mirrored = items.at(f"{items.size} - 1 - {items.counter}")
+        code = f"{items.places()}.{mapping}({items.counter} -> {mirrored.code}).toArray()"
         yield made(code, subject.type, items.whole, words=subject.words)
 
 
@@ -100,8 +101,8 @@ def starts_with_bytes(reader: Reader, subject: Value, words: Span) -> Readings:
         return
     size, wanted = len(codes), f"new byte[] {{{', '.join(f'(byte) {word}' for word in codes)}}}"
     if subject.type == BYTES:
-        code = f"{subject.code}.length >= {size} && java.util.Arrays.equals({subject.code}, 0, {size}, {wanted}, 0, {size})"
-        yield made(code, BOOLEAN, subject, binding=AND)
+        is_equal = f"java.util.Arrays.equals({subject.code}, 0, {size}, {wanted}, 0, {size})"
+        yield made(f"{subject.code}.length >= {size} && {is_equal}", BOOLEAN, subject, binding=AND)
     elif path := as_path(subject):
         head, stream = reader.unused_name("head", "start"), reader.unused_name("in", "stream")
         read = block(

@@ -19,10 +19,10 @@ from limner.engine.generate.compose.code.indexing import indexed
 from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, ENTRY, LONG, generic, held_by, is_number
 from limner.engine.generate.compose.code.reductions import extreme, first, size_of
 from limner.engine.generate.compose.code.reuse import local_name, stream_of
-from limner.engine.generate.compose.expressions.orders import SORT, extremes
-from limner.engine.generate.compose.expressions.queries import DROP, is_count, on_flows, tests_of_each
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import SUPERLATIVE
+from limner.engine.generate.compose.queries.filters import DROP, is_count, on_flows, tests_of_each
+from limner.engine.generate.compose.queries.orders import SORT, extremes
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.structures.positions import ORDINALS
 from limner.engine.generate.compose.text.conversions import as_numbers

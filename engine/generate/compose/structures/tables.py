@@ -12,8 +12,8 @@ from limner.engine.generate.compose.code.flows import (
     stream_code,
 )
 from limner.engine.generate.compose.code.kinds import DECIMAL, ENTRY, generic, is_number
-from limner.engine.generate.compose.expressions.queries import on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.text.conversions import parse_as
 from limner.engine.generate.compose.values import Value, made

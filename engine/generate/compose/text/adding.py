@@ -9,8 +9,8 @@ from limner.engine.generate.compose.code.fitting import as_text, plain
 from limner.engine.generate.compose.code.kinds import is_number, is_whole
 from limner.engine.generate.compose.code.reductions import joined
 from limner.engine.generate.compose.code.reuse import held, stream_of
-from limner.engine.generate.compose.expressions.queries import is_count, on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import is_count, on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.text.parts import PAIR, pair_of
 from limner.engine.generate.compose.text.pieces import CHARS, is_text, on_text, textual

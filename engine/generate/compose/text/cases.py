@@ -7,8 +7,8 @@ from itertools import pairwise
 from limner.engine.generate.compose.code.comparisons import lower_case
 from limner.engine.generate.compose.code.kinds import CHAR
 from limner.engine.generate.compose.code.reuse import held
-from limner.engine.generate.compose.expressions.queries import is_count
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import is_count
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.text.pieces import is_text, on_text, textual
 from limner.engine.generate.compose.values import CHOICE, Value, made

@@ -7,8 +7,8 @@ from decimal import Decimal
 from limner.engine.generate.compose.code.fitting import number
 from limner.engine.generate.compose.code.kinds import CHAR
 from limner.engine.generate.compose.code.reuse import held
-from limner.engine.generate.compose.expressions.queries import is_count
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import is_count
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.text.pieces import CHARS, is_one_character, on_text
 from limner.engine.generate.compose.text.replacing import REMOVE

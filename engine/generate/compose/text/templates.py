@@ -10,8 +10,8 @@ from limner.engine.generate.compose.code.flows import flow_in, mapped
 from limner.engine.generate.compose.code.indexing import indexed
 from limner.engine.generate.compose.code.kinds import generic, is_whole
 from limner.engine.generate.compose.code.reuse import held, stream_of
-from limner.engine.generate.compose.expressions.queries import is_count, on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import is_count, on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.text.pieces import CHARS, PATTERN, on_text
 from limner.engine.generate.compose.text.replacing import replacement
@@ -105,7 +105,8 @@ def filled_in(reader: Reader, subject: Value, mark: Span, table: Span) -> Readin
         value = f"{maps[0].code}.getOrDefault({key}, match.group())"
         if pair[1] != STRING:
             value = f"({maps[0].code}.containsKey({key}) ? String.valueOf({maps[0].code}.get({key})) : match.group())"
-        code = f"{PATTERN}.compile({pattern}).matcher({subject.code}).replaceAll(match -> {_MATCHER}.quoteReplacement({value}))"
+        code = f"{PATTERN}.compile({pattern}).matcher({subject.code})"
+        code += f".replaceAll(match -> {_MATCHER}.quoteReplacement({value}))"
         yield made(code, STRING, subject, maps[0], words=subject.words).assuming("set phrase")
 
 
@@ -160,7 +161,8 @@ def in_chunks(reader: Reader, subject: Value, count: Value) -> Readings:
 def marked_words(reader: Reader, owner: Value, mark: str, kind: str, bare: str) -> Readings:
     if mark or kind in ("mentions", "hashtags"):
         pattern = string_literal(rf"{mark or ('#' if kind == 'hashtags' else '@')}(\w+)")
-        code = f"{PATTERN}.compile({pattern}).matcher({owner.code}).results().map(match -> match.group({'1' * bool(bare)}))"
+        code = f"{PATTERN}.compile({pattern}).matcher({owner.code}).results()"
+        code += f".map(match -> match.group({'1' * bool(bare)}))"
         yield stream_of(reader, code, STRING, (kind,), owner)
 
 

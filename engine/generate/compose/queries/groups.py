@@ -18,9 +18,9 @@ from limner.engine.generate.compose.code.flows import (
 )
 from limner.engine.generate.compose.code.kinds import generic, is_boolean, is_jdk, is_number
 from limner.engine.generate.compose.expressions.names import names, parts_of, within_optional
-from limner.engine.generate.compose.expressions.orders import EXTREME, adjective_of
-from limner.engine.generate.compose.expressions.queries import on_flows, tests_of_each
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import on_flows, tests_of_each
+from limner.engine.generate.compose.queries.orders import EXTREME, adjective_of
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Flow, Reduction, Value, made, negated
 from limner.engine.generate.hint.link import is_plural

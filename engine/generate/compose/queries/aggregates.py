@@ -17,8 +17,8 @@ from limner.engine.generate.compose.code.flows import (
 )
 from limner.engine.generate.compose.code.kinds import DOUBLE, is_number, is_whole
 from limner.engine.generate.compose.expressions.names import parts_of
-from limner.engine.generate.compose.expressions.queries import on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.queries.filters import on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, Value, made, text
 from limner.engine.generate.hint.tokens import Span, is_word

@@ -6,9 +6,9 @@ from limner.engine.generate.compose.code.comparisons import compared, holds
 from limner.engine.generate.compose.code.flows import as_flow, filtered, flow_in, stream_code
 from limner.engine.generate.compose.expressions.arguments import affinity
 from limner.engine.generate.compose.expressions.names import names, parts_of, two_called
-from limner.engine.generate.compose.expressions.queries import on_flows
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import THINGS
+from limner.engine.generate.compose.queries.filters import on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Flow, Value, made, negated
 from limner.engine.generate.hint.tokens import Span

@@ -20,9 +20,9 @@ from limner.engine.generate.compose.code.flows import (
 from limner.engine.generate.compose.code.kinds import DATE, DURATION, ENTRY, MOMENTS, is_boolean, is_number
 from limner.engine.generate.compose.code.reductions import extreme, size_of
 from limner.engine.generate.compose.expressions.names import parts_of
-from limner.engine.generate.compose.expressions.queries import is_count, on_flows
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.phrases import COMPARATIVE, SUPERLATIVE
+from limner.engine.generate.compose.queries.filters import is_count, on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made
 from limner.engine.generate.hint.link import by_spelling, singular

@@ -1,0 +1,1 @@
+"""Rules for phrases that filter, order, group or add up many values."""
