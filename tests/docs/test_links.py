@@ -9,7 +9,6 @@ from tests.docs.examples import PAGES, ROOT
 FOLDERS = ("engine", "server", "data", "benchmarks", "tests", "editors")
 PATHS = [f"/{path.relative_to(ROOT).as_posix()}" for folder in FOLDERS[:-1] for path in (ROOT / folder).rglob("*.py")]
 MARKDOWN = [page for page in (*PAGES, *sorted(ROOT.glob("data/models/*/README.md"))) if page.suffix == ".md"]
-MARKDOWN.remove(ROOT / "docs/hints.md")
 
 pytestmark = pytest.mark.parametrize("page", MARKDOWN, ids=lambda page: page.relative_to(ROOT).as_posix())
 
