@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from limner.engine.budget import Budget
@@ -74,22 +74,6 @@ class SnippetChecker:
         release = self._workspace.module_of(file.path).release or (jdk.version if jdk else _OLDEST_RELEASE)
         place = Place(resolver, start, end, release, style, tuple(assume_missing_imports(resolver, start)), braceless)
         return place if place.is_in_body else None
-
-    def checked(
-        self, place: Place, codes: Iterable[str], asked: str, budget: Budget, most: int = MOST_SUGGESTIONS
-    ) -> list[Suggestion]:
-        """The first `most` codes that pass `check`, without repeats. Raises `UncheckedError` only if none has."""
-        passed: dict[str, Suggestion] = {}
-        try:
-            for code in codes:
-                if found := self.check(place, code, asked, budget):
-                    passed.setdefault("".join(found.code.split()), found)
-                if len(passed) == most:
-                    break
-        except UncheckedError:
-            if not passed:
-                raise
-        return list(passed.values())
 
     def check(self, place: Place, code: str, asked: str, budget: Budget) -> Suggestion | None:
         """None for code that is unsafe, misses the place's goal or does not compile. `asked` is the user's text."""

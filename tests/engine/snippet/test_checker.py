@@ -120,7 +120,7 @@ def test_a_braceless_body_gets_braces_when_it_needs_them(desk, before, code, aft
 def test_a_whole_body_is_laid_out_between_its_braces(desk):
     text = "class A {\n  int f() {}\n}\n"
     place = desk.checker.place(JavaFile(text, desk.root / "A.java"), text.index("}"), text.index("}"))
-    [made] = desk.checker.checked(place, ["return x;", "return 1;", "return  1;"], "", Budget(60))
+    made = desk.checker.check(place, "return 1;", "", Budget(60))
     assert apply_edits(text, made.edits) == "class A {\n  int f() {\n    return 1;\n  }\n}\n"
 
 
@@ -131,7 +131,7 @@ def test_what_is_not_a_sound_body_is_refused(desk, code):
 
 def test_a_deadline_is_not_a_refusal(desk):
     with pytest.raises(UncheckedError, match="time ran out"):
-        desk.checker.checked(desk.place(desk.in_method("int f()")), ["return 1;"], "", Budget(0))
+        desk.checker.check(desk.place(desk.in_method("int f()")), "return 1;", "", Budget(0))
 
 
 def test_a_long_title_shows_both_ends_of_the_code():
