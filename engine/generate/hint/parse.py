@@ -39,7 +39,8 @@ _NUMBER_WORDS = dict(zip("two three four five six seven eight nine ten".split(),
     "hundred": 100,
     "thousand": 1000,
 }
-_SYMBOL_WORDS = {
+#: The words that mean a sign wherever they stand. "hash" and "period" need a grammar to tell.
+SIGN_WORDS = {
     "comma": ",",
     "semicolon": ";",
     "colon": ":",
@@ -47,17 +48,14 @@ _SYMBOL_WORDS = {
     "tab": "\t",
     "newline": "\n",
     "dash": "-",
-    "dashe": "-",
     "hyphen": "-",
     "pipe": "|",
     "underscore": "_",
     "dot": ".",
     "slash": "/",
-    "slashe": "/",
     "asterisk": "*",
-    "zero": "0",
-    "zeroe": "0",
 }
+_SYMBOL_WORDS = SIGN_WORDS | {"dashe": "-", "slashe": "/", "zero": "0", "zeroe": "0"}
 _SYMBOL_ROLES = "separator padding target replacement regex letter character"
 
 

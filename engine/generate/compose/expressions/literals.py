@@ -11,28 +11,15 @@ from limner.engine.generate.compose.code.kinds import generic, held_by, is_numbe
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, SUM, Value, made, text
-from limner.engine.generate.hint.parse import string_literal, unescape
+from limner.engine.generate.hint.parse import SIGN_WORDS, string_literal, unescape
 from limner.engine.generate.hint.tokens import Span, is_word, number_in, tokenise
 from limner.engine.java.types import BOOLEAN, INT, NULL, STRING, Type
 
-_SIGNS = {
-    "comma": ",",
-    "semicolon": ";",
-    "colon": ":",
-    "space": " ",
-    "tab": "\t",
-    "newline": "\n",
+_SIGNS = SIGN_WORDS | {
     "new line": "\n",
     "line break": "\n",
-    "dash": "-",
-    "hyphen": "-",
-    "pipe": "|",
-    "underscore": "_",
-    "dot": ".",
     "period": ".",
-    "slash": "/",
     "backslash": "\\",
-    "asterisk": "*",
     "star": "*",
     "hash": "#",
     "at sign": "@",
