@@ -95,7 +95,8 @@ def answers(place: Place, text: str, tools: Tools, budget: Budget, most_cost: fl
         request = hinted.Request(place, parse_hint(text), tools.resources)
         for source in all_sources():
             is_worth = source.cost <= _QUICK or (source.cost <= most_cost and all(one.chance < _SURE for one in found))
-            if is_worth and not budget.spent():
+            # Bodies like this one come from `siblings` and `namesakes`.
+            if is_worth and source.name != "precedent" and not budget.spent():
                 found += source.propose(request, budget)
     except HintError:  # prose that happens to look like a label
         return []

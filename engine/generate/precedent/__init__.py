@@ -1,0 +1,1 @@
+"""Code that the project has already written under the hint's words, rebound to the place."""
