@@ -76,18 +76,23 @@ class _Import(NamedTuple):
 
 
 def import_edits(file: JavaFile, canonical_names: Iterable[str]) -> list[Edit]:
-    """Insertions that make each type usable by its simple name. The caller has ruled out a clash of names."""
+    """Insertions that make each type, or each member after `static `, usable by its simple name.
+
+    The caller has ruled out a clash of names.
+    """
     imports = [_read_import(file, node) for node in file.root.children if node.type == "import_declaration"]
     wanted = sorted({name for name in canonical_names if not _is_covered(file, imports, name)})
     if not wanted:
         return []
     newline = file.source.newline
     plain = [line for line in imports if not line.kind]
-    if not plain:
+    statics = [line._replace(name=f"static {line.name}") for line in imports if line.kind == "static"]
+    if not plain and not (statics and all(name.startswith("static ") for name in wanted)):
         return [_first_group(file, imports, newline.join(f"import {name};" for name in wanted))]
     texts: dict[int, str] = {}
     # At one offset, what follows an import comes before what precedes the next.
-    for (offset, follows), name in sorted(((_place(file, plain, name), name) for name in wanted), key=_in_file_order):
+    placed = ((_place(file, statics if statics and " " in name else plain, name), name) for name in wanted)
+    for (offset, follows), name in sorted(placed, key=_in_file_order):
         line = f"import {name};"
         texts[offset] = texts.get(offset, "") + (newline + line if follows else line + newline)
     return [Edit(offset, offset, text) for offset, text in texts.items()]

@@ -6,11 +6,13 @@ import re
 
 from limner.engine.java.resolve.import_choice import has_foreign_wildcard, likeliest_class
 from limner.engine.java.text import Edit, apply_edits
+from limner.engine.java.types import Type
 from limner.engine.snippet.place import Place
 from limner.engine.snippet.statements import without_text
 
 _NAME = r"(?:[^\W\d]|\$)[\w$]*"
 _DOTTED = re.compile(rf"(?<![\w$.])(?<!::)(?<!case ){_NAME}(?:\.{_NAME})*")
+_TEST_LIBRARIES = ("org.junit.", "org.assertj.", "org.mockito.")
 _DECLARED_CLASS = re.compile(rf"\b(?:class|record|enum|interface) ({_NAME})")
 
 
@@ -32,7 +34,11 @@ class ClassNames:
             pieces = found[0].split(".")
             prefixes = (".".join(pieces[:count]) for count in range(len(pieces), 1, -1))
             if canonical := next((name for name in prefixes if name in self._resolver.index), None):
-                edits.append(Edit(found.start(), found.start() + len(canonical), self.spelled(canonical)))
+                member, end = found[0][len(canonical) + 1 :], found.start() + len(canonical)
+                if member and plain.startswith("(", found.end()) and self._is_called_bare(canonical, member):
+                    edits.append(Edit(found.start(), end + 1, ""))
+                else:
+                    edits.append(Edit(found.start(), end, self.spelled(canonical)))
             elif pieces[0][0].isupper():
                 bare.append(pieces)
         declared = _DECLARED_CLASS.findall(plain)
@@ -51,6 +57,18 @@ class ClassNames:
         if meant or self._is_unresolved(simple) or self._claimed.setdefault(simple, canonical) != canonical:
             return canonical
         return simple
+
+    def _is_called_bare(self, owner: str, name: str) -> bool:
+        """Whether a static method goes without its class: as it is imported, or as others of its class are."""
+        resolver = self._resolver
+        declaring = {method.owner for method in resolver.index.methods_of(Type(owner), name)}
+        if in_scope := resolver.methods_in_scope(name, self._place.scope)[1]:
+            return owner != self._place.scope.class_name and any(method.owner in declaring for method in in_scope)
+        imports = resolver.outline.imports
+        is_usual = owner.startswith(_TEST_LIBRARIES) and all(entry.name != owner for entry in imports)
+        is_wanted = is_usual or any(entry.static and entry.name.rpartition(".")[0] == owner for entry in imports)
+        imported = f"static {owner}.{name}"
+        return bool(declaring) and is_wanted and self._claimed.setdefault(f"{name}()", imported) == imported
 
     def _import(self, simple: str, member: str) -> None:
         resolver, scope = self._resolver, self._place.scope

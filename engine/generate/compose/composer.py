@@ -26,6 +26,7 @@ from limner.engine.generate.hint.link import said_in
 from limner.engine.generate.hint.tokens import Span, tokenise
 from limner.engine.snippet.place import Place
 
+_FOLDERS = "expressions queries conditions statements text structures dates files testing libraries"
 _MOST_TOKENS = 40
 _A_TEST = re.compile(r"\.filter\(|Match\(|\bif \(|\.removeIf\(")
 # Qualifiers that may stand anywhere and bear on the whole hint.
@@ -78,7 +79,7 @@ class Composition(NamedTuple):
 
 @cache
 def load_rules() -> None:
-    for folder in ("expressions", "queries", "conditions", "statements", "text", "structures", "dates", "files"):
+    for folder in _FOLDERS.split():
         package = import_module(f"{__package__}.{folder}")
         for module in pkgutil.iter_modules(package.__path__):
             import_module(f"{package.__name__}.{module.name}")

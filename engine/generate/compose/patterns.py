@@ -20,7 +20,7 @@ from limner.engine.generate.compose.values import Value
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import Type
 
-Category = Literal["program", "action", "condition", "value", "member", "test", "step", "order", "piece"]
+Category = Literal["program", "action", "condition", "value", "member", "test", "step", "order", "piece", "claim"]
 # These are read of a given value, which their functions get after the reader.
 OF_A_VALUE = frozenset({"member", "test", "step", "order"})
 Readings = Iterable[Value | None]

@@ -56,6 +56,7 @@ _NEVER_FIRST = dict.fromkeys(
     "test": _NO_START | word_set("and or but then ;"),
     "member": _NO_NOUN - {"'s"},
     "step": _NO_START,
+    "claim": _NO_START,
     "piece": _NO_START,
 }
 

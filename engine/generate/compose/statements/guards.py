@@ -14,6 +14,7 @@ from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import ELSE, IF, THROW, UNLESS
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.errors import ILLEGAL_ARGUMENT, NO_SUCH_ELEMENT, exceptions, with_message
+from limner.engine.generate.compose.testing.frameworks import is_asserting
 from limner.engine.generate.compose.values import Value, block, made, negated, statement
 from limner.engine.generate.hint.link import said_in
 from limner.engine.generate.hint.parse import string_literal
@@ -212,6 +213,8 @@ def if_else(reader: Reader, words: Span, then: Span, otherwise: Span) -> Reading
     f"<subject> [is|are] test=required|mandatory [,|;] [{ELSE}|or|->] <then?>",
 )
 def demand(reader: Reader, subject: Span, then: Span, test: Span | str = (), denied: str = "") -> Readings:
+    if not then and is_asserting(reader):
+        return
     if isinstance(test, str):
         is_text = any(value.type == STRING for value in reader.values(subject)[:1])
         test = ("not", "null", "or", "blank") if is_text else ("present",)
