@@ -21,7 +21,7 @@ from limner.engine.java.lexer import LEXEME, is_name, without_comments
 
 ROOT = Path(__file__).resolve().parents[1]
 HELD_OUT = ("benchmarks/**/heldout*.toml",)
-SEEN = ("benchmarks/**/tuning*.toml", "data/cookbook/*.toml", "data/wordings/**/*")
+SEEN = ("benchmarks/**/tuning*.toml", "data/cookbook/**/*.toml", "data/wordings/**/*")
 _WORDING_KEYS, _SOLUTION_KEYS = ("hint", "hints", "doc"), ("solution", "body")
 _ARTICLES = frozenset({"a", "an", "the"})
 _PACKAGE = re.compile(r"\b(?:java|javax|jakarta|org|com)\.(?:[a-z]\w*\.)+(?=[A-Z])")

@@ -1,8 +1,10 @@
+import java.io.File;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -59,7 +61,13 @@ class Harness {
     }
 
     static void compile(Path source, String verdict, Path folder) throws Exception {
-        FILES.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath(folder));
+        var paths = new ArrayList<>(classPath(folder));
+        for (String jar : System.getProperty("java.class.path").split(File.pathSeparator)) {
+            if (jar.endsWith(".jar")) {
+                paths.add(Path.of(jar));
+            }
+        }
+        FILES.setLocationFromPaths(StandardLocation.CLASS_PATH, paths);
         FILES.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
         FILES.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(source.getParent()));
         var diagnostics = new DiagnosticCollector<JavaFileObject>();

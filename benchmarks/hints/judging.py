@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.hints.tasks import Task
+from benchmarks.hints.tasks import Task, jar_paths
 from limner.engine.errors import LimnerError
 from limner.engine.java.classes.jdk import Jdk
 from limner.engine.storage import cache_path, write_atomically
@@ -40,6 +41,8 @@ def judge(attempts: Sequence[tuple[Task, str]], jdk: Jdk) -> list[str]:
         properties = {"user.home": home, "java.io.tmpdir": home, "jdk.net.hosts.file": scratch / "hosts"}
         command = [*_isolation(), str(jdk.java), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m"]
         command += [f"-D{key}={value}" for key, value in properties.items()]
+        if jars := jar_paths(dict.fromkeys(name for task, _ in attempts for name in task.jars)):
+            command += ["-cp", os.pathsep.join(map(str, jars))]
         command.append(str(Path(__file__).resolve().with_name("Harness.java")))
         while waiting := [folder for folder in folders if not (folder / "verdict").exists()]:
             done = subprocess.run([*command, *waiting], cwd=home, stdin=subprocess.DEVNULL, capture_output=True)

@@ -20,7 +20,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from limner.engine.budget import Budget
 from limner.engine.generate.generator import LEAST_CHANCE, Generator
@@ -36,6 +35,7 @@ from limner.engine.snippet.statements import Statements
 from limner.server.commands._arguments import add_engine_options, open_engine
 
 _NEARLY = 0.8
+_PRIOR, _STIFFNESS = {"likeness": 1.5, "swaps": -0.3, "swaps_verb": -1.0, "dropped": -0.5, "renamed": -0.4}, 5.0
 _LARGEST_FILE = 100_000
 _CASES_A_FILE = {"comment": 3, "method": 1}
 
@@ -102,11 +102,23 @@ def cases_of(project: Path, args: argparse.Namespace) -> Iterator[Case]:
 
 
 def fitted(cases: list[Case]) -> np.ndarray:
-    """Each case weighs the same, however many candidates it has."""
+    """Each case weighs the same, however many candidates it has.
+
+    Authors mostly repeat a comment word for word, and so say little about other wordings: those weights start from
+    `_PRIOR`, and move only as far as the cases push them.
+    """
     rows = [
         (signals, is_right(code, case.answer), 1 / len(case.found)) for case in cases for code, signals in case.found
     ]
-    return LogisticRegression(C=1, fit_intercept=False, max_iter=1000).fit(*map(np.array, zip(*rows))).coef_[0]
+    signals, right, shares = map(np.array, zip(*rows))
+    prior = np.array([_PRIOR.get(name, 0.0) for name in Signals._fields])
+    stiffness = np.diag(np.where(prior, _STIFFNESS, 1.0))
+    weights = prior
+    for _ in range(20):  # Newton's method
+        chances = 1 / (1 + np.exp(-signals @ weights))
+        slope = signals.T @ (shares * (chances - right)) + stiffness @ (weights - prior)
+        weights = weights - np.linalg.solve((signals.T * shares * chances * (1 - chances)) @ signals + stiffness, slope)
+    return weights
 
 
 def report(cases: list[Case], shows: bool) -> None:

@@ -52,9 +52,9 @@ class Outcome(NamedTuple):
 
 def hinted_files(tasks: Sequence[Task], args: argparse.Namespace) -> Iterator[tuple[Generator, JavaFile, int]]:
     """For each task: a warm generator on the task's project, its file, and the hint's offset."""
-    for model, group in groupby(tasks, lambda task: task.model):
+    for (model, jars), group in groupby(tasks, lambda task: (task.model, task.jars)):
         with tempfile.TemporaryDirectory() as scratch:
-            path = write_project(Path(scratch), model)
+            path = write_project(Path(scratch), model, jars)
             with open_engine(Path(scratch), args, "generate") as engine:
                 for task in [WARM_UP, *group]:
                     engine.workspace.update(path, text := task.with_hint())

@@ -1,13 +1,15 @@
 """Hint tasks, and the Java files that they stand for.
 
-A file of tasks may have a `model`: the source of the project's own classes, in the package `demo`. A task has a
-`hint` and the `signature` of its method, and may have `imports`, `fields`, and statements `before` and `after` the
-hint. `check` is the body of `boolean check(Path dir)`. A task without a `solution` cannot be done: silence is right.
+A file of tasks may have a `model`: the source of the project's own classes, in the package `demo`; and `jars`, by
+their names in /usr/share/java. A task has a `hint` and the `signature` of its method, and may have `imports`, `fields`,
+and statements `before` and `after` the hint.
+`check` is the body of `boolean check(Path dir)`. A task without a `solution` cannot be done: silence is right.
 """
 
 from __future__ import annotations
 
 import re
+import shutil
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -45,6 +47,7 @@ class Task(msgspec.Struct, frozen=True):
     before: str = ""
     after: str = ""
     model: str = ""
+    jars: tuple[str, ...] = ()
 
     def with_hint(self) -> str:
         """What the developer has typed: the hint, and only the imports that the rest needs."""
@@ -74,13 +77,24 @@ def _java_class(name: str, imports: Iterable[str], fields: str, header: str, bod
 def read_tasks(path: Path) -> list[Task]:
     try:
         content = tomllib.loads(path.read_text("utf-8"))
-        return [msgspec.convert({"model": content.get("model", ""), **task}, Task) for task in content["task"]]
+        shared = {key: content[key] for key in ("model", "jars") if key in content}
+        return [msgspec.convert(shared | task, Task) for task in content["task"]]
     except (KeyError, ValueError) as error:
         raise LimnerError(f"{path} is not a file of hint tasks: {error}") from error
 
 
-def write_project(root: Path, model: str) -> Path:
+def jar_paths(names: Iterable[str]) -> list[Path]:
+    paths = [Path("/usr/share/java", f"{name}.jar") for name in names]
+    if missing := [str(path) for path in paths if not path.exists()]:
+        raise LimnerError(f"The tasks need {', '.join(missing)}. Their file names the Debian packages.")
+    return paths
+
+
+def write_project(root: Path, model: str, jars: Iterable[str] = ()) -> Path:
     """Each of the model's types gets a file. Returns where the task's own file would be."""
+    for jar in jar_paths(jars):
+        (root / "lib").mkdir(exist_ok=True)
+        shutil.copy(jar, root / "lib")
     (folder := root.resolve() / "demo").mkdir(exist_ok=True)
     nodes = parts(JavaFile(model).root)
     head = "\n".join(text_of(node) for node in nodes if node.type not in TYPE_DECLARATIONS)

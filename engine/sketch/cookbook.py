@@ -21,13 +21,18 @@ FORMAT = 1
 
 
 class Recipe(msgspec.Struct, eq=False):
-    """`defaults` holds a Java literal for each parameter that has a usual value."""
+    """`defaults` holds a Java literal for each parameter that has a usual value.
+
+    A recipe for a `library` has that library's package, and the names that it is `called` by.
+    """
 
     signature: str
     body: str
     hints: tuple[str, ...] = ()
     defaults: dict[str, str] = {}
     imports: tuple[str, ...] = ()
+    library: str = ""
+    called: tuple[str, ...] = ()
 
     def program(self, index: TypeIndex) -> Program:
         imports = "".join(
@@ -48,8 +53,8 @@ def read_recipes(paths: Iterable[Path], shape: type[_Recipe]) -> list[_Recipe]:
             content = tomllib.loads(path.read_text(encoding="utf-8"))
             if content.get("format") != FORMAT:
                 raise ValueError(f"its format is {content.get('format')}, not {FORMAT}")
-            imports = {"imports": content.get("imports", ())}
-            recipes += [msgspec.convert(imports | entry, shape) for entry in content["recipe"]]
+            shared = {key: content[key] for key in ("imports", "library", "called") if key in content}
+            recipes += [msgspec.convert(shared | entry, shape) for entry in content["recipe"]]
         except (OSError, ValueError, KeyError) as error:
             raise LimnerError(f"cannot read the recipes in {path}: {error}. Reinstall Limner.") from error
     return recipes
@@ -57,3 +62,7 @@ def read_recipes(paths: Iterable[Path], shape: type[_Recipe]) -> list[_Recipe]:
 
 def shipped_recipes() -> list[Recipe]:
     return read_recipes(sorted(shipped("cookbook").glob("*.toml")), Recipe)
+
+
+def library_recipes() -> list[Recipe]:
+    return read_recipes(sorted(shipped("cookbook").glob("libraries/*.toml")), Recipe)

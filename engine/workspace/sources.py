@@ -95,6 +95,10 @@ class Sources:
     def by_root(self) -> dict[Path, dict[Path, Outline]]:
         return {root: dict(outlines) for root, outlines in self._outlines.items()}
 
+    def imports(self, package: str) -> bool:
+        outlines = (outline for files in self._outlines.values() for outline in files.values())
+        return any(entry.name.startswith(package) for outline in outlines for entry in outline.imports)
+
     def declaring(self, class_name: str) -> list[Path]:
         return self._declaring.get(class_name, [])
 

@@ -147,6 +147,12 @@ class Workspace:
             self._take_edits()
             return min(self._sources.declaring(class_name), default=None)
 
+    def imports(self, package: str) -> bool:
+        """Whether any file imports from the package, or from one below it."""
+        with self._lock:
+            self._take_edits()
+            return self._sources.imports(package)
+
     def module_of(self, path: Path | None = None) -> CompileOptions:
         with self._lock:
             self._take_edits()

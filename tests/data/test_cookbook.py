@@ -1,5 +1,6 @@
 """Every recipe is well formed and safe, compiles for Java 17 and passes its own check."""
 
+import os
 import re
 import subprocess
 import tomllib
@@ -13,7 +14,9 @@ from limner.engine.storage import shipped
 
 RUNNER = Path(__file__).with_name("CookbookRunner.java")
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-TOPICS = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(shipped("cookbook").glob("*.toml"))}
+TOPICS = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(shipped("cookbook").rglob("*.toml"))}
+JARS = [f"/usr/share/java/{name}.jar" for name in ("guava", "commons-lang3", "commons-io")]
+CLASS_PATH = ["-cp", os.pathsep.join(["classes", *JARS])]
 RECIPES = [recipe for topic in TOPICS.values() for recipe in topic["recipe"]]
 
 NETWORK = r"HttpClient|HttpServer|HttpResponse|Socket\b|InetAddress|NetworkInterface|openStream"
@@ -37,7 +40,7 @@ DESTROYS = (
     r"Files(\.|::)delete|REPLACE_EXISTING|ATOMIC_MOVE|\.(DELETE|PUT)\(|"
     r"(?s:\A(?!.*(APPEND|CREATE_NEW|createTempFile)).*Files\.(write|writeString|newBufferedWriter|newOutputStream)\()"
 )
-ASKS_TO_DESTROY = r"delet|remov|eras|unlink|rm -rf|clean|clear|truncat|wipe|writ|replac|sav|stor|dump|export|updat"
+ASKS_TO_DESTROY = r"delet|remov|eras|unlink|rm -rf|clean|clear|truncat|wipe|writ|replac|sav|stor|dump|export|updat|copy"
 BEYOND_SKETCHES = {"class_body", "switch_expression", "labeled_statement", "line_comment", "block_comment"}
 
 
@@ -65,7 +68,7 @@ def compile_topics(topics, folder):
     for name, topic in topics.items():
         (folder / f"{name}.java").write_text(java_class(name, topic), "utf-8")
     options = ["--release", "17", "-encoding", "UTF-8", "-proc:none", "-Xlint:deprecation,unchecked,rawtypes"]
-    command = ["javac", *(f"-J{flag}" for flag in QUICK_START), *options, "-d", "classes", RUNNER]
+    command = ["javac", *(f"-J{flag}" for flag in QUICK_START), *options, *CLASS_PATH, "-d", "classes", RUNNER]
     done = subprocess.run([*command, *(f"{name}.java" for name in topics)], cwd=folder, capture_output=True, text=True)
     found = re.findall(r"^(\w+)\.java:(\d+): (.*)", done.stderr, re.MULTILINE)
     assert found or done.returncode == 0, done.stderr
@@ -82,7 +85,7 @@ def run_checks(topics, folder):
     }
     (folder / "checks.txt").write_text("\n".join(checks))
     properties = [f"-Djava.io.tmpdir={folder}", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC"]
-    command = ["java", *QUICK_START, *properties, "-cp", "classes", "CookbookRunner", folder, "checks.txt"]
+    command = ["java", *QUICK_START, *properties, *CLASS_PATH, "CookbookRunner", folder, "checks.txt"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=240)
     outcomes = dict(line.split("\t", 1) for line in done.stdout.splitlines())
     assert outcomes.keys() == checks.keys(), done.stderr
@@ -93,9 +96,13 @@ def described(problems):
     return [f"{name}: {TOPICS[name]['recipe'][number]['hints'][0]}: {message}" for name, number, message in problems]
 
 
-def test_every_recipe_compiles_and_passes_its_check(tmp_path):
-    assert described(compile_topics(TOPICS, tmp_path)) == []
-    assert described(run_checks(TOPICS, tmp_path)) == []
+@pytest.mark.parametrize("of_libraries", [False, True])
+def test_every_recipe_compiles_and_passes_its_check(tmp_path, of_libraries):
+    if of_libraries and not all(map(os.path.exists, JARS)):
+        pytest.skip("needs Debian's jars; see .ci/run")
+    topics = {name: topic for name, topic in TOPICS.items() if ("library" in topic) == of_libraries}
+    assert described(compile_topics(topics, tmp_path)) == []
+    assert described(run_checks(topics, tmp_path)) == []
 
 
 def test_a_broken_recipe_is_reported(tmp_path):
@@ -116,7 +123,8 @@ def test_the_cookbook_is_large_and_says_who_wrote_it():
 
 def test_each_recipe_has_several_phrasings_of_its_own():
     assert first_hints(recipe for recipe in RECIPES if len(recipe["hints"]) < 4) == []
-    uses = Counter(hint.lower() for recipe in RECIPES for hint in recipe["hints"])
+    said = [(topic.get("library"), recipe["hints"]) for topic in TOPICS.values() for recipe in topic["recipe"]]
+    uses = Counter((library, hint.lower()) for library, hints in said for hint in hints)
     assert [hint for hint, count in uses.items() if count > 1] == []
 
 

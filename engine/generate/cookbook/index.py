@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -16,11 +17,12 @@ from limner.engine.english.stems import keywords_of, stem
 from limner.engine.english.wording import Wording
 from limner.engine.generate.account import Description, Query
 from limner.engine.generate.cookbook.call_words import CallWords
+from limner.engine.generate.cookbook.libraries import is_on_classpath
 from limner.engine.generate.request import Resources
 from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.classes.jdk import find_jdk, jdk_classes
 from limner.engine.sketch.concretise.conversions import Conversions
-from limner.engine.sketch.cookbook import Recipe, shipped_recipes
+from limner.engine.sketch.cookbook import Recipe, library_recipes, shipped_recipes
 from limner.engine.sketch.grammar import Call
 from limner.engine.sketch.program import Expr, Function, Invoke, Program, Reference, Text, Var, inside, invokes
 from limner.engine.snippet.safety import has_only_asked_effects
@@ -49,8 +51,10 @@ class Entry:
 
 class RecipeIndex:
     def __init__(self, recipes: Sequence[Recipe], jdk: TypeIndex) -> None:
-        self.wording = Wording(" ".join(recipe.hints) for recipe in recipes)
-        self.call_words = CallWords(recipes)
+        # The weights of words are the same whichever libraries have recipes.
+        general = [recipe for recipe in recipes if not recipe.library]
+        self.wording = Wording(" ".join(recipe.hints) for recipe in general)
+        self.call_words = CallWords(general)
         self.entries = [_entry(recipe) for recipe in recipes]
         self.conversions = Conversions(jdk)
         self._jdk = jdk
@@ -94,17 +98,23 @@ class RecipeIndex:
                 }
         return [self._similar[word] for word in words]
 
-    def program(self, entry: Entry) -> Program:
+    def describes(self, word: str) -> bool:
+        return word in self._having
+
+    def program(self, entry: Entry, classes: TypeIndex | None = None) -> Program:
+        """A library's recipe is read against the `classes` of the place."""
+        if classes and entry.recipe.library:
+            return entry.recipe.program(classes)
         if entry not in self._programs:
             self._programs[entry] = entry.recipe.program(self._jdk)
         return self._programs[entry]
 
     def likeliest(
-        self, query: Query, spoken: Mapping[str, float], at_hand: Set[str], most: int
+        self, query: Query, spoken: Mapping[str, float], at_hand: Set[str], most: int, classes: TypeIndex | None = None
     ) -> list[tuple[Entry, float]]:
         """By a cheap guess from words and from the names of the types `at_hand`; each with its nearness in meaning.
 
-        `spoken` are the words that the values at hand explain.
+        `spoken` are the words that the values at hand explain. A library has to be among the `classes`.
         """
         labels, said = (*query.labels.calls, *query.labels.types), dict.fromkeys(query.words, 1.0)
         meanings = self._paraphrases if said else None
@@ -121,8 +131,12 @@ class RecipeIndex:
             echoed = max(self.wording.covered(phrase, said) for phrase in entry.description.phrases)
             return rough[number] + 0.4 * echoed + _TYPE_MATCH * types
 
-        order = np.argsort(-rough, kind="stable").tolist()
-        fitting = [n for n in order if self.entries[n].names.issuperset(labels)] if labels else order[:_SHORTLIST]
+        def is_usable(entry: Entry) -> bool:
+            is_there = not entry.recipe.library or (classes and is_on_classpath(entry.recipe, entry.names, classes))
+            return bool(is_there) and entry.names.issuperset(labels)
+
+        order = (number for number in np.argsort(-rough, kind="stable").tolist() if is_usable(self.entries[number]))
+        fitting = islice(order, None if labels else _SHORTLIST)
         best = [(self.entries[number], float(nearness[number])) for number in heapq.nlargest(most, fitting, promise)]
         return [(entry, near) for entry, near in best if has_only_asked_effects(entry.recipe.body, query.hint.text)]
 
@@ -154,7 +168,8 @@ class RecipeIndex:
 
     def _find_constants(self, call: Call) -> dict[int, list[Expr]]:
         name = call.owner.rpartition(".")[2] if call.name == "new" else call.name
-        examples = sorted((e for e in self.entries if name in e.names), key=lambda entry: len(entry.recipe.body))
+        examples = [entry for entry in self.entries if name in entry.names and not entry.recipe.library]
+        examples.sort(key=lambda entry: len(entry.recipe.body))
         counts: dict[int, Counter[str]] = defaultdict(Counter)
         values: dict[str, Expr] = {}
         for use in (use for entry in examples[:_MOST_EXAMPLES] for use in invokes(self.program(entry).body)):
@@ -167,7 +182,8 @@ class RecipeIndex:
 
 
 def recipes_of(resources: Resources) -> RecipeIndex:
-    return RecipeIndex(shipped_recipes(), TypeIndex([jdk_classes(resources.workspace.jdk or find_jdk())]))
+    recipes = [*shipped_recipes(), *library_recipes()]
+    return RecipeIndex(recipes, TypeIndex([jdk_classes(resources.workspace.jdk or find_jdk())]))
 
 
 def _entry(recipe: Recipe) -> Entry:
@@ -176,6 +192,7 @@ def _entry(recipe: Recipe) -> Entry:
     strengths = dict.fromkeys(keywords_of(code.replace("[]", " array")), _CODE_WORD)
     for word, count in Counter(word for phrase in phrases for word in phrase).items():
         strengths[word] = 1.0 if count > 1 or word in strengths else _ONE_PHRASE
+    strengths |= dict.fromkeys(keywords_of(" ".join(recipe.called)), 1.0)
     return Entry(
         recipe,
         Description(phrases, strengths, "\n".join(recipe.hints)),

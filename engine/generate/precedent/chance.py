@@ -24,12 +24,17 @@ class Signals(NamedTuple):
     is_part: float  # of its paragraph
     size: float  # the logarithm of the code's length
     gives_goal: float
+    is_far: float  # it names a class of the project that this file does not import
     backers: float = 0.0  # the logarithm of the number of notes that give this code
     rivals: float = 0.0
     bias: float = 1.0
 
 
-WEIGHTS = Signals(*[0.0] * 19)
+WEIGHTS = Signals(
+    likeness=1.17, words=-0.23, swaps=0.32, swaps_verb=-0.83, dropped=-0.05, spelled=0.31, is_method=-0.28,
+    like_method=0.37, like_before=1.79, like_after=0.65, renamed=-0.33, guessed=-0.65, unread=-1.23, is_part=0.41,
+    size=-0.30, gives_goal=0.44, is_far=-1.65, backers=1.03, rivals=-0.84, bias=-0.38,
+)  # fmt: skip
 
 
 def chance_of(signals: Signals) -> float:

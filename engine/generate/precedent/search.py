@@ -102,6 +102,7 @@ def _adapted(place: Place, hint: str, noted: _Noted, paragraph: Paragraph, origi
 def _signals(place: Place, hint: str, noted: _Noted, part: Paragraph, agreed: Agreement, new: Rebound) -> Signals:
     asked, (_, file, note) = keys_of(terms_of(hint)), noted
     start = file.text.rfind("//", 0, note.at) if note.kind == "comment" else note.at
+    root = ".".join(place.resolver.outline.package.split(".")[:2])
     return Signals(
         likeness=agreed.likeness,
         words=math.log(len(asked)),
@@ -119,6 +120,7 @@ def _signals(place: Place, hint: str, noted: _Noted, part: Paragraph, agreed: Ag
         is_part=part.is_cut,
         size=math.log(len(_tokens(new.code))),
         gives_goal=place.goal.kind != "none",
+        is_far=bool(root) and f"{root}." in code_only(new.code),
     )
 
 
@@ -134,6 +136,9 @@ def _without_return(codes: list[str], method: Node, place: Place) -> list[str]:
 def _accounts(spelled: frozenset[str], agreed: Agreement, new: Rebound) -> bool:
     """What the hint adds is in the code, and what the precedent's code `spelled` of the hint still is."""
     if is_drastic(new.code) and (agreed.dropped or agreed.swaps or new.renamed):
+        return False
+    # "Count the orders" does not ask for `countPaidOrders`.
+    if not agreed.dropped.isdisjoint(keys_in_code(new.code)):
         return False
     needed = spelled | agreed.added | keys_of(term for _, terms in agreed.swaps for term in terms)
     return needed <= keys_in_code(new.code) | new.type_keys

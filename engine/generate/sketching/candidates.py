@@ -12,6 +12,7 @@ from limner.engine.english.stems import keywords_of, stem
 from limner.engine.english.words import split_words
 from limner.engine.generate.account import Description
 from limner.engine.generate.cookbook.index import recipes_of
+from limner.engine.generate.cookbook.libraries import has_every_member, reluctance
 from limner.engine.generate.hint.parse import Hint
 from limner.engine.generate.lpn.model import CodeModel
 from limner.engine.generate.request import Candidate, Request, not_understood
@@ -127,16 +128,22 @@ class Matcher:
         context, query = self.context, self.query
         types = (context.wanted, *(offer.value.type for offer in context.offers))
         at_hand = {part.simple_name for type_ in types for part in components(type_)}
-        likeliest = self.recipes.likeliest(query, self.at_best, at_hand, _MOST_RECIPES) if any(query.labels) else []
-        for entry, near in likeliest:
+        if not any(query.labels):
+            return
+        for entry, near in self.recipes.likeliest(query, self.at_best, at_hand, _MOST_RECIPES, context.index):
             if budget.spent():
                 return
             if self._may_explain(entry.description, _LEAST_COVERED):
-                program = self.recipes.program(entry)
+                program, library = self.recipes.program(entry, context.index), entry.recipe.library
+                if library and not has_every_member(program):
+                    continue
+                unwilling = reluctance(entry.recipe, self._request) if library else 0.0
                 for concrete in rebind(program, entry.recipe.defaults, context, self.recipes.conversions):
                     for match in self._matched(concrete, entry.description, is_drastic(entry.recipe.body)):
                         extra = self._beyond_labels(match.concrete) if query.hint.has_labels else 0
-                        yield match._replace(signals=match.signals._replace(nearness=near, unasked_calls=extra))
+                        cost = match.signals.cost + unwilling
+                        signals = match.signals._replace(nearness=near, unasked_calls=extra, cost=cost)
+                        yield match._replace(signals=signals)
 
     def from_sketches(self, sketches: Sequence[Sketch], budget: Budget) -> Iterator[Match]:
         if not self.query.hint.has_labels:

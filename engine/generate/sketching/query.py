@@ -44,7 +44,9 @@ def query_for(hint: Hint, request: Request, recipes: RecipeIndex) -> Query:
         calls = [_known("call", name, usual.calls, methods) for name in calls if name not in types]
     types = [name if index.named(name) else _known("type", name, usual.types, index.simple_names()) for name in types]
     in_scope = {word for variable in place.variables for word in keywords_of(f"{variable.name} {variable.type}")}
-    prose = wording.corrected(hint.prose, lambda word: word in in_scope or names.has_word(word))
+    prose = wording.corrected(
+        hint.prose, lambda word: word in in_scope or names.has_word(word) or recipes.describes(word)
+    )
     keywords = tuple(dict.fromkeys(keywords_of(prose)))
     labels = Labels(tuple(dict.fromkeys(calls)), tuple(dict.fromkeys(types)), keywords)
     return Query(hint, prose, labels, Account(prose, wording, recipes.similar, request.derived(_member_words)))

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
+from limner.engine.generate.compose.phrases import MAKE
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.scene import camel_case
 from limner.engine.generate.compose.values import PRODUCT, Value, statement
@@ -19,9 +20,19 @@ from limner.engine.java.types import OBJECT, STRING
 _JDK_LOGGER = "java.util.logging.Logger"
 _WITH_PLACEHOLDERS = ("org.slf4j.Logger", "org.apache.logging.log4j.Logger")
 _LOGGERS = (*_WITH_PLACEHOLDERS, _JDK_LOGGER, "org.apache.log4j.Logger", "org.apache.commons.logging.Log")
+_FACTORIES = {
+    "org.slf4j.Logger": "org.slf4j.LoggerFactory.getLogger",
+    "org.apache.logging.log4j.Logger": "org.apache.logging.log4j.LogManager.getLogger",
+    "org.apache.commons.logging.Log": "org.apache.commons.logging.LogFactory.getLog",
+    _JDK_LOGGER: f"{_JDK_LOGGER}.getLogger",
+}
 _LEVELS = {
     **{level: level for level in ("trace", "debug", "info", "warn", "error")},
-    **{"warning": "warn", "severe": "error", "fine": "debug", "finest": "trace", "informational": "info"},
+    "warning": "warn",
+    "severe": "error",
+    "fine": "debug",
+    "finest": "trace",
+    "informational": "info",
 }
 _JDK_LEVELS = {"trace": "finest", "debug": "fine", "warn": "warning", "error": "severe"}
 _LEVEL = any_of(_LEVELS)
@@ -147,3 +158,10 @@ def _call(logger: Value, level: str, parts: Sequence[str | Value], errors: list[
 
 def _readable(value: Value) -> Value:
     return Value(f"java.util.Arrays.toString({value.code})", STRING) if value.type.dims else value
+
+
+@rule("value", f"[{MAKE}] [slf4j|log4j] logger [for] [this|current] [class]")
+def new_logger(reader: Reader) -> Readings:
+    goal, own = reader.goal.type, f"{reader.reach.this.type.name}.class"
+    if factory := _FACTORIES.get(goal.name):
+        yield Value(f"{factory}({own}{'.getName()' * (goal.name == _JDK_LOGGER)})", goal, words=("logger",))

@@ -92,10 +92,10 @@ def identical(reader: Reader, actual: Value, denied: str, expected: Value) -> Re
 )
 def close(reader: Reader, actual: Value, expected: Value, delta: Value) -> Readings:
     values = actual, expected, delta
-    if actual.uses and actual.code != expected.code and not delta.unit:
-        if all(is_number(value.type) and value.type != DECIMAL for value in values):
-            spelled = [f"{v.code}.0" if v.code.isdigit() and box(actual.type) == box(DOUBLE) else v.code for v in values]
-            yield statement(equality(_library(reader), spelled[1], actual.code, delta=spelled[2]), *values)
+    are_numbers = all(is_number(value.type) and value.type != DECIMAL for value in values)
+    if are_numbers and actual.uses and actual.code != expected.code and not delta.unit:
+        spelled = [f"{v.code}.0" if v.code.isdigit() and box(actual.type) == box(DOUBLE) else v.code for v in values]
+        yield statement(equality(_library(reader), spelled[1], actual.code, delta=spelled[2]), *values)
 
 
 @rule("claim", f"<actual:value> {_IS} <expected:value>", "<actual:value> and <expected:value> are|be equal")
@@ -124,8 +124,15 @@ def of_a_class(reader: Reader, actual: Value, name: Span) -> Readings:
 )
 def exactly(reader: Reader, actual: Value, items: Span, order: str) -> Readings:
     element, library = reader.reach.element(actual.type), _library(reader)
-    is_loose = not reader.reach.is_a(actual.type, "List") or order not in ("", "in that order", "in this order", "in order")
-    for arguments in arguments_in(reader, items, ()) if element and reader.reach.is_a(actual.type, "Collection") else ():
+    is_loose = not reader.reach.is_a(actual.type, "List") or order not in (
+        "",
+        "in that order",
+        "in this order",
+        "in order",
+    )
+    for arguments in (
+        arguments_in(reader, items, ()) if element and reader.reach.is_a(actual.type, "Collection") else ()
+    ):
         values = [value for each in arguments if element and (value := fit(reader, each.value, element))]
         if len(values) < len(arguments) or any(each.joint not in ("", ",", "and") for each in arguments):
             continue

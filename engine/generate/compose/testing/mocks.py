@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from limner.engine.english.identifiers import word_set
+from limner.engine.english.stems import stem
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.kinds import is_jdk
 from limner.engine.generate.compose.expressions.arguments import arguments_in, assigned, slots_of
 from limner.engine.generate.compose.expressions.names import names
+from limner.engine.generate.compose.libraries.classes import class_called
 from limner.engine.generate.compose.patterns import Readings, Rule, rule
 from limner.engine.generate.compose.phrases import MAKE
 from limner.engine.generate.compose.reader import Reader, per_reader
@@ -21,11 +23,12 @@ from limner.engine.generate.compose.testing.claims import CHECK
 from limner.engine.generate.compose.testing.frameworks import MOCKITO
 from limner.engine.generate.compose.values import Value, made, statement, variable
 from limner.engine.generate.compose.wording import tidied
-from limner.engine.generate.hint.link import said_in, words_in
+from limner.engine.generate.hint.link import words_in
 from limner.engine.generate.hint.tokens import Span, number_in
+from limner.engine.java.generics import box, erase
 from limner.engine.java.types import FINAL, INTERFACE, STATIC, VOID, Method, Type
 
-_MATCHERS = "org.mockito.ArgumentMatchers"
+_MATCHERS, _CAPTOR = "org.mockito.ArgumentMatchers", "org.mockito.ArgumentCaptor"
 _STUB = "stub|mock|make|have|let|tell|configure|set_up"
 _WHEN = "when|whenever|given|if"
 _CALLED = "is_called|gets_called|is_invoked"
@@ -114,18 +117,9 @@ def _any(type_: Type, is_overloaded: bool) -> str:
     return f"{_MATCHERS}.any({type_.name + '[]' * type_.dims + '.class' if is_overloaded else ''})"
 
 
-def _class_called(reader: Reader, words: Span) -> list[Type]:
-    simple = "".join(word.title() for word in said_in(words))
-    typed = reader.reading.tokens.capitalised.get(words[0].lower(), simple) if len(words) == 1 else simple
-    wanted = reader.goal.type
-    is_goal = reader.reach.is_entity(wanted) and reader.link(words, words_in(wanted.simple_name)) is not None
-    return [wanted] if is_goal else reader.reach.classes_named(typed) if typed else []
-
-
 @rule("value", f"[{MAKE}] mock|mocked [of|for] <words>")
 def new_mock(reader: Reader, words: Span) -> Readings:
-    types = _class_called(reader, words) if MOCKITO in reader.reach.index else []
-    for type_ in types if len(types) == 1 else ():
+    if MOCKITO in reader.reach.index and (type_ := class_called(reader, words, reader.goal.type)):
         yield Value(f"{MOCKITO}.mock({type_.name}.class)", type_, words=words_in(type_.simple_name))
 
 
@@ -147,9 +141,11 @@ def mock_for_later(reader: Reader, words: Span) -> Readings:
     f"{_STUB} <arguments> [to] verb=return~|throw~ <result> from|on|for|when <words> [{_CALLED}]",
     f"{_WHEN} <words> {_CALLED} <arguments?> [,|then|,_then|->] [it] [should] verb=return~|throw~ <result>",
     "when <words> [,] then verb=return|throw <result>",
+    "<words> [,] should|will verb=return|throw <result>",
 )
 def stub(reader: Reader, words: Span, verb: str, result: Span, arguments: Span = ()) -> Readings:
-    for mock, method, call in (found for said in {words + arguments, arguments + words} for found in _calls(reader, said)):
+    wordings = dict.fromkeys((words + arguments, arguments + words))
+    for mock, method, call in (found for said in wordings for found in _calls(reader, said)):
         stubbed = f"{MOCKITO}.when({mock.code}.{call.code})"
         if not verb.startswith(("throw", "fail")):
             for value in reader.values(result) if method.returns != VOID else ():
@@ -179,7 +175,7 @@ def _counted(words: Span, is_denied: bool) -> tuple[Span, str] | None:
     count = {"once": 1, "twice": 2}.get(match["count"][0]) or number_in(match["count"][0])
     if count is None or is_denied:
         return None
-    mode = {("at", "least"): "atLeast", ("at", "most"): "atMost"}.get(match["how"], "times")
+    mode = {"at least": "atLeast", "at most": "atMost"}.get(" ".join(match["how"]), "times")
     return match["before"] + match["after"], "" if (mode, count) == ("times", 1) else f", {MOCKITO}.{mode}({count})"
 
 
@@ -209,7 +205,7 @@ def verify_call(reader: Reader, words: Span, denied: str = "", rest: Span = ()) 
 def verify_deed(reader: Reader, subject: Span, denied: str, words: Span) -> Readings:
     """`verify that the order was saved`, `check that no mail was sent`."""
     is_none = subject[0] in ("nothing", "no", "nobody", "none")
-    if (words[0].endswith("ed") or words[0] in thesaurus().irregular) and not (is_none and denied):
+    if (words[0].endswith("ed") or thesaurus().root(words[0]) != stem(words[0])) and not (is_none and denied):
         if subject[0] != "no":
             yield from _verified(reader, (words[0], *subject[is_none:], *words[1:]), is_none or bool(denied))
         elif len(subject) == 2 and _is_plain_noun(reader, subject[1:]):
@@ -234,3 +230,30 @@ def verify_silence(reader: Reader, words: Span, more: str = "") -> Readings:
         if (assumed := names(reader, words, mock)) is not None:
             code = f"{MOCKITO}.{'verifyNoMoreInteractions' if more else name}({mock.code});"
             yield statement(code, mock).assuming(*assumed, "set phrase")
+
+
+@rule("value", f"[{MAKE}] spy on|of|for|around <real:value>", "wrap <real:value> in spy")
+def spy(reader: Reader, real: Value) -> Readings:
+    if MOCKITO in reader.reach.index and not real.flow:
+        yield made(f"{MOCKITO}.spy({real.code})", real.type, real, words=("spy",)).assuming("set phrase")
+
+
+@rule("value", "capture <noun> [that] [was|is] passed|given|sent|handed to <words>", "capture <noun> of|from <words>")
+def captured(reader: Reader, noun: Span, words: Span) -> Readings:
+    name = reader.unused_name("captor")
+    for mock, method, call in _calls(reader, words):
+        slots = slots_of(method)
+        named = [
+            at
+            for at, slot in enumerate(slots)
+            if noun in (("argument",), ("value",), ("what",), ("parameter",))
+            or any(reader.link(noun, own) is not None for own in (slot.words, words_in(slot.type.simple_name)) if own)
+        ]
+        if len(named) == 1 and not call.uses and ".eq(" not in call.code:
+            type_ = box(slots[named[0]].type)
+            codes = [f"{name}.capture()" if at in named else _any(s.type, False) for at, s in enumerate(slots)]
+            setup = (
+                f"{_CAPTOR}<{type_}> {name} = {_CAPTOR}.forClass({erase(type_)}.class);",
+                f"{MOCKITO}.verify({mock.code}).{method.name}({', '.join(codes)});",
+            )
+            yield made(f"{name}.getValue()", type_, mock, call, words=("captured",))._replace(setup=setup)
