@@ -191,6 +191,8 @@ def _collected(scene: Scene, value: Value, wanted: Type) -> Value | None:
     elif wanted.simple_name in ("List", "Collection", "Iterable"):
         code = listed(scene, flow) if flow.stages else f"new java.util.ArrayList<>({value.code})"
         code = listed(scene, flow) if value.type.dims or value.type.name.endswith("Stream") else code
+    elif wanted.simple_name in ("ImmutableList", "ImmutableSet"):  # Guava's
+        code = f"{stream}.collect({wanted.name}.to{wanted.simple_name}())"
     elif wanted.simple_name == "Stream":
         code = stream
     elif wanted.simple_name == "Set" and not is_ordered:

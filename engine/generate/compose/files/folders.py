@@ -193,7 +193,7 @@ def transfer(reader: Reader, verb: str, words: Span, target: Value, replace: str
         if not files.uses & goal.uses and not _is_deep(reader):
             code = loop(reader, flow_in(files), f"{call}({item}, {goal.code}.resolve({item}.getFileName()){option});")
             yield statement(code, files, goal).assuming("changes", "set phrase")
-    for value in reader.values(words):
+    for value in reader.values(words) if set(FOLDER.split("|")).isdisjoint(words) else ():
         source = as_path(value) if value.type in (PATH, FILE) and value.code.isidentifier() else None
         if source and source.code != goal.code and _is_sure(source) and set(FOLDER.split("|")).isdisjoint(source.words):
             is_into = not set(FOLDER.split("|")).isdisjoint(goal.words)

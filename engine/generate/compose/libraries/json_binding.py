@@ -165,6 +165,8 @@ def to_json(reader: Reader, value: Value, rest: Span, pretty: str = "", form: st
     said, rest = reader.reading.tokens.span, tuple(word for word in without_tool(reader, rest) if word != ",")
     is_pretty = " ".join(rest) in (*_PRETTY.replace("_", " ").split("|"), "with indentation", "with pretty printing")
     value = plain(reader, value)
+    if ".toJson(" in value.code or ".writeValueAs" in value.code:
+        return
     for tool in tools(reader) if value.uses and (is_pretty or not rest) and _OTHER_FORMATS.isdisjoint(said) else ():
         writer, code = _writer(tool, bool(pretty or is_pretty)), value.code
         if value.type == STRING and (pretty or is_pretty):

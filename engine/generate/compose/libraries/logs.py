@@ -11,6 +11,7 @@ from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.phrases import MAKE
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.scene import camel_case
+from limner.engine.generate.compose.statements.errors import MESSAGE
 from limner.engine.generate.compose.values import PRODUCT, Value, statement
 from limner.engine.generate.compose.wording import tidied
 from limner.engine.generate.hint.parse import string_literal, unescape
@@ -49,7 +50,7 @@ _NO_REPORT = word_set("and then if when unless or otherwise else")
     "action",
     f"{_LOG} [at|as] [level={_LEVEL}] [level] [message|line] [saying|:|,] <words?>",
     f"{_LOG} <words> [,] at|as|on [level] level={_LEVEL} [level] <rest?>",
-    f"level={_LEVEL} [{_LOG}] [about|:] <words>",
+    f"level={_LEVEL} [{_LOG}] [about|:] <words?>",
 )
 def log(reader: Reader, level: str, words: Span, rest: Span = ()) -> Readings:
     logger = next((value for value in reader.variables if value.type.name in _LOGGERS), None)
@@ -59,6 +60,10 @@ def log(reader: Reader, level: str, words: Span, rest: Span = ()) -> Readings:
     words = tidied((*words, *(",",) * bool(rest), *rest))
     if level == "error" and (not words or words[0] == "with") and _error_at_hand(reader):
         words = ("exception", *words)
+    if level and not words and not {"if", "when", "unless"}.isdisjoint(reader.reading.tokens.span):
+        # The guard around it supplies the message.
+        name = _JDK_LEVELS.get(_LEVELS[level], "info") if logger.type.name == _JDK_LOGGER else _LEVELS[level]
+        yield statement(f"{logger.code}.{name}({MESSAGE});", logger.bare(), topic=reader.topic)
     for message, items in _said(reader, words):
         errors = [item for item in items if _is_error(reader, item)]
         shown = [item for item in items if item not in errors]

@@ -132,6 +132,10 @@ def rows_counted(reader: Reader, table: Span) -> Readings:
         yield jdbc.call(f'queryForObject("select count(*) from {name}", {type_}.class)', type_, words=("count",))
 
 
+def _has_optional(reader: Reader) -> bool:
+    return any(held_by(value.type) for value in reader.variables)
+
+
 def _response(status: str, body: str = "") -> str:
     name = _SAID[status]
     if name == "OK" and body:
@@ -150,7 +154,12 @@ def _response(status: str, body: str = "") -> str:
 )
 def response(reader: Reader, status: str, body: Value | None = None) -> Readings:
     type_, body = reader.reach.place.return_type, body and plain(reader, body)
-    if type_.name == _ENTITY and not (body and body.type.name == _ENTITY):
+    lacks_body = not body and _SAID[status] == "OK" and any(arg.name != "java.lang.Void" for arg in type_.args)
+    if (
+        type_.name == _ENTITY
+        and not (lacks_body and _has_optional(reader))
+        and not (body and body.type.name == _ENTITY)
+    ):
         found = made(_response(status, body.code if body else ""), type_, *filter(None, [body]), words=("response",))
         yield found.assuming("set phrase", "set phrase")
 

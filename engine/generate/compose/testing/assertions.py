@@ -101,7 +101,7 @@ def _plain(library: str, claim: Node) -> str:
 def _telling(reader: Reader, library: str, claim: Node, condition: Value) -> str:
     node, holds = _affirmed(claim)
     if len(sides := _sides(node)) == 2:
-        expected, actual = sorted(sides[::-1], key=lambda side: _actuality(text_of(side), condition))
+        expected, actual = sorted((sides[1], sides[0]), key=lambda side: _actuality(text_of(side), condition))
         return _equal(reader, library, text_of(expected), actual, holds != (_operator(node) == "!="))
     if library != ASSERTJ:
         return _plain(library, claim)

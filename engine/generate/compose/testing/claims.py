@@ -106,6 +106,22 @@ def equal_arrays(reader: Reader, actual: Value, expected: Value) -> Readings:
         yield statement(code, actual, expected)
 
 
+@rule("claim", "[both|two] [arrays|lists|sets|maps|values|strings|objects|they] are|be equal|same|identical_in_content")
+def both_equal(reader: Reader) -> Readings:
+    pair = [value for value in reader.variables if not value.assumed]
+    if len(pair) == 2 and pair[0].type == pair[1].type:
+        yield from reader.read("claim", (pair[0].code, "equals", pair[1].code))
+
+
+@rule("claim", "<actual:value> is|are|be sorted|in_ascending_order|sorted_ascending")
+def in_order(reader: Reader, actual: Value) -> Readings:
+    element, library = reader.reach.element(actual.type), _library(reader)
+    if element and reader.reach.is_a(actual.type, "List") and reader.reach.is_comparable(element):
+        ordered = f"{actual.code}.stream().sorted().collect(java.util.stream.Collectors.toList())"
+        code = fluent(actual.code, "isSorted") if library == ASSERTJ else equality(library, ordered, actual.code)
+        yield statement(code, actual).assuming("set phrase")
+
+
 @rule("claim", "<actual:value> is|be [instance_of|of_type|instanceof] <name>")
 def of_a_class(reader: Reader, actual: Value, name: Span) -> Readings:
     typed = reader.reading.tokens.capitalised.get(name[0].lower(), "") if len(name) == 1 else ""
@@ -153,6 +169,8 @@ def exactly(reader: Reader, actual: Value, items: Span, order: str) -> Readings:
 def _deeds(reader: Reader, words: Span, *, as_values: bool = False) -> Iterator[Value]:
     """`calling cancel on the order`, `withdrawing 500`."""
     words = tidied(words[1:] if words[0] in ("calling", "invoking", "we", "i", "call") and words[1:] else words)
+    if words[1:2] == ("'s",) and words[2:]:  # `order.cancel(reason)`
+        yield from _deeds(reader, (words[2], words[0], *words[3:]), as_values=as_values)
     root = thesaurus().root(words[0]) if words and words[0].endswith("ing") else ""
     for wording in (words, *((stem, *words[1:]) for stem in (root, f"{root}e") if root)) if words else ():
         yield from () if as_values else (action for action in reader.actions(wording) if not action.jumps)

@@ -150,7 +150,9 @@ def stub(reader: Reader, words: Span, verb: str, result: Span, arguments: Span =
         if not verb.startswith(("throw", "fail")):
             for value in reader.values(result) if method.returns != VOID else ():
                 if fitted := _as_result(reader, value, method.returns):
-                    yield statement(f"{stubbed}.thenReturn({fitted.code});", mock, call, fitted).assuming("set phrase")
+                    # What a mock "should return" is no claim about it.
+                    found = statement(f"{stubbed}.thenReturn({fitted.code});", mock, call, fitted)
+                    yield found.assuming(*("set phrase",) * (1 + ("slightly unusual" not in mock.assumed)))
             continue
         for error in exceptions(reader, result, ILLEGAL_STATE):
             thrown = with_message(error, ("stubbed", "failure")).code

@@ -19,7 +19,7 @@ from limner.engine.java.types import BOOLEAN, STRING
 _CHARS = f"{CHARS}|letters|letter|digits"
 _TAKE = "[take|keep|get|extract|return] [only|just]"
 _PART = "everything|part|text|bit|substring|portion|what_comes|whatever_is|what_is|whatever_comes|string|anything|stuff"
-_CUT = "truncate~|cut|shorten~|limit~|trim~|clip~|cap~|abbreviate~|chop~"
+_CUT = "truncate~|cut|shorten~|limit~|trim~|clip~|cap~|chop~"
 _IF_LONGER = (
     "[,] [but] [only] [if_longer|if_it_is_longer|if_too_long|if_it_is_too_long|if_it_was_longer|if_it_was_cut|if_cut"
     "|if_truncated|when_cut|when_truncated|if_it_was_truncated|when_longer|if_needed|when_too_long|when_it_is_longer"
@@ -51,9 +51,9 @@ def shortened(reader: Reader, subject: Value, end: str, count: Value) -> Reading
 
 @rule(
     "step",
-    f"{_CUT} [it] [down|off] to|at|after [at_most|max] <count:value> [{_CHARS}] [,] [and] [then]"
+    f"{_CUT}|abbreviate~ [it] [down|off] to|at|after [at_most|max] <count:value> [{_CHARS}] [,] [and] [then]"
     f" with|add~|append~|plus|followed_by|ending_with|ending_in <mark:value> [at_end|appended] {_IF_LONGER}",
-    f"{_CUT} [it] to|at <count:value> [{_CHARS}] [,] inside=including <mark:value>",
+    f"{_CUT}|abbreviate~ [it] to|at <count:value> [{_CHARS}] [,] inside=including <mark:value>",
 )
 @on_text
 def abbreviated(reader: Reader, subject: Value, count: Value, mark: Value, inside: str = "") -> Readings:
