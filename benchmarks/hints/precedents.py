@@ -3,9 +3,8 @@
     python -m benchmarks.hints.precedents PROJECT... --keep cases.json
 
 A case is a comment with the statements under it, or a short method with its Javadoc's summary. The statements are cut
-out, and the words are the hint. Code is right if it is the author's, up to the names of its locals, or the beginning
-of the author's, or shares four fifths of its names and literals with it. Each project is judged by weights that were
-fitted on the others.
+out, and the words are the hint. Code is right if it is the author's, up to the names of its locals, or shares four
+fifths of its names and literals with it. Each project is judged by weights that were fitted on the others.
 """
 
 from __future__ import annotations
@@ -60,7 +59,7 @@ def shape(code: str) -> list[str]:
 def is_right(code: str, answer: str) -> bool:
     ours, theirs = shape(code), shape(answer)
     words = ({token for token in tokens if token[0].isalnum() or token[0] in "\"'"} for tokens in (ours, theirs))
-    return ours == theirs[: len(ours)] or likeness(*words) >= _NEARLY
+    return ours == theirs or likeness(*words) >= _NEARLY
 
 
 def holes(file: JavaFile, rng: random.Random) -> Iterator[tuple[Note, str, int, str]]:

@@ -10,7 +10,7 @@ from limner.engine.sketch.cookbook import Recipe
 from limner.engine.sketch.program import Program, invokes
 
 # Added to the cost of binding a recipe. A jar that no file imports may be only another library's dependency.
-_ASKED_FOR, _IN_THE_PROJECT, _UNUSED = -0.5, 0.0, 0.7
+_ASKED_FOR, _IN_THE_PROJECT, _UNUSED = -1.0, 0.0, 0.8
 
 
 def is_on_classpath(recipe: Recipe, names: Iterable[str], index: TypeIndex) -> bool:

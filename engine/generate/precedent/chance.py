@@ -31,9 +31,9 @@ class Signals(NamedTuple):
 
 
 WEIGHTS = Signals(
-    likeness=1.17, words=-0.23, swaps=0.32, swaps_verb=-0.83, dropped=-0.05, spelled=0.31, is_method=-0.28,
-    like_method=0.37, like_before=1.79, like_after=0.65, renamed=-0.33, guessed=-0.65, unread=-1.23, is_part=0.41,
-    size=-0.30, gives_goal=0.44, is_far=-1.65, backers=1.03, rivals=-0.84, bias=-0.38,
+    likeness=1.08, words=-0.32, swaps=0.31, swaps_verb=-0.82, dropped=-0.07, spelled=0.36, is_method=-0.13,
+    like_method=0.35, like_before=1.13, like_after=0.88, renamed=-0.18, guessed=-0.68, unread=-1.15, is_part=-1.55,
+    size=-0.01, gives_goal=0.71, is_far=-1.74, backers=0.22, rivals=-0.95, bias=-0.63,
 )  # fmt: skip
 
 

@@ -170,6 +170,9 @@ def _deeds(reader: Reader, words: Span, *, as_values: bool = False) -> Iterator[
     """`calling cancel on the order`, `withdrawing 500`."""
     words = tidied(words[1:] if words[0] in ("calling", "invoking", "we", "i", "call") and words[1:] else words)
     if words[1:2] == ("'s",) and words[2:]:  # `order.cancel(reason)`
+        for owner in reader.values(words[:1]) if len(words) == 3 and not as_values else ():
+            if any(method.name == words[2] and not method.params for method in reader.reach.methods(owner.type)):
+                yield statement(f"{owner.code}.{words[2]}();", owner)
         yield from _deeds(reader, (words[2], words[0], *words[3:]), as_values=as_values)
     root = thesaurus().root(words[0]) if words and words[0].endswith("ing") else ""
     for wording in (words, *((stem, *words[1:]) for stem in (root, f"{root}e") if root)) if words else ():
