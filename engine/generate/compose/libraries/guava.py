@@ -48,9 +48,8 @@ def indexed(reader: Reader, items: Span, key: Span) -> Readings:
         call, result = ("Multimaps.index", "ImmutableListMultimap") if is_many else ("Maps.uniqueIndex", "ImmutableMap")
         for value in reader.flows(items):
             item = flow_in(value).item
-            for body in (
-                reader.keys(key, item) if (whole := fit(reader, value, generic("Collection", item.type))) else ()
-            ):
+            whole = fit(reader, value, generic("Collection", item.type)) or value
+            for body in reader.keys(key, item):
                 code = f"{_COLLECT}.{call}({whole.code}, {function(item, body)})"
                 type_ = Type(f"{_COLLECT}.{result}", (box(body.type), box(item.type)))
                 yield made(code, type_, value, body, words=("index",)).assuming("set phrase")
