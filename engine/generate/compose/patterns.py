@@ -61,6 +61,7 @@ class Rule:
     def __init__(self, pattern: str, build: Callable[..., Readings], of: Container[Type] | None = None) -> None:
         self.build = build
         self.of = of
+        self.is_for_a_library = not {"libraries", "testing"}.isdisjoint(build.__module__.split("."))
         self._elements = [_element(part) for part in pattern.split()]
         holes = [element for element in self._elements if isinstance(element, _Hole)]
         self.categories = {hole.name: cast(Category, hole.category) for hole in holes if hole.category}

@@ -66,9 +66,10 @@ class TooHardError(Exception):
 
 
 @cache
-def grammar_words() -> frozenset[str]:
+def grammar_words(*, of_libraries: bool = True) -> frozenset[str]:
     words = thesaurus()
-    literal = (word for rules in RULES.values() for each in rules for word in each.vocabulary)
+    rules = (each for group in RULES.values() for each in group if of_libraries or not each.is_for_a_library)
+    literal = (word for each in rules for word in each.vocabulary)
     degrees = *words.adjectives, *words.comparatives, *words.superlatives
     return frozenset({*literal, *FILLERS, *FUNCTION_WORDS, *PRONOUNS, *THINGS, *degrees})
 
@@ -93,6 +94,7 @@ class Reading:
         self.is_inclusive = False
         self.nullable: Span = ()  # what the hint says may be null
         self.is_foreign = cache(self._is_foreign)
+        self.is_nameless = cache(self._is_nameless)
         self.linker = Linker(encoder, self.is_foreign)
         self.unnamed: set[object] = set()  # words and types, where the type has no property so called
         self.readers: dict[object, Reader] = {}
@@ -156,7 +158,10 @@ class Reading:
 
     def _is_foreign(self, word: str) -> bool:
         """Whether neither the grammar nor a name at hand has the word."""
-        if word in grammar_words() or not is_word(word) or number_in(word) is not None or word.endswith("Exception"):
+        return word not in grammar_words() and self.is_nameless(word)
+
+    def _is_nameless(self, word: str) -> bool:
+        if not is_word(word) or number_in(word) is not None or word.endswith("Exception"):
             return False
         said = (*words_in(word), *thesaurus().opposites(word))
         return all(kinship(part, own) is None for part in said for own in self.reach.vocabulary)
@@ -249,7 +254,9 @@ class Reader(Scene):
         return self.reading.linker.link(said_in(span), name)
 
     def are_foreign(self, span: Span) -> bool:
-        return bool(span) and all(map(self.reading.is_foreign, span))
+        """A word that only a library's rules have, such as `WARN`, may still be a text or a loose noun."""
+        general = grammar_words(of_libraries=False)
+        return bool(span) and all(word not in general and self.reading.is_nameless(word) for word in span)
 
     def read(self, category: Category, span: Span, given: Value | None = None) -> list[Value]:
         """The cheapest readings, which include the assumptions behind `given`."""

@@ -2,8 +2,8 @@
 
 import pytest
 
-JARS = """jackson-databind jackson-core jackson-annotations gson guava commons-lang3 slf4j-api spring3-core spring3-beans
-    spring3-transaction spring3-jdbc spring3-web"""
+JARS = """jackson-databind jackson-core jackson-annotations gson guava commons-lang3 slf4j-api spring3-core
+    spring3-beans spring3-transaction spring3-jdbc spring3-web"""
 IMPORTS = {
     "ObjectMapper": "com.fasterxml.jackson.databind",
     "JsonNode": "com.fasterxml.jackson.databind",
