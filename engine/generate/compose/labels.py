@@ -17,6 +17,9 @@ _LONGEST = 7
 _DEFINING = word_set(": = means")
 _COPULAS = word_set("is are -> as , be")
 _TESTING = word_set("if when iff once")
+# What stands before `: throw if ...` gives the reason.
+_FORBIDDING = {("can", "not"), ("do", "not"), ("must", "not")}
+_REFUSING = word_set("throw return")
 _NEUTRAL = word_set("""
     get compute calculate work out find set build make result value list map order total count number flag check return
     's considered counts
@@ -62,6 +65,8 @@ def unlabelled(reading: Reading, span: Span, aside: int) -> Iterator[Unlabelled]
         unknown = [token for token in label if reading.is_foreign(token)]
         if is_defined and is_about_many and 0 < len(unknown) <= 2:
             yield Unlabelled((*(token for token in label if token not in unknown), ",", *rest), ("label",), True)
+        if mark == ":" and label[:2] in _FORBIDDING and not _REFUSING.isdisjoint(rest) and "if" in rest:
+            yield Unlabelled(rest, ("label",), True)
         is_equation = mark == "=" and goal.kind != "none" and bool(said_in(label))
         if (assumed := cost_of(label, rest) or (("label",) if is_equation else None)) is None:
             continue

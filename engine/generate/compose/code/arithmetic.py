@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from decimal import Decimal
 
 from limner.engine.generate.compose.code.fitting import decimal, fit, number, plain
@@ -25,6 +26,7 @@ from limner.engine.java.types import STRING, Type
 
 _CLOCK_UNITS = ("milli", "second", "minute", "hour")
 _NAMED_UNITS = ("seconds", "minutes", "hours", "days", "nights", "weeks", "months", "years")
+_MILLIS = {"milli": 1, "second": 1000, "minute": 60_000, "hour": 3_600_000, "day": 86_400_000, "week": 604_800_000}
 _DAYS = {"week": 7, "day": 1}
 _METHODS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "remainder"}
 
@@ -183,3 +185,33 @@ def rounded(scene: Scene, value: Value, places: Value | None, mode: str) -> Valu
         return made(code, LONG, value, words=value.words)
     kind = unbox(scene.goal.type) if is_whole(scene.goal.type) else LONG
     return made(f"({kind}) {code}", kind, value, binding=UNARY, words=value.words)
+
+
+def unit_of(value: Value) -> str:
+    """The unit of time that a number's name gives it."""
+    named = (unit for unit in _MILLIS for word in value.words if word in (unit, f"{unit}s", f"{unit}seconds"))
+    return next(named, "") if is_number(value.type) and not value.unit else ""
+
+
+def in_other_unit(amount: Value, unit: str, wanted: str) -> Value | None:
+    """A number of one unit of time, as a number of another."""
+    if unit not in _MILLIS or wanted not in _MILLIS:
+        return None
+    larger, smaller = sorted((_MILLIS[unit], _MILLIS[wanted]), reverse=True)
+    factor, words = larger // smaller, (f"{wanted}s",)
+    if _MILLIS[unit] < _MILLIS[wanted]:
+        return made(f"{amount.within(PRODUCT)} / {factor}", amount.type, amount, binding=PRODUCT, words=words)
+    if amount.constant == 1:
+        return number(Decimal(factor)).after(amount)
+    return made(f"{amount.within(PRODUCT)} * {factor}", amount.type, amount, binding=PRODUCT, words=words)
+
+
+def in_unit_of(counter: Value, length: Value) -> Value:
+    """A length of time as the plain number that `counter` would hold for it; anything else as it is."""
+    if not (length.amount and is_number(counter.type)) or length.unit == "percent":
+        return length
+    amount, unit = length.amount.bare().after(length), unit_of(counter)
+    if any(word.startswith(length.unit[:3]) for word in counter.words):
+        return amount
+    is_finer = _MILLIS.get(unit, math.inf) < _MILLIS.get(length.unit, 0)
+    return (in_other_unit(amount, length.unit, unit) if is_finer else None) or length

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from limner.engine.generate.compose.code.arithmetic import aligned
+from limner.engine.generate.compose.code.arithmetic import aligned, in_unit_of
 from limner.engine.generate.compose.code.fitting import decimal, fit, plain
 from limner.engine.generate.compose.code.flows import as_flow, before_last, flow_in, stream_code
 from limner.engine.generate.compose.code.kinds import CHAR, DECIMAL, DURATION, MOMENTS, held_by, is_boolean, is_number
@@ -37,8 +37,7 @@ def compared(scene: Scene, left: Value, operator: str, right: Value) -> Value | 
         return left.call(f"equals(java.util.Optional.of({right.code}))", BOOLEAN, right)
     if left.type in MOMENTS and is_year(right):
         left = left.call("getYear()", INT) if left.type.simple_name not in ("Instant", "LocalTime") else left
-    if right.amount and is_number(left.type) and any(word.startswith(right.unit[:3]) for word in left.words):
-        right = right.amount.bare().after(right)
+    right = in_unit_of(left, right)
     if is_number(left.type) and is_number(right.type):
         return _numbers(left, operator, right)
     if pair := aligned(scene, left, right):

@@ -9,13 +9,12 @@ from limner.engine.english.identifiers import word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.arithmetic import shifted
 from limner.engine.generate.compose.code.comparisons import compared, holds, is_year
-from limner.engine.generate.compose.code.flows import as_flow, filtered, flow_in
+from limner.engine.generate.compose.code.flows import as_flow
 from limner.engine.generate.compose.code.kinds import (
     DURATION,
     ENTRY,
     MOMENTS,
     is_boolean,
-    is_jdk,
     is_number,
     is_whole,
 )
@@ -29,9 +28,8 @@ from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, P
 from limner.engine.generate.compose.queries.orders import adjective_of, direction, measures
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, both, negated, text
-from limner.engine.generate.hint.link import kinship, words_in
+from limner.engine.generate.hint.link import kinship
 from limner.engine.generate.hint.tokens import Span, number_in
-from limner.engine.java.generics import box
 from limner.engine.java.types import STRING
 
 
@@ -63,6 +61,7 @@ TRAILING = _table(
 )
 _CURRENCIES = word_set("dollars dollar euros euro pounds eur usd gbp bucks")
 _POSSESSING = word_set("know knows offer offers support supports accept accepts take takes")
+_MEASURING = word_set("run runs running last lasts lasting take takes taking took ran lasted")
 _GENERAL = ("greater", "more", "less", "fewer")
 _LONG_COMPARATIVES = any_of(f"{degree} {word}" for degree in ("more", "less") for word in thesaurus().adjectives)
 
@@ -76,6 +75,12 @@ def bounds(reader: Reader, subject: Value, limit: Value, *, is_time: bool = Fals
         yield from filter(None, [size_of(reader, subject) if is_sized else subject])
         return
     parts = [part for part in parts_of(reader, subject) if "id" not in part.words]
+    counted = [
+        part for part in parts if reader.reach.element(part.type) and affinity(limit.words, part.words) is not None
+    ]
+    if counted and is_whole(limit.type) and not limit.reduction:
+        # `has MAX_SEATS or more`
+        yield from filter(None, (size_of(reader, part.assuming("slightly unusual")) for part in counted))
     if is_time and is_year(limit):
         parts = [part for part in parts if part.type in MOMENTS or "year" in part.words]
     elif isinstance(limit.constant, Decimal) and is_whole(limit.type) and limit.constant < 120:
@@ -238,85 +243,6 @@ def equal_to(reader: Reader, subject: Value, words: Span) -> Readings:
             yield found and found.assuming("slightly unusual", *("unusual",) * (other.constant is None))
 
 
-@rule(
-    "test",
-    "[belong~|owned|assigned|linked|attached|related] by|of|for|from|in|at|to|with|on|under"
-    " [which=another|different|other|same|some_other] <other:value>",
-)
-@rule("test", "has|have|having|match~ [which=another|different|same] <other:value>", "<other:value> 's")
-def related(reader: Reader, subject: Value, other: Value, which: str = "") -> Readings:
-    """A thing is `by`, `for` or `in` another if one of its properties is that other."""
-    if not reader.reach.is_entity(subject.type) or other.flow or subject.uses & other.uses:
-        return
-    near = parts_of(reader, subject)
-    far = [
-        inner.assuming("hop") for part in near if reader.reach.is_entity(part.type) for inner in parts_of(reader, part)
-    ]
-    found = [test for part in (*near, *far) if (test := _relation(reader, part, other, near))]
-    yield from (negated(test) if which not in ("", "same") else test for test in found)
-
-
-def _relation(reader: Reader, part: Value, other: Value, siblings: list[Value]) -> Value | None:
-    if reader.reach.is_entity(other.type) and is_jdk(part.type) and not reader.reach.element(part.type):
-        kind = words_in(other.type.simple_name)[-1:]
-        keys = [key for key in parts_of(reader, other) if part.words == (*kind, *key.words)]
-        return compared(reader, part, "==", keys[0]) if keys else None
-    if reader.reach.element(part.type) and reader.reach.element(other.type):
-        return None
-    if reader.reach.element(part.type):
-        found = holds(reader, part, other)
-    elif reader.reach.element(other.type):
-        found = holds(reader, other, part)
-    else:
-        found = compared(reader, part, "==", other)
-    owner = part.topic.words[-1:] if part.topic else ()
-    assumed = () if other.words == (*owner, *part.words) else affinity(other.words, part.words)
-    if found is None or assumed is not None:
-        return found and found.assuming(*assumed or (), "filler")
-    kind_ = reader.reach.element(part.type) or part.type
-    is_alone = sum(box(each.type) == box(part.type) for each in siblings) <= 1
-    is_telling = not is_jdk(kind_) or (is_alone and (kind_ in MOMENTS or is_year(other)))
-    return found.assuming(
-        "slightly unusual" if is_telling and is_alone else "property" if is_telling else "guessed property"
-    )
-
-
-@rule("test", "[called|named|titled] <words>")
-def is_called(reader: Reader, subject: Value, words: Span) -> Readings:
-    if len(words) == 1 and words[0].startswith('"') and reader.reach.is_entity(subject.type):
-        name = text(words[0])
-        texts = [part for part in parts_of(reader, subject) if part.type == STRING]
-        own = [part for part in texts if len(texts) == 1 or part.words in (("name",), ("title",))]
-        yield from (compared(reader, part.assuming("property"), "==", name) for part in own)
-
-
-@rule("test", "match~|equal~|same_as <other:value> 's", "match~|equal~|same_as that_of|one_on|one_of <other:value>")
-def same_as_theirs(reader: Reader, subject: Value, other: Value) -> Readings:
-    yield from (compared(reader, subject, "==", theirs) for theirs in reader.members(subject.words, other)[:1])
-
-
-@rule("test", "that|this <words>")
-def at_that(reader: Reader, subject: Value, words: Span) -> Readings:
-    """`that day`, without its preposition."""
-    for other in reader.variables if len(words) == 1 and reader.elements else ():
-        if other.code == words[0] and (other.type in MOMENTS or other.type.simple_name in ("DayOfWeek", "Month")):
-            yield from related(reader, subject, other)
-
-
-@rule("value", "<other:value> 's <items>")
-def of_another(reader: Reader, other: Value, items: Span) -> Readings:
-    """`Monday's lessons`."""
-    for flow in reader.flows(items) if other.constant is not None or other.type in MOMENTS else ():
-        item = flow_in(flow).item
-        yield from (test and filtered(flow, test) for test in related(reader.about(item), item, other))
-
-
-@rule("test", "same <words> as <other:value>", "has|have|with|in|from|by|on same <words> as <other:value>")
-def same_as(reader: Reader, subject: Value, words: Span, other: Value) -> Readings:
-    for own, theirs in zip(reader.members(words, subject)[:1], reader.members(words, other)[:1]):
-        yield compared(reader, own, "==", theirs)
-
-
 @rule("test", "[with|has|have|having|whose|of|in|at|on|from|for] <words>")
 def of_a_property(reader: Reader, subject: Value, words: Span) -> Readings:
     """The property may stand before its test, after it, or after the number in it."""
@@ -368,7 +294,9 @@ def after_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
         # `speaks the language`
         owned_ = (test for test in reader.tests(("has", *rest), subject) if ".contains(" in test.code)
         yield from (test.assuming("linking verb") for test in owned_)
-    if is_light and rest and (rest[0] in PREPOSITIONS or any(rest[0] == key.split()[0] for key in ANY | _TIMES)):
+    is_measured = verb in _MEASURING and "than" in rest[1:3]
+    is_led = rest and (rest[0] in PREPOSITIONS or any(rest[0] == key.split()[0] for key in ANY | _TIMES))
+    if is_measured or (is_light and is_led):
         yield from (test.assuming("linking verb") for test in reader.tests(rest, subject))
     for end in (1, 2) if len(words) > 2 and words[0] in LINKING_VERBS else ():
         yield from (

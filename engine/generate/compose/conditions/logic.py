@@ -36,6 +36,13 @@ def _conjoined(left: Value, right: Value) -> Value | None:
     return found.assuming("slightly unusual") if OR in (left.binding, right.binding) and not is_choice else found
 
 
+def _alternatives(reader: Reader, left: Value, right: Value) -> Value:
+    """In `a new or paid order that is late`, the end is about both."""
+    is_lopsided = right.binding == AND and left.binding != AND and {"and", "but"}.isdisjoint(reader.reading.tokens.span)
+    topic = right.topic if right.topic and right.topic.code in left.uses else None
+    return either(left, right)._replace(topic=topic).assuming(*("unusual",) * is_lopsided)
+
+
 @rule("condition", f"[both] <left:condition> {_AND} <right:condition>")
 def both_hold(reader: Reader, left: Value, right: Value) -> Readings:
     yield (found := _conjoined(left, right)) and found.assuming("slightly unusual")
@@ -43,7 +50,7 @@ def both_hold(reader: Reader, left: Value, right: Value) -> Readings:
 
 @rule("condition", "[either] <left:condition> or|,_or|or_if|or_when <right:condition>")
 def either_holds(reader: Reader, left: Value, right: Value) -> Readings:
-    yield either(left, right).assuming("slightly unusual") if left.code != right.code else None
+    yield _alternatives(reader, left, right).assuming("slightly unusual") if left.code != right.code else None
 
 
 @rule("test", f"[both] <left:test> {_AND} <right:test>")
@@ -54,7 +61,7 @@ def passes_both(reader: Reader, subject: Value, left: Value, right: Value) -> Re
 @rule("test", "[either] <left:test> or|,_or|/ <right:test>", "none=neither <left:test> nor|or <right:test>")
 def passes_either(reader: Reader, subject: Value, left: Value, right: Value, none: str = "") -> Readings:
     if left.code != right.code:
-        yield negated(either(left, right)) if none else either(left, right)
+        yield negated(either(left, right)) if none else _alternatives(reader, left, right)
 
 
 @rule("test", "<left:test> , <right:test>")
@@ -184,7 +191,21 @@ def is_unable(reader: Reader, subject: Value, words: Span) -> Readings:
 def as_a_thing(reader: Reader, words: Span, subject: Value) -> Readings:
     """`an inactive member`, `negative amounts`."""
     if len(words) <= 3 and subject.constant is None and not subject.flow and words[-1] not in ("is", "not"):
-        yield from (test.assuming("slightly unusual") for test in reader.tests(words, subject))
+        tests = reader.tests(words, subject)
+        yield from (test._replace(topic=subject.bare()).assuming("slightly unusual") for test in tests)
+
+
+@rule("condition", "<thing:condition> rest=that|who|which|whose|with|without <words>")
+def with_more_about_it(reader: Reader, thing: Value, rest: str, words: Span) -> Readings:
+    """`is it a new order that is not paid`."""
+    for test in reader.tests((rest, *words), thing.topic.bare()) if thing.topic and not reader.elements else ():
+        yield both(thing, test).assuming("unusual")
+
+
+@rule("condition", "true|always_true [,] unless|except_if|except_when <words>")
+def true_unless(reader: Reader, words: Span) -> Readings:
+    if reader.reading.tokens.span[-len(words) :] == words:
+        yield from map(negated, reader.conditions(words))
 
 
 @rule(

@@ -24,6 +24,7 @@ from limner.engine.generate.compose.code.kinds import (
     MOMENTS,
     held_by,
     is_boolean,
+    is_jdk,
     is_number,
     is_path_text,
     is_whole,
@@ -72,6 +73,8 @@ def states(reader: Reader, subject: Value, words: Span) -> Iterator[tuple[Value,
             contrary = () if is_so else ("opposite",)
             is_flag = is_boolean(holder.type) and holder is not subject
             if is_flag and (assumed := reader.reading.linker.link(name, holder.words)) is not None:
+                if "part of a name" in assumed and is_jdk(subject.type):
+                    continue  # a year is not a leap year
                 yield holder.assuming(*assumed, *hop, *contrary), Value(str(is_so).lower(), BOOLEAN)
             for constant in reader.reach.constants_of(holder.type):
                 if (assumed := by_spelling(name, constant.words)) is not None:
@@ -226,6 +229,8 @@ def having(reader: Reader, subject: Value, words: Span, none: str = "", amount: 
         lacking = is_empty(reader, part) if part.flow else is_lacking(reader, part)
         if any(said_in(words[-1:]) == value.words and value.type == part.type for value in reader.reach.variables):
             part = part.assuming("far-fetched")
+        if amount and not reader.reach.is_entity(subject.type):
+            continue
         if none == "out of" and not is_number(part.type):
             continue
         if lacking and (is_number(part.type) or not amount) and not (reader.reach.is_enum(part.type) and part.assumed):

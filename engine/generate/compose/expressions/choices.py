@@ -96,6 +96,7 @@ def by_default(reader: Reader, subject: Value, other: Value, absent: Span = ()) 
         and other.type != NULL
         and "empty" not in absent
         and subject.code != other.code
+        and not (subject.code.isidentifier() and subject.code in other.uses)
         and not subject.code.startswith("new ")
         and not re.search(r"\.(valueOf|parse\w*)\(", subject.code)
     ):

@@ -33,6 +33,12 @@ def copied(reader: Reader, original: Value, changes: Span, asked: str = "") -> R
         yield from (value.assuming(*("unusual",) * (not is_asked)) for value in with_changes(reader, original, changes))
 
 
+@rule("value", "[make|create] copy|clone|new_copy [,] with|but <changes>")
+def copy_of_the_unsaid(reader: Reader, changes: Span) -> Readings:
+    for original in reader.subjects:
+        yield from copied(reader, original, changes, "copy")
+
+
 @rule("value", "<state> copy|version|clone of <original:value>")
 def described_copy(reader: Reader, state: Span, original: Value) -> Readings:
     yield from copied(reader, original, state, "copy")

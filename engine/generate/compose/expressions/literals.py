@@ -145,9 +145,16 @@ def template(reader: Reader, quoted: Span) -> Readings:
         return
     content = unescape(quoted[0][1:-1])
     marked = list(_HOLE.finditer(content))
+    found = _marked(reader, marked) if marked else _unmarked(reader, content)
+    if marked and all(hole[2] for hole in marked):
+        # In "name <email>" the brackets are text, since the word outside them is a hole too.
+        bare = _unmarked(reader, content)
+        codes = {value.code for _, _, value in bare if value}
+        is_all_holes = len(codes) == len(_WORD.findall(content)) > len(marked)
+        found = bare if is_all_holes and not re.search(r"[:=]", content) else found
     pieces: list[Value] = []
     done, holes = 0, 0
-    for start, end, value in _marked(reader, marked) if marked else _unmarked(reader, content):
+    for start, end, value in found:
         if value is None:
             return
         pieces += [text(string_literal(content[done:start])), value]
@@ -159,6 +166,13 @@ def template(reader: Reader, quoted: Span) -> Readings:
     whole = made(" + ".join([*head, *(piece.within(PRODUCT) for piece in pieces)]), STRING, *pieces, binding=SUM)
     # Several holes, or marked ones, are no accident, so this beats the text as it stands.
     yield whole.bare()._replace(cost=-0.6) if marked or holes > 1 else whole.assuming("far-fetched")
+
+
+@rule("value", "<noun> [,|:] [like|as|saying|reading|of_form|in_form|in_format] <quoted>")
+def named_template(reader: Reader, noun: Span, quoted: Span) -> Readings:
+    """`a greeting like "Hello <name>"`."""
+    if len(noun) <= 2 and reader.are_foreign(noun) and reader.goal.type == STRING and not noun[-1].endswith("ed"):
+        yield from (value.assuming("label") for value in template(reader, quoted) if value and value.cost < 0)
 
 
 def _filling(reader: Reader, words: str) -> Value | None:
@@ -192,3 +206,10 @@ def _unmarked(reader: Reader, content: str) -> list[tuple[int, int, Value | None
 def into_template(reader: Reader, subject: Value, quoted: Span) -> Readings:
     if reader.reach.is_entity(subject.type) and quoted[0].startswith('"'):
         yield from (value for value in template(reader.on(subject), quoted) if value and value.cost < 0)
+
+
+@rule("value", "one|1 line per|for_each <items> [,|:] [as|like|formatted_as|in_form|in_format] <quoted>")
+def line_for_each(reader: Reader, items: Span, quoted: Span) -> Readings:
+    for flow in reader.flows((*items[:-1], f"{items[-1]}s")):
+        for lines in reader.steps(("as", *quoted), flow) if quoted[0].startswith('"') else ():
+            yield from reader.steps(("one", "per", "line"), lines) if reader.goal.type == STRING else [lines]

@@ -135,6 +135,14 @@ def asked_for(reader: Reader, value: Value, each: str = "") -> Readings:
         yield value.assuming("filler")
 
 
+@rule("value", "full|normal|regular|plain|original|usual|standard <value:value>")
+def as_it_is(reader: Reader, value: Value) -> Readings:
+    """`..., otherwise the full price`."""
+    is_contrasted = not {"otherwise", "else", "unless"}.isdisjoint(reader.reading.tokens.span)
+    if is_contrasted and is_number(value.type) and value.uses and not value.reduction:
+        yield value.assuming("label")
+
+
 @rule("value", "<value:value> one")
 def that_one(reader: Reader, value: Value) -> Readings:
     if value.code.isidentifier() and reader.reach.is_entity(value.type):
@@ -209,6 +217,10 @@ def _own(reader: Reader, owner: Value, words: Span) -> Iterator[Value]:
         yield from found
 
 
+def _is_text(reader: Reader, value: Value) -> bool:
+    return STRING in (value.type, reader.reach.element(value.type))
+
+
 def _named_parts(reader: Reader, owner: Value, words: Span) -> Iterator[Value]:
     said = said_in(words)
     for place, part in enumerate(parts_of(reader, owner)):
@@ -217,7 +229,7 @@ def _named_parts(reader: Reader, owner: Value, words: Span) -> Iterator[Value]:
             assumed = ()
         elif assumed is None and not is_jdk(kind := reader.reach.element(part.type) or part.type):
             assumed = by_type if (by_type := names_type(reader, words, kind)) is None else (*by_type, "by its type")
-        if assumed is None and len(words) > 1 and singular(words[-1]) == "name" and part.type == STRING:
+        if assumed is None and len(words) > 1 and singular(words[-1]) == "name" and _is_text(reader, part):
             assumed = (*short, "added word") if (short := reader.link(words[:-1], part.words)) is not None else None
         if assumed is None and words[-1] in _PEOPLE and reader.are_foreign(words):
             assumed = ("synonym",) if not is_jdk(reader.reach.element(part.type) or STRING) else None

@@ -6,14 +6,26 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from limner.engine.generate.compose.code.arithmetic import elapsed, period, shifted
-from limner.engine.generate.compose.code.fitting import fit, number
-from limner.engine.generate.compose.code.kinds import DATE, DATE_TIME, DURATION, INSTANT, LONG, MOMENTS, TIME, ZONED
+from limner.engine.generate.compose.code.arithmetic import elapsed, in_other_unit, period, shifted, unit_of
+from limner.engine.generate.compose.code.fitting import fit, number, plain
+from limner.engine.generate.compose.code.kinds import (
+    DATE,
+    DATE_TIME,
+    DOUBLE,
+    DURATION,
+    INSTANT,
+    LONG,
+    MOMENTS,
+    TIME,
+    ZONED,
+    is_whole,
+)
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import SUM, Value, made
+from limner.engine.generate.compose.values import SUM, UNARY, Value, made
 from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.generics import unbox
 
 UNITS = {
     form: unit for unit in ("second", "minute", "hour", "day", "week", "month", "year") for form in (unit, f"{unit}s")
@@ -160,6 +172,11 @@ def in_units(reader: Reader, subject: Value, unit: str) -> Readings:
         yield subject.call(f"to{UNITS[unit].title()}s()", LONG, words=(f"{UNITS[unit]}s",))
     elif f"{UNITS[unit]}s" in subject.words:
         yield subject
+    elif own := unit_of(subject) or (subject.reduction and unit_of(subject.reduction.flow.item)):
+        amount = plain(reader, subject)
+        is_exact = unbox(reader.goal.type) == DOUBLE and is_whole(amount.type)
+        exact = made(f"(double) {amount.within(UNARY)}", DOUBLE, amount, binding=UNARY) if is_exact else amount
+        yield in_other_unit(exact, own, UNITS[unit])
 
 
 @rule(

@@ -8,9 +8,11 @@ from decimal import Decimal
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code import reductions
 from limner.engine.generate.compose.code.arithmetic import calculated
+from limner.engine.generate.compose.code.fitting import plain
 from limner.engine.generate.compose.code.flows import (
     as_flow,
     condition_of,
+    filtered,
     flow_in,
     mapped,
     stream_code,
@@ -19,8 +21,9 @@ from limner.engine.generate.compose.code.kinds import DOUBLE, is_number, is_whol
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.queries.filters import on_flows
+from limner.engine.generate.compose.queries.orders import EXTREME, adjective_of
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import PRODUCT, Value, made, text
+from limner.engine.generate.compose.values import PRODUCT, Value, made, statement, text, variable
 from limner.engine.generate.hint.tokens import Span, is_word
 
 _COUNT = (
@@ -172,12 +175,42 @@ def at_a_rate(reader: Reader, rate: Value, unit: Span, noun: Span = ()) -> Readi
         for count in reader.values((*unit[:-1], f"{unit[-1]}s")) if len(unit) <= 2 and is_word(unit[-1]) else ():
             units = reductions.size_of(reader, count) or count
             is_rate = rate.constant is not None or rate.code.isupper() or not _RATES.isdisjoint(rate.words)
+            # A contract's fee is for all of its days, but its rate is for one.
+            is_rate = is_rate and not (rate.uses and rate.uses == units.uses and rate.words[-1:] == ("fee",))
             if is_whole(units.type):
                 yield calculated(reader, rate.assuming("unusual"), "*" if is_rate else "/", units)
 
 
-@rule("value", "<noun> of <amount:value>")
+@rule("value", "<noun> of <amount:value>", "<amount:value> <noun>")
 def called_so(reader: Reader, noun: Span, amount: Value) -> Readings:
     """`a fee of 2.50`."""
-    if isinstance(amount.constant, Decimal) and len(noun) <= 2 and noun[-1] in _SUMS and not reader.values(noun):
-        yield amount.assuming("label")
+    is_label = noun[-1] in _SUMS and (len(noun) == 1 or (len(noun) == 2 and reader.are_foreign(noun[:1])))
+    if isinstance(amount.constant, Decimal) and not amount.unit and is_label:
+        is_a_name = any("synonym" not in value.assumed for value in reader.values(noun))
+        yield None if is_a_name else amount.assuming("label")
+
+
+@rule("value", f"difference|gap|spread|range between|of one={EXTREME} and other={EXTREME} <words>")
+def between_extremes(reader: Reader, one: str, other: str, words: Span) -> Readings:
+    low, high = sorted((one, other), key=lambda degree: adjective_of(degree).sign)
+    for top, bottom in zip(*(reader.values((*degree.split(), *words))[:1] for degree in (high, low))):
+        if adjective_of(low).sign < adjective_of(high).sign:
+            yield calculated(reader, plain(reader, top), "-", plain(reader, bottom.bare()))
+
+
+@rule("step", "[that|which|who] [is|are|have|has|with] <words> average|mean [one]")
+@rule("step", "[that|which|who] [is|are|have|has|with] how=above|below average <key>")
+@on_flows
+def against_the_average(reader: Reader, flow: Value, words: Span = (), how: str = "", key: Span = ()) -> Readings:
+    """The test is read against a number, and the average is then of whatever was compared with that."""
+    if not how and words[-1] not in ("than", "above", "below", "over", "under"):
+        return
+    item, name = flow_in(flow).item, reader.unused_name("average", "mean")
+    inner = reader.following(statement("", declares=(variable(name, DOUBLE, (name,)),))).about(item)
+    keys = [part for part in parts_of(reader, item) if is_number(part.type)] if not is_number(item.type) else [item]
+    for test in inner.tests((*(words or (*key, how)), name), item):
+        for part in (part for part in keys if test.code.startswith(f"{part.code} ")):
+            values = flow.bare() if part is item else mapped(reader, flow.bare(), part)
+            mean, found = values and reductions.average(reader, values), filtered(flow, test)
+            if mean and found and mean.type.simple_name == "OptionalDouble":
+                yield found._replace(setup=(*found.setup, f"double {name} = {mean.code}.orElse(0);"))

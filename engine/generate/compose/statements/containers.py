@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from limner.engine.generate.compose.code.comparisons import holds
 from limner.engine.generate.compose.code.fitting import as_text, fit, plain
 from limner.engine.generate.compose.code.flows import as_flow, condition_of, filtered, flow_in, function, in_place
-from limner.engine.generate.compose.code.kinds import ENTRY, held_by
+from limner.engine.generate.compose.code.kinds import ENTRY, held_by, is_jdk
 from limner.engine.generate.compose.expressions.arguments import affinity
 from limner.engine.generate.compose.expressions.lookups import entry_of
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.queries.filters import tests_of_each
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import PRIMARY, Value, negated, statement
+from limner.engine.generate.compose.text.adding import concatenated
+from limner.engine.generate.compose.values import PRIMARY, Value, block, negated, statement, text
 from limner.engine.generate.hint.link import kinship
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import STRING
@@ -35,6 +37,8 @@ _IF_NEW = (
     "|unless_it_is_already_there|if_new|unless_it_is_there_already|do_not_overwrite|do_not_overwrite_existing_entry"
     "|do_not_overwrite_existing|without_overwriting|if_not_already_present|unless_already_present|if_it_is_new"
     "|if_they_are_not_already_there|unless_it_is_there|no_duplicates|without_duplicates|keep_existing|keeping_existing"
+    "|unless_already_listed|unless_it_is_already_listed|unless_they_are_already_listed|unless_they_are_already_there"
+    "|if_not_already_listed|if_not_listed_yet|unless_it_is_already_in_there|if_it_is_not_already_in_there"
 )
 
 
@@ -95,7 +99,9 @@ def added(reader: Reader, value: Value, target: Value, *, at_front: bool = False
 @rule("action", "add|adds|append|appends|enqueue|push|collect <value:value>", "front=prepend <value:value> to <target>")
 def add(reader: Reader, value: Value, target: Span = (), front: str = "") -> Readings:
     for container in containers(reader, target):
-        yield added(reader, value, container, at_front=bool(front))
+        is_guess = "property" in container.assumed and is_jdk(value.type) and not value.flow
+        is_guess = is_guess and affinity(value.words, container.words) is None
+        yield added(reader, value.assuming(*("guessed property",) * is_guess), container, at_front=bool(front))
         if (
             (pair := reader.reach.mapping(container.type))
             and reader.reach.is_entity(value.type)
@@ -111,9 +117,13 @@ def add(reader: Reader, value: Value, target: Span = (), front: str = "") -> Rea
                     )
 
 
-@rule("action", f"{_ADD} <value> to|into|in <target> [,] [but] [only] {_IF_NEW}")
-def add_if_new(reader: Reader, value: Span, target: Span) -> Readings:
-    yield from reader.actions(("add", *value, "to", *target, "if", *value, "not", "in", *target))
+@rule("action", f"{_ADD} <value:value> to|into|in <target> [,] [but] [only] {_IF_NEW}")
+@rule("action", f"add|append <value:value> [,] [but] [only] {_IF_NEW}")
+def add_if_new(reader: Reader, value: Value, target: Span = ()) -> Readings:
+    for container in containers(reader, target):
+        is_there = None if reader.reach.element(value.type) else holds(reader, container.bare(), value.bare())
+        if is_there and not container.entry and (adding := added(reader, value, container)):
+            yield statement(block(f"if ({negated(is_there).code})", adding.code), adding, topic=adding.topic)
 
 
 @rule(
@@ -257,3 +267,10 @@ def show(reader: Reader, value: Value, stream: str) -> Readings:
     if not ((is_each and reader.reach.element(value.type)) or (value.flow and value.flow.stages)):
         value = plain(reader, value)
         yield statement(f"System.{'err' if 'err' in stream else 'out'}.println({value.code});", value)
+
+
+@rule("action", "print|prints|output|display [out] <one:value> and|, <other:value>")
+def show_both(reader: Reader, one: Value, other: Value) -> Readings:
+    if not any(reader.reach.element(value.type) for value in (one, other)) and one.code != other.code:
+        line = concatenated(plain(reader, one), text('" "'), plain(reader, other))
+        yield statement(f"System.out.println({line.code});", line).assuming("default")

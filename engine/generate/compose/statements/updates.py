@@ -7,28 +7,23 @@ from decimal import Decimal
 from itertools import groupby
 
 from limner.engine.english.identifiers import FUNCTION_WORDS
-from limner.engine.generate.compose.code.arithmetic import calculated
 from limner.engine.generate.compose.code.fitting import fit, number
-from limner.engine.generate.compose.code.kinds import DECIMAL, MOMENTS, held_by, is_boolean, is_jdk, is_number
-from limner.engine.generate.compose.conditions.comparisons import limits
+from limner.engine.generate.compose.code.kinds import held_by, is_boolean, is_jdk, is_number
 from limner.engine.generate.compose.conditions.states import states
-from limner.engine.generate.compose.expressions.arguments import Argument, Slot, affinity, arguments_in, unsaid
+from limner.engine.generate.compose.expressions.arguments import Argument, Slot, affinity, unsaid
 from limner.engine.generate.compose.expressions.copies import copy_of
-from limner.engine.generate.compose.expressions.lookups import entry_of
 from limner.engine.generate.compose.expressions.names import parts_of
-from limner.engine.generate.compose.expressions.numbers import LOWER, RAISE, as_rate
+from limner.engine.generate.compose.expressions.numbers import LOWER, RAISE
 from limner.engine.generate.compose.patterns import Readings, openers, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.statements.calls import calls
 from limner.engine.generate.compose.statements.containers import added
+from limner.engine.generate.compose.statements.sequences import then
 from limner.engine.generate.compose.values import PRIMARY, Value, negated, statement
-from limner.engine.generate.hint.link import is_plural, kinship, said_in, words_in
-from limner.engine.generate.hint.tokens import Span, number_in
-from limner.engine.java.generics import box, unbox
-from limner.engine.java.types import BOOLEAN, NULL, STRING, VOID
+from limner.engine.generate.hint.link import kinship, said_in, words_in
+from limner.engine.generate.hint.tokens import Span
+from limner.engine.java.types import BOOLEAN, NULL, VOID
 
 _SET = "set|sets|change|changes|update|updates|assign|switch|move|reset|initialize|initialise|init|make|put"
-_ONE = number(Decimal(1))
 
 
 def stored(reader: Reader, target: Value, value: Value) -> Value | None:
@@ -88,7 +83,7 @@ def targets(reader: Reader, words: Span) -> list[Value]:
     "action",
     f"{_SET} <target> to|=|as <value:value>",
     "<target> =|becomes <value:value>",
-    "assign|store|save|put|keep|remember|record <value:value> to|in|into|as <target>",
+    "assign|store|save|put|keep|remember|record <value:value> to|in|into|as|on <target>",
 )
 def assign(reader: Reader, target: Span, value: Value) -> Readings:
     for place in reader.values(target):
@@ -114,16 +109,6 @@ def assign_unsaid(reader: Reader, target: Span, more: Span = ()) -> Readings:
                 if not more
                 else (statement(f"{found.code}\n{rest.code}", found, rest, topic=found.topic) for rest in rests)
             )
-
-
-@rule("action", "<done:action> <words>")
-def and_bounded(reader: Reader, done: Value, words: Span) -> Readings:
-    """`take 5 off the stock, but never below zero`."""
-    if done.change and (words[0] in (",", "but", "and", ";") or words[0] in openers("step")):
-        target, value = (each.bare() for each in done.change)
-        for bounded in reader.steps(words[:-2] if words[-2:] == ("in", "total") else words, value):
-            if value.code in bounded.code and (found := stored(reader, target, bounded)):
-                yield found._replace(assumed=bounded.assumed, cost=bounded.cost).after(done)
 
 
 @rule(
@@ -154,44 +139,6 @@ def copied_over(reader: Reader, words: Span, source: Value, target: Value) -> Re
         yield statement("\n".join(line.code for line in done), source, target, *done)
 
 
-@rule(
-    "action",
-    "[count|record|add] <amount:value> way=more|extra|fewer|less <target>",
-    "[count|record|add] way=another <target>",
-)
-def one_more(reader: Reader, way: str, target: Span, amount: Value = _ONE) -> Readings:
-    for place in reader.values(target):
-        if is_number(place.type) and is_number(amount.type):
-            yield adjusted(reader, place, "-" if way in ("fewer", "less") else "+", amount)
-
-
-@rule("action", "<owner:value> gets|get <words>", "give|make <owner:value> <words>")
-def given(reader: Reader, owner: Value, words: Span) -> Readings:
-    if not reader.reach.is_entity(owner.type):
-        return
-    inner = reader.following(statement("", topic=owner.bare()))
-    yield from (found.after(owner) for found in inner.actions(words) if found.change and "added" in words)
-    for verb in ("give", "add", "apply"):
-        yield from (
-            statement(f"{value.code};", value).assuming("changes")
-            for _, value in calls(inner, (verb, *words), [owner], is_bound=True)
-        )
-    parts = parts_of(reader, owner)
-    for argument, *more in arguments_in(reader, words, [part.words for part in parts], 1):
-        for part in parts if argument.label and not more else ():
-            if (assumed := reader.link(argument.label, part.words)) is not None:
-                is_gain = is_number(part.type) and is_plural(words[-1]) and words[-1] == argument.label[-1]
-                yield (
-                    adjusted(reader, part.assuming(*assumed), "+", argument.value)
-                    if is_gain
-                    else stored(reader, part.assuming(*assumed), argument.value)
-                )
-    for at in range(1, len(words) - 2) if number_in(words[0]) is not None else ():
-        # `50 points per night`
-        for amount in reader.values((words[0], *words[at + 1 :])) if words[at + 1] in ("per", "for") else ():
-            yield from (adjusted(reader, part, "+", amount) for part in reader.members(words[1 : at + 1], owner))
-
-
 def _into_state(reader: Reader, subject: Value, words: Span, *, is_denied: bool = False) -> Iterator[Value | None]:
     for holder, value in states(reader, subject, words):
         if value.type == BOOLEAN:
@@ -212,7 +159,7 @@ def by_its_verb(reader: Reader, words: Span) -> Readings:
     verb = words[0].removeprefix("re") if words[0].startswith(("reactivat", "reopen", "reenabl")) else words[0]
     if (
         verb in FUNCTION_WORDS
-        or (verb.endswith(("ed", "ing", "ive", "able")) and verb not in ("enable", "disable"))
+        or (verb.endswith(("ed", "ing", "tive", "sive", "able")) and verb not in ("enable", "disable"))
         or (verb == "return" and len(words) == 1)
     ):
         return
@@ -256,70 +203,6 @@ def reset(reader: Reader, verb: str, target: Span) -> Readings:
             )
 
 
-def adjusted(reader: Reader, place: Value, operator: str, amount: Value) -> Value | None:
-    if place.entry and is_number(place.type) and not amount.unit:
-        (table, key), step = place.entry, fit(reader, amount, unbox(place.type))
-        if step is None:
-            return None
-        if place.type == DECIMAL:
-            arguments = f"{step.code if operator == '+' else step.call('negate()', DECIMAL).code}, {DECIMAL}::add"
-        else:
-            arguments = f"{'-' * (operator == '-')}{step.within(0)}, {box(place.type).simple_name}::sum"
-        return statement(f"{table.code}.merge({key.code}, {arguments});", place, step).assuming("changes")
-    if place.type.name.startswith("java.util.concurrent.atomic.Atomic"):
-        return statement(f"{place.code}.addAndGet({'-' * (operator == '-')}{amount.within(0)});", place, amount)
-    if place.type == STRING and operator == "-":
-        return None
-    value = calculated(reader, place.bare(), operator, as_rate(amount))
-    return value and stored(reader, place, value)
-
-
-@rule(
-    "action",
-    f"up={RAISE} <target> [by] <amount?>",
-    f"{LOWER} <target> [by] <amount?>",
-    "<target> up=+= <amount>",
-    "<target> -= <amount>",
-    "up=push|move|put|shift <target> back|out|later by <amount>",
-    "<amount> up=added to <target>",
-)
-@rule(
-    "action",
-    "add|adds|credit|put|award|give|grant <amount> up=to|onto <target>",
-    "subtract|subtracts|deduct|deducts|take|remove|knock <amount> from|off|out_of <target>",
-)
-def adjust(reader: Reader, target: Span, amount: Span, up: str = "") -> Readings:
-    for place in reader.values(target):
-        for step in limits(reader, amount, place) if amount else [_ONE]:
-            if reader.reach.is_entity(place.type):
-                parts = [
-                    part
-                    for part in parts_of(reader, place)
-                    if part.store and (part.type in MOMENTS) == bool(step.amount and step.unit != "percent")
-                ]
-                parts = [part for part in parts if is_number(part.type) or part.type in MOMENTS]
-                verbs = ("deposit", "credit") if up else ("withdraw", "deduct")
-                own = [value for verb in verbs for _, value in calls(reader, (verb, *amount), [place], is_bound=True)]
-                yield from (statement(f"{value.code};", value).assuming("changes", "default") for value in own[:1])
-                for part in parts if amount else ():
-                    is_sure = (len(parts) == 1 and not own) or affinity(step.words, part.words) is not None
-                    yield adjusted(
-                        reader, part.assuming("property" if is_sure else "guessed property"), "+" if up else "-", step
-                    )
-            elif not place.flow and (amount or is_number(place.type) or "Atomic" in place.type.name):
-                yield adjusted(reader, place, "+" if up else "-", step)
-
-
-@rule(
-    "action",
-    "add|adds <amount:value> to <table:value> under|for|at <key:value>",
-    "count <key:value> in|into <table:value>",
-)
-def adjust_entry(reader: Reader, table: Value, key: Value, amount: Value = _ONE) -> Readings:
-    if (entry := entry_of(reader, table, key)) and is_number(entry.type):
-        yield adjusted(reader, entry, "+", amount)
-
-
 @rule("action", "<words>")
 def changed_where_it_is(reader: Reader, words: Span) -> Readings:
     """`trim the name`, where the name is a property: its new value takes the old one's place."""
@@ -335,13 +218,6 @@ def changed_where_it_is(reader: Reader, words: Span) -> Readings:
                         yield (found := stored(reader, place, value)) and found.assuming("slightly unusual")
 
 
-@rule("action", "move|bump|push|advance|put <owner:value> way=up|down [by] <amount:value> <words>")
-def moved_by(reader: Reader, owner: Value, way: str, amount: Value, words: Span) -> Readings:
-    """`move the player up one level`."""
-    for part in reader.members(words, owner):
-        yield adjusted(reader, part, "+" if way == "up" else "-", amount)
-
-
 @rule("action", "swap <one> and|with <other>")
 def swap(reader: Reader, one: Span, other: Span) -> Readings:
     for left in targets(reader, one):
@@ -350,3 +226,12 @@ def swap(reader: Reader, one: Span, other: Span) -> Readings:
             moves = stored(reader, left, right), stored(reader, right.bare(), spare.bare())
             if moves[0] and moves[1] and left.type == right.type:
                 yield statement(f"{left.type} {spare.code} = {left.code};\n{moves[0].code}\n{moves[1].code}", moves[0])
+
+
+@rule("action", f"verb={_SET} <one> to <value> and|,|,_and <other> to <rest>")
+def each_assigned(reader: Reader, verb: str, one: Span, value: Span, other: Span, rest: Span) -> Readings:
+    """`set the status to sent and the date to today`."""
+    if other[0] not in openers("action") or reader.reading.could_name(other[0]):
+        for first in reader.actions((verb, *one, "to", *value)):
+            seconds = reader.following(first).actions((verb, *other, "to", *rest)) if first.change else ()
+            yield from (then(first, second) for second in seconds if "changes" in second.assumed)

@@ -42,6 +42,14 @@ _PADDING_WORDS = frozenset({"with", "using", "to", "until", "on", "in", "at", "u
 _PADDING_WORDS |= {"width", "length", "least", "total", "field", "column", "side", *_UNITS.split("|")}
 
 
+@rule("value", f"<first:value> [,] followed_by|then|with|and|and_then|plus <aside:value> in pair={PAIR}")
+def with_an_aside(reader: Reader, first: Value, aside: Value, pair: str) -> Readings:
+    if first.type == STRING and not reader.reach.element(aside.type):
+        left, right = pair_of(pair)
+        found = concatenated(first, text(f'" {left.code[1:]}'), plain(reader, aside), right)
+        yield found.assuming("set phrase")
+
+
 def concatenated(*parts: Value) -> Value:
     code = " + ".join(part.within(PRODUCT if place else SUM) for place, part in enumerate(parts))
     return made(code, STRING, *parts, binding=SUM, words=max(parts, key=lambda part: len(part.uses)).words)
