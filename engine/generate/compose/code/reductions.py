@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from limner.engine.generate.compose.code.flows import (
     COLLECTORS,
     Keys,
@@ -145,6 +147,8 @@ def grouped(scene: Scene, reduction: Reduction, depth: int, key: Value, *parts: 
         code, type_ = f"{COLLECTORS}.toMap({', '.join(arguments)})", flow.item.type
     elif found := _downstream(scene, reduction, wanted):
         code, type_ = found
+        if later and later[-1].operation == "map" and (unboxing := _UNBOXING.search(code)):
+            code, later = f"{code[: unboxing.start()]}{later[-1].code.partition('(')[2]}", later[:-1]
         for stage in reversed(later):
             if stage.operation == "distinct" and type_.name == "java.util.Set":
                 continue
@@ -182,6 +186,7 @@ def _composed(item: Value, stages: tuple[Stage, ...]) -> Value | None:
     return found
 
 
+_UNBOXING = re.compile(r"(?<=\()java\.lang\.(?:Integer|Long|Double)::\w+Value\)$")
 _AS_COLLECTOR = {"map": "mapping", "filter": "filtering", "flatMap": "flatMapping"}
 
 

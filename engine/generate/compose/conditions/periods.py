@@ -10,7 +10,7 @@ from limner.engine.generate.compose.code.kinds import DATE, DURATION, MOMENTS
 from limner.engine.generate.compose.conditions.comparisons import ANY, TRAILING
 from limner.engine.generate.compose.expressions.derived import ends_of
 from limner.engine.generate.compose.expressions.names import parts_of
-from limner.engine.generate.compose.expressions.times import DEADLINES
+from limner.engine.generate.compose.expressions.times import DEADLINES, moments
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.phrases import POSSESSIVES
 from limner.engine.generate.compose.reader import Reader
@@ -144,3 +144,14 @@ def overlapping(reader: Reader, subject: Value, other: Value) -> Readings:
     if own and theirs:
         early, late = compared(reader, own[0], "<", theirs[1]), compared(reader, theirs[0], "<", own[1])
         yield early and late and both(early, late).assuming("unusual")
+
+
+@rule(
+    "condition",
+    f"[has|have] how={any_of(ANY)} <length:value> [has|have] passed|elapsed|gone_by since <start>",
+    f"[has|have] how={any_of(ANY)} <length:value> [has|have] passed|elapsed|gone_by between <start> and <end>",
+)
+def has_elapsed(reader: Reader, how: str, length: Value, start: Span, end: Span = ()) -> Readings:
+    for since in moments(reader, start) if length.amount or length.type == DURATION else ():
+        for until in moments(reader, end) if end else filter(None, [reader.now(since.type)]):
+            yield (edge := shifted(since, "+", length)) and compared(reader, until, ANY[how], edge)

@@ -198,6 +198,11 @@ def among(reader: Reader, subject: Value, whole: Value) -> Readings:
     yield holds(reader, whole, subject) if subject.code not in whole.uses else None
 
 
+@rule("test", "missing|absent from|in <whole:value>")
+def missing_from(reader: Reader, subject: Value, whole: Value) -> Readings:
+    yield from (test and negated(test) for test in among(reader, subject, whole))
+
+
 @rule("test", "match~ [regex|pattern] <pattern:value>")
 def matches(reader: Reader, subject: Value, pattern: Value) -> Readings:
     is_regex = pattern.constant is not None or not {"regex", "pattern"}.isdisjoint(pattern.words)

@@ -66,7 +66,8 @@ def around(reader: Reader, words: Span) -> Readings:
             # In `sort the names and take two` the sort comes first.
             is_wide = any(a in ("and", "then") and b in VERBS for a, b in pairwise(words[start:]))
             for subject in reader.values(words[start + (words[start] in ("of", "among", "across", "over")) :]):
-                yield from _stepped(reader, head, subject.assuming(*("unusual",) * is_wide))
+                is_of_each = words[start : start + 2] in (("of", "each"), ("of", "every")) and not subject.flow
+                yield from _stepped(reader, head, subject.assuming(*("unusual",) * (is_wide + is_of_each)))
         for end in range(start + 1, len(words)) if words[0] in openers("step") and start <= 3 else ():
             if words[end] not in _ENDS_A_STEP and reader.reading.is_spelled("step", head + words[end:]):
                 for subject in reader.values(words[start:end]):

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.generate.compose.code.fitting import number, plain
-from limner.engine.generate.compose.code.kinds import generic, held_by, is_number
+from limner.engine.generate.compose.code.kinds import DOUBLE, generic, held_by, is_number
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, SUM, Value, made, text
@@ -101,6 +101,11 @@ def one_sign(reader: Reader, mark: Value) -> Readings:
 @rule("value", "word=true|false|null")
 def keyword(reader: Reader, word: str) -> Readings:
     yield Value(word, NULL if word == "null" else BOOLEAN)
+
+
+@rule("value", "NaN|nan")
+def not_a_number(reader: Reader) -> Readings:
+    yield Value("Double.NaN", DOUBLE)
 
 
 @rule("value", "minus|negative <amount:value>")

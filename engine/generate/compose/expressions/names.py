@@ -174,6 +174,7 @@ def member_of(reader: Reader, whole: Span, words: Span, joint: str = "") -> Read
             continue
         # `book titles`, but not `loans due`.
         is_odd = not joint and (is_plural(whole[-1]) or len(whole) > 3)
+        is_odd = is_odd or (whole[0] in ("each", "every") and owner.type == STRING and not reader.elements)
         yield from (value.assuming(*("far-fetched",) * is_odd) for value in reader.members(words, owner))
         if joint and reader.reach.element(owner.type) and (assumed := names(reader, words, owner)) is not None:
             yield owner.assuming(*(word for word in assumed if word not in ("by its type", "other number")))

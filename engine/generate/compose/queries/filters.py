@@ -147,7 +147,7 @@ def is_count(value: Value) -> bool:
 
 @rule(
     "step",
-    "[take|keep|only|just] [only] first <count:value>",
+    "[take|keep|only|just] [only|at_most|up_to] first <count:value>",
     "limit~|cap~|truncate~ [to|at] <count:value> [results|items|entries|hits]",
     "at_most|up_to|no_more_than|max|take <count:value> [results|items|entries|of_them|hits]",
     "<count:value> at_most|max",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.flows import (
     COLLECTORS,
@@ -38,25 +39,10 @@ _HOW = (
     "|without_overwriting|keeping_existing|do_not_overwrite|overwriting"
 )
 _ABOUT_CLASHES = frozenset(_CLASHES.replace("[", "").replace("]", "").replace("|", " ").split())
-_ABOUT_CLASHES |= {
-    "key",
-    "keys",
-    "conflict",
-    "conflicts",
-    "clash",
-    "clashes",
-    "collision",
-    "collisions",
-    "in",
-    "is",
-    "exists",
-    "existing",
-    "are",
-    "that",
-    "appear",
-    "maps",
-    "they",
-}
+_ABOUT_CLASHES |= word_set("""
+    appear appears are both clash clashes collision collisions conflict conflicts existing exists if in is key keys
+    maps that they value values when
+""")
 
 
 def _entries(reader: Reader, subject: Value) -> tuple[Value, Value, Value] | None:

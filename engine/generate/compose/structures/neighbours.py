@@ -72,8 +72,8 @@ def without_repeats(reader: Reader, subject: Value) -> Readings:
     "[sorted] [in] [strict=strictly] way=increasing|ascending|decreasing|descending|rising|falling [order]",
     "[sorted] [in] lax=not way=increasing|decreasing [order]",
     "way=sorted|in_order|ordered [already]",
-    "each [one|element|value|number] [must|should] [is|be] [strictly] strict=bigger|greater|larger|higher|smaller"
-    f"|less|lower than|then {_BEFORE}",
+    "each|every [one|element|value|number|item] [must|should] [is|be] [strictly]"
+    f" strict=bigger|greater|larger|higher|smaller|less|lower than|then {_BEFORE}",
 )
 def in_order(reader: Reader, subject: Value, way: str = "", strict: str = "", lax: str = "") -> Readings:
     """`non-decreasing` allows equal neighbours."""

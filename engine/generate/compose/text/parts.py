@@ -65,6 +65,15 @@ def abbreviated(reader: Reader, subject: Value, count: Value, mark: Value, insid
         yield made(code, STRING, subject, count, mark, binding=CHOICE, words=subject.words).assuming("set phrase")
 
 
+@rule(
+    "step",
+    f"if|when [it] [is] longer_than|over|more_than <count:value> [{_CHARS}] [,] keep_first|take_first|cut_to|cut_it_to"
+    f"|truncate_to|truncate_it_to <kept:value> [{_CHARS}] [,] and|then add|append <mark:value>",
+)
+def abbreviated_if_long(reader: Reader, subject: Value, count: Value, kept: Value, mark: Value) -> Readings:
+    return abbreviated(reader, subject, count=count, mark=mark) if kept.code == count.code else ()
+
+
 _ALL_BUT = f"{REMOVE}|skip~|all_but|everything_but|everything_except|all_except|everything_after"
 
 
