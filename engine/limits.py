@@ -35,6 +35,7 @@ INVOKED_COMPLETION_SECONDS = 10.0
 ACTION_SECONDS = 10.0
 IMPLEMENT_SECONDS = 8.0
 WRITER_SECONDS = 240.0
+GAP_SECONDS = 3.0  # how long ghost text waits for the code under a comment
 HOVER_SECONDS = 1.0
 MENU_SECONDS = 0.04
 # Work that overruns is answered for, with nothing, since Neovim shows no hover or menu until every server has answered.

@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import hashlib
 import re
-from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any
+from concurrent.futures import Future, wait
+from typing import Any
 
 import attrs
 from lsprotocol import types
 
 from limner.engine import limits
 from limner.engine.budget import Budget
-from limner.engine.java.text import Edit
+from limner.engine.implement.members.filling import Filling
+from limner.engine.java.syntax import JavaFile
+from limner.engine.java.text import Edit, apply_edits
 from limner.server.documents import Document
+from limner.server.gaps import Gaps
 from limner.server.lanes import Lane
 from limner.server.session import Session
-
-if TYPE_CHECKING:
-    from limner.engine.complete.completer import Completion
 
 ADD_IMPORTS = "limner.addImports"
 _PAUSE_SECONDS = 0.15
 _PREFILL_SECONDS = 10.0
+_POLL_SECONDS = 0.02
 # The search gets this much of the deadline, so that its last step of the model still ends in time.
 _SEARCH_SHARE = 0.85
 
@@ -42,29 +43,53 @@ class Completions:
         self._session = session
         self._model = Lane("inline")
         self._menu = Lane("menu")
+        self._gaps = Gaps(session)
         self._latest_uri = ""
 
     def inline(self, document: Document, params: types.InlineCompletionParams) -> Future[Any] | None:
         if not (self._session.switches.inline_completion and document.is_writable):
             return None
         invoked = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
-        offset = document.offset(params.position)
-
-        @self._session.quietly
-        def work(budget: Budget) -> list[types.InlineCompletionItem]:
-            found = self._session.engine(budget).completer.inline(document.file, offset, budget, invoked)
-            return [_inline_item(document, found)] if found else []
-
+        offset, selected = document.offset(params.position), _selected(document, params)
+        gap, filling = (not selected and self._gaps.at(document, offset)) or (None, None)
         deadline = self._session.settings.inline_deadline_ms / 1000
         seconds, latest = (
             (limits.INVOKED_COMPLETION_SECONDS, 2 * limits.INVOKED_COMPLETION_SECONDS)
             if invoked
             else (_SEARCH_SHARE * deadline, deadline)
         )
+        # No editor asks again by itself, and one who has written a comment is waiting for its code.
+        patience = limits.GAP_SECONDS if gap and filling and (invoked or gap.is_under_comment) else 0.0
+
+        @self._session.quietly
+        def work(budget: Budget) -> list[types.InlineCompletionItem]:
+            waiting = budget.within(patience)
+            while filling and not filling.done() and not waiting.spent():
+                wait([filling], _POLL_SECONDS)
+            found = _filled(document, offset, filling) or self._guess(
+                document, offset, selected, budget.within(seconds), invoked
+            )
+            found = _filled(document, offset, filling) or found
+            return [found] if found else []
+
         self._latest_uri = document.uri
-        answer = self._model.submit(work, seconds, key="inline", give_up=(latest, None))
+        answer = self._model.submit(work, seconds + patience, key="inline", give_up=(latest + patience, None))
         self.pause_at(document, offset)
         return answer
+
+    def _guess(
+        self, document: Document, offset: int, selected: Edit | None, budget: Budget, invoked: bool
+    ) -> types.InlineCompletionItem | None:
+        """An editor shows only what goes on from the menu's selected item, so that counts as typed."""
+        completer = self._session.engine(budget).completer
+        if selected is None:
+            found = completer.inline(document.file, offset, budget, invoked)
+            return found and _inline_item(document, found.edit, found.imports)
+        file, end = JavaFile(apply_edits(document.text, [selected]), document.path), selected.start + len(selected.text)
+        if not (found := completer.inline(file, end, budget, invoked)):
+            return None
+        edit = Edit(selected.start, selected.end + found.edit.end - end, selected.text + found.edit.text)
+        return _inline_item(document, edit, found.imports)
 
     def menu(self, document: Document, params: types.CompletionParams) -> Future[Any] | None:
         switches = self._session.switches
@@ -97,6 +122,7 @@ class Completions:
 
         if self._session.switches.inline_completion and document.is_writable:
             self._model.submit(work, _PREFILL_SECONDS, key="prefill", delay=_PAUSE_SECONDS, background=True)
+            self._gaps.pause_at(document, offset)
 
     def forget(self, uri: str) -> None:
         """What is being worked out for this document is for an old text."""
@@ -119,11 +145,22 @@ def _is_in_doc_comment(document: Document, offset: int) -> bool:
     return may_be and document.file.node_at(offset - 1).type.endswith("comment")
 
 
-def _inline_item(document: Document, found: Completion) -> types.InlineCompletionItem:
-    edit, command = found.edit, None
-    if found.imports:
+def _selected(document: Document, params: types.InlineCompletionParams) -> Edit | None:
+    item = params.context.selected_completion_info
+    return item and Edit(document.offset(item.range.start), document.offset(item.range.end), item.text)
+
+
+def _filled(document: Document, offset: int, work: Future[Filling | None] | None) -> types.InlineCompletionItem | None:
+    filling = work.result() if work and work.done() else None
+    rest = filling.rest(document.source, offset) if filling else ""
+    return _inline_item(document, Edit(offset, offset, rest), filling.beside) if filling and rest else None
+
+
+def _inline_item(document: Document, edit: Edit, imports: list[Edit]) -> types.InlineCompletionItem:
+    command = None
+    if imports:
         # Inline items cannot carry further edits. The imports lie before the cursor, so accepting does not move them.
-        edits = [(start, end, text) for start, end, text in found.imports]
+        edits = [(start, end, text) for start, end, text in imports]
         pending = PendingImports(document.uri, edits, edit.start, _digest(document.text[: edit.start]))
         command = types.Command("Add imports", ADD_IMPORTS, arguments=[attrs.asdict(pending)])
     return types.InlineCompletionItem(edit.text, range=document.range(edit.start, edit.end), command=command)

@@ -72,7 +72,7 @@ class Generator:
         hint, place = parse_hint(comment.text), self.checker.place(file, comment.start, comment.end)
         return Request(place, hint, self.resources, self.without) if place else None
 
-    def answer(self, request: Request, budget: Budget) -> Answer:
+    def answer(self, request: Request, budget: Budget, least: float = LEAST_CHANCE) -> Answer:
         found: list[Candidate] = []
         verdicts: dict[str, Suggestion | None] = {}
         try:
@@ -82,7 +82,7 @@ class Generator:
                         found += source.propose(request, budget)
                     if self._compiled(request, _likely(found, SURE_CHANCE), verdicts, budget, 1):
                         break
-            passed = self._compiled(request, _likely(found, LEAST_CHANCE), verdicts, budget, MOST_SUGGESTIONS)
+            passed = self._compiled(request, _likely(found, least), verdicts, budget, MOST_SUGGESTIONS)
         except UncheckedError as error:
             return Answer([], str(error))
         return Answer(passed, "" if passed else _why_not(found, budget))

@@ -18,7 +18,7 @@ from limner.engine.snippet.checker import MOST_SUGGESTIONS, Suggestion, Unchecke
 
 #: Nothing less likely is offered.
 LEAST_CHANCE = 0.5
-_SURE = 0.75  # no further round is held, nor is one after a body that explains every word
+_SURE = 0.75
 DOUBTFUL = 0.2  # below this, a second opinion would change nothing
 _MOST_CHECKED = 6
 _MOST_NAMED_WORDS = 6
@@ -31,6 +31,11 @@ class Bodies(NamedTuple):
     suggestions: list[Suggestion]
     ranked: Sequence[Ranked] = ()
     reason: str = ""
+
+
+def is_sure(body: Ranked) -> bool:
+    """No further round is held after such a body, and it may show unasked."""
+    return body.chance >= _SURE or body.is_whole
 
 
 class Implementer:
@@ -67,7 +72,7 @@ class _Attempt:
                     raise UncheckedError(_OUT_OF_TIME)  # a round that was cut short would answer by chance
                 ranked = self._ranking.ranked()
                 passed = self._compiled([one for one in ranked if one.chance >= LEAST_CHANCE], MOST_SUGGESTIONS)
-                if passed and (passed[0][1].chance >= _SURE or passed[0][1].is_whole):
+                if passed and is_sure(passed[0][1]):
                     break
         except UncheckedError:
             if not passed:

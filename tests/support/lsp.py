@@ -215,8 +215,9 @@ class Buffer:
     def type(self, typed):
         self.replace(self.cursor, self.cursor, typed)
 
-    def ask_inline(self, trigger=INVOKED):
-        return self.client.send("textDocument/inlineCompletion", {**self.here, "context": {"triggerKind": trigger}})
+    def ask_inline(self, trigger=INVOKED, **context):
+        context = {"triggerKind": trigger, **context}
+        return self.client.send("textDocument/inlineCompletion", {**self.here, "context": context})
 
     def ask_actions(self, trigger=INVOKED, **context):
         span = dict.fromkeys(("start", "end"), self.here["position"])
@@ -225,9 +226,9 @@ class Buffer:
             "textDocument/codeAction", {"textDocument": {"uri": self.uri}, "range": span, "context": context}
         )
 
-    def inline(self, trigger=INVOKED):
+    def inline(self, trigger=INVOKED, **context):
         """The text after accepting the suggestion, or None."""
-        items = self.ask_inline(trigger).result(120)
+        items = self.ask_inline(trigger, **context).result(120)
         return edited(self.text, [{"range": items[0]["range"], "newText": items[0]["insertText"]}]) if items else None
 
     def menu(self):
