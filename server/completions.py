@@ -12,7 +12,7 @@ from lsprotocol import types
 
 from limner.engine import limits
 from limner.engine.budget import Budget
-from limner.engine.implement.members.filling import Filling
+from limner.engine.gaps import Filling
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit, apply_edits
 from limner.server.documents import Document
@@ -147,7 +147,7 @@ def _is_in_doc_comment(document: Document, offset: int) -> bool:
 
 def _selected(document: Document, params: types.InlineCompletionParams) -> Edit | None:
     item = params.context.selected_completion_info
-    return item and Edit(document.offset(item.range.start), document.offset(item.range.end), item.text)
+    return Edit(document.offset(item.range.start), document.offset(item.range.end), item.text) if item else None
 
 
 def _filled(document: Document, offset: int, work: Future[Filling | None] | None) -> types.InlineCompletionItem | None:
