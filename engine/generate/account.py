@@ -53,6 +53,8 @@ _DETAILS = [
         "even odd negative positive",
     )
 ]
+_DESTROYING = _stems("delete erase purge wipe overwrite")
+_PROHIBITION = re.compile(r"(?:do not|don'?t|never)\b", re.IGNORECASE)
 _SHIFTS = _stems("previous next descending reverse distinct unique twice half")
 _NUMBERS = dict(zip("zero two three four five six seven eight nine ten".split(), "0 2 3 4 5 6 7 8 9 10".split()))  # noqa: SIM905
 _SAME = {stem(word): digits for word, digits in _NUMBERS.items()} | {d: stem(word) for word, d in _NUMBERS.items()}
@@ -129,8 +131,9 @@ class Account:
         ]
         self.members = frozenset(word.stem for word in self.words if word.stem in members and not word.is_light)
         self.joints = joints_in(prose)
-        later = ([word for word in keywords_of(clause) if word not in _LIGHT] for clause in _JOINT.split(prose)[1:])
-        self._openers = {word for words in later for word in words[:1]}
+        clauses = ([word for word in keywords_of(clause) if word not in _LIGHT] for clause in _JOINT.split(prose))
+        self._openers = {word for words in clauses for word in words[:1]}
+        self._forbids = not self.joints and bool(_PROHIBITION.match(prose))
         self.negates, self.removes = polarity(stems)
 
     @property
@@ -151,14 +154,16 @@ class Account:
     def contradicted(self, description: Description) -> list[str]:
         """The hint's negations, if nothing in the description answers to them. "Keep what is not" may be "remove"."""
         sides = {polarity(phrase) for phrase in description.phrases}
-        if not self.negates or any(negates or (removes and not self.removes) for negates, removes in sides):
+        is_answered = any(negates or (removes and not self.removes) for negates, removes in sides)
+        if not self.negates or (is_answered and not self._forbids):
             return []
         return [word.typed for word in self.words if word.stem in _NEGATIONS]
 
     def passed_over(self, description: Description, unexplained: list[Word]) -> list[str]:
         """The unexplained words that rule code out.
 
-        Those are the names of the project's members, the verb of a later clause, and a word such as "previous".
+        Those are the names of the project's members, the verb of one of several clauses, a verb that destroys,
+        and a word such as "previous".
         """
         has_more_clauses = self.joints > description.joints
         return [
@@ -166,6 +171,7 @@ class Account:
             for word in unexplained
             if word.stem in self.members
             or word.stem in _SHIFTS
+            or (word.stem in _DESTROYING and word is self.words[0])
             or (word.is_known and has_more_clauses and word.stem in self._openers)
         ]
 

@@ -39,6 +39,7 @@ COSTS = {
     "slightly unusual": 0.1,
     "noun": 0.1,  # a test that is worded as a thing
     "unusual": 0.4,
+    "brackets": 0.4,  # that the hint does not have
     "far-fetched": 1.0,
     "unread result": 1.2,
     "recipe": 1.0,

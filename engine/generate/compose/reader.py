@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar, cast
 
 from limner.engine.budget import Budget
@@ -104,6 +104,7 @@ class Reading:
         self.could_name = cache(self._could_name)
         self._budget = budget
         self._work = 0
+        self._has_brackets = "(" in tokens.span
         names = {value.code for value in reach.variables}
         own = {value.code for value in reach.variables if not value.assumed}
         # `that day` is the variable, and not a property.
@@ -115,6 +116,8 @@ class Reading:
 
     def could_be(self, category: Category, span: Span) -> bool:
         if not span or span[0] in self._never_first[category] or span[-1] in self._never_last:
+            return False
+        if self._has_brackets and not _is_balanced(span):
             return False
         if category in ("test", "condition") and not self._never_in_a_test.isdisjoint(span[1:]):
             return False
@@ -262,7 +265,7 @@ class Reader(Scene):
         """The cheapest readings, which include the assumptions behind `given`."""
         if given and given.cost > self.reading.dearest:
             return []
-        key = category, span, given and (given.code, given.words, given.unit, given.setup)
+        key = category, span, given and (given.code, given.words, given.unit, given.setup, given.operator)
         found = self._known.get(key)
         if found is None:
             if not self.reading.could_be(category, span) or len(self.elements) > _DEEPEST:
@@ -319,6 +322,11 @@ def per_reader(compute: Callable[[Reader], _Answer]) -> Callable[[Reader], _Answ
         return cast(_Answer, reader.answers[compute])
 
     return remembered
+
+
+def _is_balanced(span: Span) -> bool:
+    depths = list(accumulate((token == "(") - (token == ")") for token in span))
+    return min(depths) >= 0 == depths[-1]
 
 
 def _kind_of(value: Value) -> object:

@@ -74,6 +74,7 @@ class Value(NamedTuple):
     keys: tuple[tuple[Value, bool], ...] = ()  # an order: each key, and whether it descends
     topic: Value | None = None  # what "it" means afterwards
     declares: tuple[Value, ...] = ()
+    operator: str = ""  # the last one of a formula, or "then" after a step of its own; none in brackets
     jumps: bool = False
     origin: str = ""  # for an element, the code of its collection
     requires: Value | None = None  # the condition without which there is no such value

@@ -7,7 +7,7 @@ sign. Articles are dropped, and comparisons and contractions are spelled out.
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -81,7 +81,14 @@ _BEFORE_A_SIGN = re.compile(r"\b(?:with|a|an|the|on|by|at|first|last|single|lead
 _COUNTS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty"""
 _NUMBERS = {word: value for value, word in enumerate(_COUNTS.split())}
-_NUMBERS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "hundred": 100, "thousand": 1000}
+_NUMBERS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+_MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+# The first group skips quoted text.
+_CURLY = re.compile(r'("(?:\\.|[^"\\])*"|“[^”]*”)|\N{RIGHT SINGLE QUOTATION MARK}')
+_OPERATOR = r"[-+*/]|&&|\|\||\b(?:plus|minus|times|divided|multiplied)\b"
+_IN_A_GROUP = re.compile(rf"\w\)? ?(?:{_OPERATOR}|\b(?:and|or)\b) ?[\w(!]")
+_BEFORE_A_GROUP = re.compile(rf"(?:^|{_OPERATOR}|[!(=]|\b(?:and|or|not|if|unless|by|of))\s*$")
+_AFTER_A_GROUP = re.compile(rf"\s*(?:[+*/]|{_OPERATOR.partition('|')[2]})")
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
 
 
@@ -94,7 +101,8 @@ class Tokens(NamedTuple):
 
 def tokenise(text: str, names: Container[str] = ()) -> Tokens:
     """`names` are the variables at hand: one called `a` is no article."""
-    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").strip().rstrip(".!;?")
+    text = _CURLY.sub(lambda match: match[1] or "'", text).strip().rstrip(".!;?")
+    brackets = _grouping_brackets(text)
     tokens: list[str] = []
     capitalised = {}
     for match in _TOKEN.finditer(text):
@@ -102,10 +110,37 @@ def tokenise(text: str, names: Container[str] = ()) -> Tokens:
             if word[0].isupper() and (match.start() or word.isupper()):
                 capitalised[word.lower()] = word
             tokens += _words(word, text[match.end() :].lstrip(), names)
+        elif match["sign"] and match.start() in brackets:
+            tokens.append(match[0])
         else:
             tokens += _others(match, text)
     joined = "\0".join(tokens).replace("with\0/\0out", "without").replace("with\0/\0", "with\0")
-    return Tokens(tuple(filter(None, joined.split("\0"))), capitalised)
+    return Tokens(_multiplied(filter(None, joined.split("\0"))), capitalised)
+
+
+def _grouping_brackets(text: str) -> set[int]:
+    """The offsets of those that stand in a formula or a condition. Other brackets hold an aside."""
+    opened, found = [], set()
+    for match in _TOKEN.finditer(text):
+        if match[0] == "(":
+            opened.append(match.start())
+        elif match[0] == ")" and opened:
+            start, end = opened.pop(), match.start()
+            is_operand = _BEFORE_A_GROUP.search(text[:start]) or _AFTER_A_GROUP.match(text[end + 1 :])
+            if is_operand and _IN_A_GROUP.search(text[start + 1 : end]):
+                found |= {start, end}
+    return found
+
+
+def _multiplied(tokens: Iterable[str]) -> Span:
+    """`2 million` is one number."""
+    kept: list[str] = []
+    for token in tokens:
+        if token in _MULTIPLES and kept and (count := number_in(kept[-1])) is not None:
+            kept[-1] = f"{(count * _MULTIPLES[token]).normalize():f}"
+        else:
+            kept.append(str(_MULTIPLES.get(token, token)))
+    return tuple(kept)
 
 
 def _words(word: str, following: str, names: Container[str]) -> list[str]:

@@ -14,6 +14,7 @@ from limner.engine.generate.learnt.slots import SIGN_OF, SLOTS, Abstract
 from limner.engine.generate.learnt.surprise import abstracter_of
 from limner.engine.generate.request import Request
 
+_SHORTEST = 4  # of fewer words, a rewording keeps too little to be checked
 _LONGEST = 24  # it learnt from no longer hints
 _NEGATIONS = word_set("not no never none nor neither without unless except")
 
@@ -30,7 +31,7 @@ def rewording(request: Request, budget: Budget) -> Rewording | None:
     abstracter = request.derived(abstracter_of)
     span = abstracter.tokens(request.hint.text)
     hint = abstracter.abstract(span, model.known)
-    if not 0 < len(span) <= _LONGEST:
+    if not _SHORTEST <= len(span) <= _LONGEST:
         return None
     for words, score in model.rewordings(hint, budget)[:1]:
         if carries_over(hint, words, model.dropped) and words != [piece.text for piece in hint.pieces]:

@@ -6,13 +6,14 @@ import re
 from collections.abc import Hashable
 
 from limner.engine.english.stems import keywords_of
+from limner.engine.java.resolve.scope import Local
 from limner.engine.java.types import VOID
 from limner.engine.sketch.abstract.projection import is_jdk
 from limner.engine.sketch.concretise.endings import unfinished_return, without_returns
 from limner.engine.sketch.emit.render import render
 from limner.engine.sketch.emit.unwrapping import without_detours
 from limner.engine.sketch.program import Block, Invoke, Program, Reference, Var, inside, invokes
-from limner.engine.snippet.goal import receiver
+from limner.engine.snippet.goal import is_component, receiver
 from limner.engine.snippet.place import Place
 
 # A hint that starts with one of these asks for a changed version of its subject, unless it asks for a copy.
@@ -30,16 +31,19 @@ _COPYING = frozenset(keywords_of("copy new another separate"))
 def text_of_program(place: Place, program: Program, prose: str, name: str | None = None) -> str | None:
     """`name` is for a result that goes into a new local. None if the program returns early and the place cannot."""
     program = without_detours(program)
-    body = _ended(place, program, subject_of(program, prose), name)
+    body = _ended(place, program, subject_of(place, program, prose), name)
     if not body:
         return None
     code = "\n".join(render(body, place.taken))
     return code if place.result_keyword == "return" else re.sub(r"(?m)^(\s*)return ", r"\1yield ", code)
 
 
-def subject_of(program: Program, prose: str) -> str | None:
-    """The variable of which the program's result is a changed version."""
-    if not _asks_for_change(prose):
+def subject_of(place: Place, program: Program, prose: str) -> str | None:
+    """The variable of which the program's result is a changed version. A record keeps even a copy."""
+    is_kept = place.is_last and any(
+        isinstance(each.declared, Local) and is_component(place, each.declared) for each in place.variables
+    )
+    if not (_asks_for_change(prose) or is_kept):
         return None
     inputs = (node for node in inside(program.body) if isinstance(node, Var) and node.is_input)
     return next((var.name for var in inputs if var.type.name == program.result.name), None)
@@ -52,7 +56,7 @@ def _asks_for_change(prose: str) -> bool:
 
 def is_change_lost(place: Place, program: Program, prose: str) -> bool:
     """Whether the hint asks to change something that others see, and the program only makes a changed copy."""
-    subject = subject_of(program, prose)
+    subject = subject_of(place, program, prose)
     if place.goal.kind != "none" or program.result == VOID or receiver(place, program.result, "", subject):
         return False
     # What is changed may also be a property of one of the project's objects.

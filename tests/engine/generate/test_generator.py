@@ -321,3 +321,20 @@ def test_a_recipe_is_a_step_that_evaluates_what_it_is_given_once(generator, root
     assert (
         statements == "java.lang.String text = a.strip();" and "a.strip" not in value and "text.substring(1)" in value
     )
+
+
+@pytest.mark.parametrize(
+    "hint", ["do not delete the folder", "delete the files in the folder older than 3 fortnights", "tidy up the folder"]
+)
+def test_no_source_passes_over_a_prohibition_or_the_verb(code, hint):
+    assert code("void f(Path folder)", f"/// {hint}") == []
+
+
+def test_no_recipe_drops_the_first_of_two_steps(code):
+    found = code("String f(String name)", "/// trim the name, then url encode it")
+    assert found and all("name.trim()" in each for each in found)
+
+
+def test_a_record_keeps_the_copy_that_its_compact_constructor_makes(offer):
+    text = "record A(java.util.List<String> cast) {\n    A {\n        /// unmodifiable copy of the cast\n    }\n}\n"
+    assert offer(text)[0].code == "cast = List.copyOf(cast);"

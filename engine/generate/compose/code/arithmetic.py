@@ -20,13 +20,14 @@ from limner.engine.generate.compose.code.kinds import (
     is_whole,
 )
 from limner.engine.generate.compose.scene import Scene
-from limner.engine.generate.compose.values import CHOICE, PRODUCT, SUM, UNARY, Value, made
+from limner.engine.generate.compose.values import CHOICE, PRIMARY, PRODUCT, SUM, UNARY, Value, made
 from limner.engine.java.generics import promote, unbox
 from limner.engine.java.types import STRING, Type
 
 _CLOCK_UNITS = ("milli", "second", "minute", "hour")
 _NAMED_UNITS = ("seconds", "minutes", "hours", "days", "nights", "weeks", "months", "years")
 _MILLIS = {"milli": 1, "second": 1000, "minute": 60_000, "hour": 3_600_000, "day": 86_400_000, "week": 604_800_000}
+_LEVELS = {**dict.fromkeys("*/%", PRODUCT), **dict.fromkeys("+-", SUM), "then": CHOICE}
 _DAYS = {"week": 7, "day": 1}
 _METHODS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "remainder"}
 
@@ -52,20 +53,20 @@ def calculated(scene: Scene, left: Value, operator: str, right: Value) -> Value 
         return None
     if left.code == right.code and left.assumed != right.assumed:
         left = left.assuming("far-fetched")
+    # English brackets sums no more than Java does.
+    level, own = _LEVELS[operator], (_LEVELS.get(side.operator, PRIMARY) for side in (left, right))
+    brackets = ("brackets",) * (next(own) > level) + ("unusual",) * (next(own) >= level)
     if DECIMAL in (left.type, right.type):
         one, other = decimal(left), decimal(right)
         assert one and other
         precision = ", java.math.MathContext.DECIMAL64" * (operator == "/")
-        return one.call(f"{_METHODS[operator]}({other.code}{precision})", DECIMAL, other)
+        found = one.call(f"{_METHODS[operator]}({other.code}{precision})", DECIMAL, other, operator=operator)
+        return found.assuming(*brackets)
     type_, binding, head = promote(left.type, right.type), SUM if operator in "+-" else PRODUCT, ""
     if operator == "/" and is_whole(type_) and not is_whole(scene.goal.type):
         type_, head = DOUBLE, f"(double) {left.within(UNARY)}"
     code = f"{head or left.within(binding)} {operator} {right.within(binding - 1)}"
-    found = made(code, type_, left, right, binding=binding, words=left.words)
-    # English brackets sums no more than Java does.
-    return (
-        found.assuming("unusual") if max(left.binding, right.binding + 1) > binding and right.binding <= SUM else found
-    )
+    return made(code, type_, left, right, binding=binding, words=left.words, operator=operator).assuming(*brackets)
 
 
 def _by_percent(scene: Scene, base: Value, operator: str, percent: Value) -> Value | None:

@@ -60,6 +60,11 @@ TRAILING = _table(
     " or_cheaper or_worse or_smaller or_before and_earlier or_lighter or_sooner",
 )
 _CURRENCIES = word_set("dollars dollar euros euro pounds eur usd gbp bucks")
+_MEASURES = word_set("""
+    km kms kilometres kilometers miles mi metres meters m cm mm ft feet inches kg kgs kilos kilograms g grams mg lb lbs
+    tons tonnes l litres liters ml gallons degrees c celsius f kwh kw watts volts mph kph bpm rpm px pixels stars points
+    pts units pieces pages calories kcal hectares ha acres sqm people persons
+""")
 _POSSESSING = word_set("know knows offer offers support supports accept accepts take takes")
 _MEASURING = word_set("run runs running last lasts lasting take takes taking took ran lasted")
 _GENERAL = ("greater", "more", "less", "fewer")
@@ -103,7 +108,8 @@ def limits(reader: Reader, words: Span, subject: Value) -> Iterator[Value]:
         is_unit = words[1] in ("times", "long") or (reader.are_foreign(words[1:]) and words[1] not in thesaurus().words)
         is_own = is_number(subject.type) and any(kinship(words[1], own) is not None for own in subject.words)
         for value in reader.values(words[:1]) if is_unit or is_own or words[1] in _CURRENCIES else ():
-            yield value.assuming("filler" if is_own else "unit")
+            is_known = words[1] in _CURRENCIES | _MEASURES or not reader.are_foreign(words[1:])
+            yield value.assuming("filler" if is_own else "unit" if is_known else "loose noun")
 
 
 @rule(

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
+from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.comparisons import is_empty, is_lacking
 from limner.engine.generate.compose.code.flows import as_flow, flow_in, function
 from limner.engine.generate.compose.code.kinds import held_by, is_boolean
@@ -18,6 +21,7 @@ from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import BOOLEAN
 
 _AND = "and|but|,|,_and|,_but|and_also|yet|as_well_as"
+_PREDICATES = word_set("has have had is are was were does do can will not it its they their with without")
 _QUANTIFIERS = {
     **dict.fromkeys(
         ("any", "some", "at least one", "one", "anyone", "someone", "anybody", "anything", "either"), "any"
@@ -95,7 +99,8 @@ def passes_in_turn(reader: Reader, subject: Value, left: Value, rest: str, words
 def fails(reader: Reader, subject: Value, words: Span) -> Readings:
     # In `not returned and overdue` the negation is of the first part only; in `not null or empty`, of both.
     for test in reader.tests(words, subject):
-        is_wide = not {"and", "but", ","}.isdisjoint(words) and "between" not in words
+        is_wide = not {"and", "but", ","}.isdisjoint(words) and "between" not in words and words[0] != "("
+        is_wide = is_wide or any(one == "or" and other in _PREDICATES for one, other in pairwise(words))
         yield (
             negated(test)
             .assuming(*("far-fetched",) * is_wide)
@@ -220,7 +225,7 @@ def asked(reader: Reader, condition: Value) -> Readings:
 
 @rule("condition", "not <words>", "false_if|false_when <words>")
 def denied(reader: Reader, words: Span) -> Readings:
-    if {"and", "but", ","}.isdisjoint(words):
+    if {"and", "but", ","}.isdisjoint(words) or (words[0], words[-1], words.count("(")) == ("(", ")", 1):
         yield from (negated(condition).assuming("slightly unusual") for condition in reader.conditions(words))
 
 

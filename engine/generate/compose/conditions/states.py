@@ -186,11 +186,11 @@ def at_an_end(reader: Reader, subject: Value, verb: str, part: Value) -> Reading
 @rule(
     "test",
     "contain~|include~|mention~|has|have|having|with|hold~ <part:value> [in_it|in_them|somewhere]",
-    "<part:value> in|among",
+    "<part:value> inside=in|among",
 )
-def containing(reader: Reader, subject: Value, part: Value) -> Readings:
+def containing(reader: Reader, subject: Value, part: Value, inside: str = "") -> Readings:
     if not part.flow and not subject.uses & part.uses:
-        yield holds(reader, subject, part)
+        yield holds(reader, subject, part.assuming(*("unusual",) * bool(inside)))
 
 
 @rule("test", "[contained|listed|found|present|appear~|occur~] in|among|one_of|part_of|inside|on <whole:value>")
@@ -234,6 +234,8 @@ def having(reader: Reader, subject: Value, words: Span, none: str = "", amount: 
         lacking = is_empty(reader, part) if part.flow else is_lacking(reader, part)
         if any(said_in(words[-1:]) == value.words and value.type == part.type for value in reader.reach.variables):
             part = part.assuming("far-fetched")
+        if part.type in MOMENTS and part.words[0] in _PLANNED and words[-1].endswith(("ed", "un")):
+            continue
         if amount and not reader.reach.is_entity(subject.type):
             continue
         if none == "out of" and not is_number(part.type):

@@ -89,7 +89,21 @@ def of_the_unsaid(reader: Reader, words: Span) -> Readings:
 
 @rule("step", f"{THEN}|:|->|-|+ <step:step>")
 def next_step(reader: Reader, subject: Value, step: Value) -> Readings:
-    yield step
+    """The pause brackets all that came before it."""
+    unbracketed = step.bare().assuming(*(name for name in step.assumed if name != "brackets"))
+    step = unbracketed if "brackets" in step.assumed else step
+    yield step._replace(operator="then") if step.operator else step
+
+
+@rule("value", "( <value:value> )")
+@rule("condition", "( <value:condition> )")
+def bracketed(reader: Reader, value: Value) -> Readings:
+    yield value._replace(operator="")
+
+
+@rule("test", "( <test:test> )")
+def bracketed_test(reader: Reader, subject: Value, test: Value) -> Readings:
+    yield test
 
 
 @rule("step", "<one:step> and|,|+ <rest>")

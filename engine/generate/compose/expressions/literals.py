@@ -64,7 +64,8 @@ def literal(reader: Reader, tokens: Span) -> Readings:
     if (amount := number_in(token)) is not None:
         yield number(amount, token)
     elif token.startswith('"') or token == "|":
-        yield text(token if len(token) > 1 else '"|"')
+        is_unfilled = len(reader.reading.tokens.span) == 1 and _HOLE.search(token)
+        yield text(token if len(token) > 1 else '"|"').assuming(*("far-fetched",) * 3 * bool(is_unfilled))
     elif token.startswith(".") and len(token) > 1:
         yield text(string_literal(token))._replace(words=("extension",))
     elif is_word(token) and (typed := reader.reading.tokens.capitalised.get(token)) and reader.are_foreign(tokens):

@@ -116,8 +116,9 @@ def share_of(reader: Reader, rate: Value, base: Value) -> Readings:
 
 @rule("step", "as [percentage|percent] of <whole:value>", "as_percentage_of|in_percent_of <whole:value>")
 def as_percentage(reader: Reader, subject: Value, whole: Value) -> Readings:
-    scaled = calculated(reader, subject, "*", number(Decimal(100)))
-    yield scaled and calculated(reader, scaled, "/", whole)
+    hundred = number(Decimal(100)) if is_whole(reader.goal.type) or subject.type == DECIMAL else Value("100.0", DOUBLE)
+    scaled = calculated(reader, subject._replace(operator=""), "*", hundred)
+    yield scaled and calculated(reader, scaled, "/", whole._replace(operator=""))
 
 
 @rule("step", "word=double|doubled|twice|triple|tripled|halve|halved|half|square|squared|squares|doubles [it]")
