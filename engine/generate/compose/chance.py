@@ -33,7 +33,9 @@ class ReadingSignals(NamedTuple):
     outline_surprise: float  # the LPN's
 
 
-WEIGHTS = ReadingSignals(4.8, -1.6, 0, 0, 0, 0, 0, -8, 0, 0, 0, 0)
+# Neither model's surprise improves the fit, so serving does not work them out.
+WEIGHTS = ReadingSignals(4.0, 0, -3.84, -0.49, -1.99, -0.31, -4.49, -1.46, -0.91, -0.58, 0, 0)
+_NEARLY_TIED = 0.12
 
 
 def signals(found: Composition, surprises: Sequence[tuple[float, float]] = ()) -> list[ReadingSignals]:
@@ -68,5 +70,8 @@ def _kind(program: Value) -> object:
     return program.topic.type if program.topic and "open type" in program.assumed else None
 
 
-def chances(found: Composition, surprises: Sequence[tuple[float, float]] = ()) -> list[float]:
-    return [scoring.chance(scoring.score(row, WEIGHTS)) for row in signals(found, surprises)]
+def chances(found: Composition) -> list[float]:
+    """A reading that is well behind is of use only where the first is wrong, so it gets a share of that chance."""
+    rows = signals(found)
+    own = [scoring.chance(scoring.score(row, WEIGHTS)) for row in rows]
+    return [chance * (1 - own[0] if row.behind > 1 + _NEARLY_TIED else 1) for chance, row in zip(own, rows)]

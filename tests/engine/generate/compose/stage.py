@@ -93,4 +93,4 @@ class Stage:
         """The first reading that is safe and compiles, as a `Suggestion`, or None."""
         place, hint = self.place(source)
         codes = [each.code for each in compose(place, hint, None, Budget()).programs]
-        return next(iter(self.checker.checked(place, codes, hint, Budget(60), most=1)), None)
+        return next(filter(None, (self.checker.check(place, code, hint, Budget(60)) for code in codes)), None)
