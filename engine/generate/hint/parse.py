@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from limner.engine.errors import LimnerError
+from limner.engine.generate.hint.questions import as_order
 from limner.engine.java.types import INT, PRIMITIVES, STRING, Type
 from limner.engine.limits import MAX_HINT_CHARACTERS
 
@@ -90,6 +91,7 @@ class Hint(NamedTuple):
 def parse_hint(text: str) -> Hint:
     if len(text) > MAX_HINT_CHARACTERS:
         raise HintError(f"the hint has {len(text):,} characters; the limit is {MAX_HINT_CHARACTERS:,}")
+    text = as_order(text.strip())
     literals: list[Literal] = []
     labels: dict[str, list[str]] = {"c": [], "t": []}
 

@@ -35,7 +35,7 @@ from limner.engine.generate.sketching.query import query_for
 from limner.engine.generate.sketching.ranking import Match
 from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.java.generics import components
-from limner.engine.java.types import VOID
+from limner.engine.java.types import VOID, Method
 from limner.engine.sketch.abstract.projection import is_jdk
 from limner.engine.sketch.charsets import with_charsets
 from limner.engine.sketch.concretise.context import Concrete
@@ -44,13 +44,14 @@ from limner.engine.sketch.concretise.operands import Operands
 from limner.engine.sketch.concretise.rebinding import rebind
 from limner.engine.sketch.concretise.search import concretise
 from limner.engine.sketch.emit.render import render
-from limner.engine.sketch.grammar import Sketch, calls_of
+from limner.engine.sketch.grammar import Call, Sketch, calls_of
 from limner.engine.sketch.program import Text, inside
 from limner.engine.snippet.safety import is_drastic
 
 _CHARSET_OVERLOADS_SINCE = 11
 _MOST_RECIPES = 20
 _MOST_SKETCHES = 8
+_MOST_DOCUMENTED = 12
 _MOST_DRAFTS = 8
 # What cannot explain this much of the hint, whichever values it takes, is not worth binding.
 _LEAST_COVERED = 0.5
@@ -173,6 +174,24 @@ class Matcher:
                 unasked_calls=unasked_calls(match.concrete, self.query),
                 sketch_surprise=0.0 if is_own else min(-likelihood, _MOST_SURPRISE),
             )
+            yield match._replace(signals=signals)
+
+    def from_documented(self, methods: Sequence[tuple[Method, Description]], budget: Budget) -> Iterator[Match]:
+        """Single calls, each described by its Javadoc. They have to explain every word."""
+        operands = Operands(self.context, self.recipes.conversions, self.recipes.constants)
+        likely = [pair for pair in methods if self._may_explain(pair[1], _LEAST_COVERED_BY_SKETCH)][:_MOST_DOCUMENTED]
+        found = [
+            (description, match)
+            for method, description in likely
+            for concrete in concretise((Call(method.signature),), operands, budget)
+            if concrete.used and not (_is_doubtful(concrete) or unprompted(concrete, self.query))
+            for match in self._matched(concrete, description, self._described(concrete)[1])
+            if not match.unexplained
+        ]
+        nearness = self.recipes.nearness_to(self.query.prose, [description.text for description, _ in found])
+        for (_, match), near in zip(found, nearness):
+            is_own = _calls_own_code(match.concrete)
+            signals = match.signals._replace(nearness=near, bare=float(not is_own), own_api=float(is_own))
             yield match._replace(signals=signals)
 
     def _may_explain(self, description: Description, least: float) -> bool:

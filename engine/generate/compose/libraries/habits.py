@@ -34,12 +34,15 @@ def lacking_text(reader: Reader, subject: Value, denied: str, state: str) -> Rea
 
 @rule(
     "action",
-    "[precondition|preconditions] [:] check|ensure|require|validate|make_sure [precondition|argument] [that] <words>",
+    "[precondition|preconditions] [:] check|ensure|require|validate|make_sure [precondition|argument] [that|:] <words>",
     "precondition [:|that] <words>",
     "[precondition] [:] <subject> must [denied=not] be <words>",
 )
 def demanded(reader: Reader, words: Span, subject: Span = (), denied: str = "") -> Readings:
-    owner = next((name for name in _imported(reader) if name in _DEMANDS), None)
+    hint = reader.reading.tokens.span
+    is_named = hint[:2] == ("check", "argument") or not {"precondition", "preconditions", "guava"}.isdisjoint(hint)
+    owner = next((name for name in _DEMANDS if name in _imported(reader)), None)
+    owner = owner or next((name for name in _DEMANDS if is_named and name in reader.reach.index), None)
     said = (*subject, "is", *denied.split(), *words) if subject else words
     for condition in reader.conditions(said) if owner and not is_asserting(reader) and said[0] != "if" else ():
         value, _, rest = condition.code.partition(" != ")

@@ -67,7 +67,8 @@ def _target(reader: Reader, words: Span, tool: Value) -> Type | None:
     if _FOR_A_TREE.issuperset(words):
         return goal if reach.index.extends(goal, tree.name) and is_gson(tool) else tree
     if words[0] in ("map", "HashMap", "hashmap"):
-        typed = {word for part in goal.args for word in words_in(part.simple_name)} | {"of", "to", "less", "than", ","}
+        typed = {word for part in goal.args for word in words_in(part.simple_name)}
+        typed |= {"of", "from", "to", "and", "int", "less", "than", ","}
         is_said = all(word in typed or word[:-1] in typed or word == "greater" for word in words[1:])
         return goal if reach.mapping(goal) and is_said else None if words[1:] else generic("Map", STRING, OBJECT)
     words = words[:-1] if words[1:] and words[-1] in ("object", "instance", "pojo") else words
@@ -122,7 +123,7 @@ def _read(reader: Reader, tool: Value, source: Value, type_: Type) -> str | None
     f"<source> verb={_READ} as|to|into <kind>",
     f"verb={_READ} <source>",
     f"verb={_READ} <kind>",
-    "<source> as <kind>",
+    "<source> as|to|into <kind>",
     "<kind> from <source>",
 )
 def from_json(reader: Reader, verb: str = "", source: Span = (), kind: Span = ()) -> Readings:

@@ -26,6 +26,16 @@ _THROWS = "throw|throws|raise|raises|fail_with|fails_with|to_throw|is_rejected_w
 _WITH_MESSAGE = "[,] [and|with|whose] message|saying [is|of]"
 
 
+@rule("action", "<words>")
+def stated(reader: Reader, words: Span) -> Readings:
+    """In a test, a whole hint that states a fact asks to assert it."""
+    is_whole = words == reader.reading.tokens.span and reader.goal.kind == "none"
+    if is_whole and {"is", "are", "has", "contains", "equals"} & {*words[1:]} and is_test(reader) and asserter(reader):
+        yield from (
+            claim.assuming("unusual") for claim in reader.read("claim", words) if words[0] not in ("if", "when")
+        )
+
+
 @rule("action", f"{CHECK} [:|that|if|whether] <words>", "<subject> should|must|shall|has_to|is_expected_to <words>")
 def asserted(reader: Reader, words: Span, subject: Span = ()) -> Readings:
     if asserter(reader) and is_asserting(reader):
