@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -21,8 +22,10 @@ _USUAL_LENGTH = 10
 _EVERYDAY = tuple(f"java.{name}." for name in ("lang", "util", "io", "nio.file", "time", "math", "text", "net"))
 _EVERYDAY_BONUS = 1.3
 
-# The methods as lines, and for each word the numbers of its methods with its weight in the lowest byte.
-_Saved = tuple[bytes, dict[str, bytes]]
+
+class _Saved(NamedTuple):
+    lines: bytes  # a method each
+    postings: dict[str, bytes]  # for each word, its methods' numbers with its weight in the lowest byte
 
 
 class Manual:
@@ -33,7 +36,7 @@ class Manual:
             if (saved := read_entry(_CACHE, archive, version, _Saved)) is None:
                 write_entry(_CACHE, archive, version, saved := _indexed(archive))
         except (OSError, BadZipFile, RuntimeError, EOFError):
-            saved = b"", {}
+            saved = _Saved(b"", {})
         self._lines, self._postings = saved
         self._starts = np.flatnonzero(np.frombuffer(b"\n" + self._lines, np.uint8) == ord("\n"))
 
@@ -75,4 +78,4 @@ def _indexed(archive: Path) -> _Saved:
                 len(lines) << 8 | round(share * (_EVERYDAY_BONUS if is_everyday(method.owner) else 1))
             )
         lines.append(" ".join(map(str, method)) + "\n")
-    return "".join(lines).encode(), {word: np.array(found, "<u4").tobytes() for word, found in postings.items()}
+    return _Saved("".join(lines).encode(), {word: np.array(at, "<u4").tobytes() for word, at in postings.items()})

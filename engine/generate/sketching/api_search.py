@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _UNSPOKEN_CLASS = 0.15
 # Words of a method's name that people leave out when they ask for it.
 _SILENT = frozenset({"get", "find", "creat", "new", "make", "instanc", "all", "comput", "calcul"})
 _EVERYDAY = ("java.lang.", "java.util.", "java.io.", "java.nio.", "java.time.", "java.math.", "java.net.", "java.text.")
+_INTERNAL = re.compile(r"\.(?:internal|impl|shaded|repackaged|relocated)\.")
 _PLATFORM = ("java.", "javax.", "jdk.", "com.sun.", "sun.", "org.w3c.", "org.xml.", "org.ietf.", "netscape.")
 
 
@@ -69,13 +71,13 @@ class ApiSearch:
         return [chain for chain in chains if chain.methods]
 
     def _spoken(self, words: frozenset[str]) -> list[_Chain]:
-        start = _Chain(0.0, (), words)
+        start, named = _Chain(0.0, (), words), frozenset().union(*(offer.spoken for offer in self._context.offers))
         methods = {
             m.signature: m for type_ in self._receivers for m in self._usable(type_) if self._is_spoken(m, words)
         }
         for name in self._names.with_words(words - _SILENT or words):
             if _spoken_share(name, words) > _LEAST_SPOKEN:
-                owners = self._names.owners(name)
+                owners = [owner for owner in self._names.owners(name) if not self._is_internal(owner)]
                 fitting = [
                     o for o in owners if _spoken_share(o.rpartition(".")[2], words) or self._is_near(o, len(owners))
                 ]
@@ -90,15 +92,21 @@ class ApiSearch:
                 m for m in self._usable(upper(first.returns)) if m.needs_receiver and self._is_spoken(m, chain.left)
             ]
             chains += [self._longer(chain, method) for method in result]
-            chains += [
-                self._longer(chain, m)
-                for m in methods.values()
-                if self._takes(m, first) and self._is_spoken(m, chain.left)
-            ]
+            # A variable's name asks for no further call.
+            if not named.issuperset(words - chain.left):
+                takers = (
+                    m for m in methods.values() if self._takes(m, first) and self._is_spoken(m, chain.left - named)
+                )
+                chains += [self._longer(chain, method) for method in takers]
             if first.needs_receiver and not self._has(Type(first.owner), self._receivers):
                 made = [self._longer(start, maker) for maker in self._makers(Type(first.owner))]
                 chains += [self._longer(maker, first) for maker in self._best(made)[:2]]
         return chains
+
+    def _is_internal(self, owner: str) -> bool:
+        """To a library. The project's own such packages are open to it."""
+        this = self._context.this
+        return bool(_INTERNAL.search(owner)) and not (this and owner.split(".")[:2] == this.name.split(".")[:2])
 
     def _takes(self, method: Method, maker: Method) -> bool:
         result = upper(maker.returns)

@@ -35,7 +35,7 @@ from limner.engine.generate.sketching.query import query_for
 from limner.engine.generate.sketching.ranking import Match
 from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.java.generics import components
-from limner.engine.java.types import VOID, Method
+from limner.engine.java.types import CONSTRUCTOR, VOID, Method
 from limner.engine.sketch.abstract.projection import is_jdk
 from limner.engine.sketch.charsets import with_charsets
 from limner.engine.sketch.concretise.context import Concrete
@@ -45,7 +45,7 @@ from limner.engine.sketch.concretise.rebinding import rebind
 from limner.engine.sketch.concretise.search import concretise
 from limner.engine.sketch.emit.render import render
 from limner.engine.sketch.grammar import Call, Sketch, calls_of
-from limner.engine.sketch.program import Text, inside
+from limner.engine.sketch.program import Invoke, Text, inside
 from limner.engine.snippet.safety import is_drastic
 
 _CHARSET_OVERLOADS_SINCE = 11
@@ -213,6 +213,8 @@ class Matcher:
         if (labels and not names_used(concrete).issuperset(labels)) or unprompted(concrete, query) > 1:
             return
         concrete = with_wanted_result(concrete, context, self.recipes.conversions)
+        if _garbles_bytes(concrete):
+            return
         match = match_of(concrete, description, query, context, self.recipes)
         left = unused_literals(concrete, description, context)
         # A symbol or a number that is spelled out, as in "with underscores", binds as a quoted one does.
@@ -259,6 +261,12 @@ class Matcher:
 def _calls_own_code(concrete: Concrete) -> bool:
     """The project's, or its libraries'. Nothing but their names says what those calls do."""
     return any(call.method and not is_jdk(call.method) for call in calls_in(concrete))
+
+
+def _garbles_bytes(concrete: Concrete) -> bool:
+    """Bytes that are made a text, only to be made bytes again."""
+    targets = [call.target for call in calls_in(concrete) if call.name == "getBytes"]
+    return any(isinstance(target, Invoke) and target.name == CONSTRUCTOR for target in targets)
 
 
 def _is_doubtful(concrete: Concrete) -> bool:

@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 
+from limner.engine.budget import Budget
 from limner.engine.generate.documented.manual import Manual
 from limner.engine.generate.documented.shelf import Shelf
 from limner.engine.generate.documented.summaries import Documented, documented_in
+from limner.engine.generate.sources import precedent
 from tests.support import write_files
 
 LIBRARY = {
@@ -70,6 +72,7 @@ def jars(tmp_path_factory, jdk):
 def first(with_jars, jars):
     ask = with_jars(jars, USE)
     ask.generator.resources.shared(Shelf).of_jdk = []  # Not every machine has src.zip, and it takes seconds to read.
+    ask.generator.resources.shared(precedent.index_of).load(Budget(), lambda *_: None)
     return ask
 
 
