@@ -118,7 +118,10 @@ def _why_not(candidates: list[Candidate], budget: Budget) -> str:
         return "There was code for this hint, but none that is safe and compiles here."
     near = [one for one in candidates if one.chance >= _NEAR_CHANCE] or [one for one in candidates if one.unexplained]
     nearest = min(near, key=lambda one: (len(one.unexplained), -one.chance), default=None)
-    if nearest and nearest.unexplained:
-        words = ", ".join(f"\u201c{word}\u201d" for word in nearest.unexplained[:_MOST_NAMED_WORDS])
+    # The nearest recipe also leaves over words that the grammar knows well.
+    foreign = next((one.unexplained for one in candidates if one.source == "compose" and not one.code), None)
+    left = [word for word in (nearest.unexplained if nearest else ()) if foreign is None or word in foreign]
+    if left := left or list(foreign or ()):
+        words = ", ".join(f"\u201c{word}\u201d" for word in left[:_MOST_NAMED_WORDS])
         return f"No code is sure to do what this hint asks. Not understood: {words}."
     return "No code is sure to do what this hint asks. Name the variables that it is about, or split it into steps."

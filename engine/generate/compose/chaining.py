@@ -130,13 +130,18 @@ class _Chaining:
         taken = set(Statements("\n".join(value.setup)).declared)
         for step in self._recipes(text, given, goal.type if is_last and goal.type.is_known else None, taken)[:_BEAM]:
             is_ahead = end < len(self._clauses) and self._takes_from_later(step, end)
-            if step.chance >= _LIKELY_STEP and not is_ahead:
+            if step.chance >= _LIKELY_STEP and not is_ahead and not self._takes_again(step, value, end):
                 yield Chain(
                     _after(value, step, goal.kind == "none" and is_last),
                     before.chance * step.chance,
                     before.unexplained + step.unexplained,
                     True,
                 )
+
+    def _takes_again(self, step: Step, given: Value, end: int) -> bool:
+        """Whether the recipe fills a second input with what earlier clauses worked on, unasked."""
+        own = f"{step.statements} {step.value}".replace(given.code, "") if given.code else ""
+        return not given.uses.difference(self._span(end - 1, end)).isdisjoint(_NAME.findall(own))
 
     def _takes_from_later(self, step: Step, end: int) -> bool:
         """Whether the recipe uses a variable that only a later clause names, and so does that clause's work too."""

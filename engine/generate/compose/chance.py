@@ -15,6 +15,7 @@ from limner.engine.generate.compose.values import Value
 
 _LOOSE = frozenset({"synonym", "meaning", "half a name", "part of a name", "by its type", "loose noun", "other number"})
 _GUESSED = frozenset({"guessed property", "unnamed argument", "far-fetched", "unquoted text", "unread result"})
+_FEWEST_WORDS = 5  # an order is not doubted for being shorter
 _UNSAID = frozenset({"subject", "owner", "hop", "property", "lookup", "field"})
 
 
@@ -25,7 +26,7 @@ class ReadingSignals(NamedTuple):
     loose_links: float
     guesses: float
     unsaid: float
-    brevity: float  # a hint of a few words says too little to be checked
+    brevity: float  # a plain comment of a few words is mostly a heading
     behind: float  # the cheapest reading with a result of the same type
     rival: float  # how near the next such reading is
     named_unused: float  # variables that the hint names, and the code does not
@@ -40,7 +41,7 @@ _NEARLY_TIED = 0.12
 
 def signals(found: Composition, surprises: Sequence[tuple[float, float]] = ()) -> list[ReadingSignals]:
     """`surprises` are of the first readings; a reading without them counts as ordinary."""
-    words, rows = len(found.tokens), []
+    words, rows = max(len(found.tokens), 1 if found.is_plain_comment else _FEWEST_WORDS), []
     for place, program in enumerate(found.programs):
         others = [other.cost for other in found.programs if other is not program and _kind(other) == _kind(program)]
         gap = min(others, default=math.inf) - program.cost

@@ -28,6 +28,7 @@ from limner.engine.snippet.place import Place
 
 _FOLDERS = "expressions queries conditions statements text structures dates files testing libraries"
 _MOST_TOKENS = 40
+_PLAIN_COMMENT = re.compile("//(?!/)")
 _A_TEST = re.compile(r"\.filter\(|Match\(|\bif \(|\.removeIf\(")
 # Qualifiers that may stand anywhere and bear on the whole hint.
 _QUALIFIERS = [
@@ -69,12 +70,16 @@ _QUALIFIERS = [
 
 
 class Composition(NamedTuple):
-    """`unknown` are the words that neither the grammar nor the place has; `named` are the variables that it spells."""
+    """`unknown` are the words that neither the grammar nor the place has; `named` are the variables that it spells.
+
+    A plain comment, unlike a `///` hint or a declaration, may be no order at all.
+    """
 
     programs: list[Value]
     tokens: Span
     unknown: tuple[str, ...]
     named: frozenset[str] = frozenset()
+    is_plain_comment: bool = False
 
 
 @cache
@@ -105,7 +110,8 @@ def compose(place: Place, hint: str, encoder: SentenceEncoder | None, budget: Bu
     for program in found:
         programs.setdefault(program.code, program.assuming(*typos))
     named = frozenset(value.code for value in reach.variables if not value.assumed).intersection(span) - FUNCTION_WORDS
-    return Composition(list(programs.values()), span, tuple(filter(reading.is_foreign, span)), named)
+    is_plain = bool(_PLAIN_COMMENT.match(place.file.text, place.start))
+    return Composition(list(programs.values()), span, tuple(filter(reading.is_foreign, span)), named, is_plain)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ _CHANGING = frozenset(
         """sort order reverse shuffle trim strip pad truncate shorten replace remove drop delete keep filter dedupe
         deduplicate convert lowercase uppercase lower upper capitalize capitalise normalize normalise escape unescape
         encode decode round clamp cap limit increment decrement add append prepend collapse clean sanitize mask negate
-        make turn"""
+        make turn merge"""
     )
 )
 _COPYING = frozenset(keywords_of("copy new another separate"))

@@ -33,5 +33,5 @@ def propose(request: Request, budget: Budget) -> Iterator[Candidate]:
     found = composition(request, budget)
     for program, chance in zip(found.programs, chances(found)):
         yield Candidate(program.code, "compose", chance)
-    if found.unknown and not found.programs:
+    if not found.programs:
         yield not_understood("compose", found.unknown)

@@ -79,6 +79,8 @@ def _equal(scene: Scene, left: Value, right: Value) -> Value:
         return (left if right.code == "true" else negated(left)).after(right)
     if left.type.is_primitive or scene.reach.is_enum(left.type):
         return relation(left.within(SUM), "==", right.within(SUM), left, right)
+    if isinstance(right.constant, str) and right.assumed and not right.constant.strip():
+        right = right.assuming("far-fetched", "far-fetched")  # `if there is space`
     # A property is likelier to be null than a literal or an argument.
     if right.constant is not None or (right.code.isidentifier() and not left.code.isidentifier()):
         left, right = right, left

@@ -28,20 +28,16 @@ from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import box
 from limner.engine.java.types import BOOLEAN, STRING, Type
 
-_CLASHES = (
-    "[values|counts|amounts|value|one|ones] [for|of|on|when|where|if] [each|every|any]"
-    " [same|shared|common|duplicate|equal|matching|both]"
-)
 _HOW = (
     "summing|sum|adding|adding_up|add|add_up|keeping_larger|keeping_higher|keeping_max|keeping_bigger|keeping_smaller"
     "|keeping_lower|keeping_min|keep_larger|keep_higher|keep_smaller|keep_lower|keep_max|keep_min|keeping_maximum"
     "|keeping_minimum"
     "|without_overwriting|keeping_existing|do_not_overwrite|overwriting"
 )
-_ABOUT_CLASHES = frozenset(_CLASHES.replace("[", "").replace("]", "").replace("|", " ").split())
-_ABOUT_CLASHES |= word_set("""
-    appear appears are both clash clashes collision collisions conflict conflicts existing exists if in is key keys
-    maps that they value values when
+_ABOUT_CLASHES = word_set("""
+    values counts amounts value one ones for of on when where if each every any same shared common duplicate equal
+    matching both appear appears are clash clashes collision collisions conflict conflicts existing exists in is key
+    keys maps that they
 """)
 
 

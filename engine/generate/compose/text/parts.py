@@ -66,12 +66,13 @@ def abbreviated(reader: Reader, subject: Value, count: Value, mark: Value, insid
 
 
 @rule(
-    "step",
+    "value",
     f"if|when [it] [is] longer_than|over|more_than <count:value> [{_CHARS}] [,] keep_first|take_first|cut_to|cut_it_to"
     f"|truncate_to|truncate_it_to <kept:value> [{_CHARS}] [,] and|then add|append <mark:value>",
 )
-def abbreviated_if_long(reader: Reader, subject: Value, count: Value, kept: Value, mark: Value) -> Readings:
-    return abbreviated(reader, subject, count=count, mark=mark) if kept.code == count.code else ()
+def abbreviated_if_long(reader: Reader, count: Value, kept: Value, mark: Value) -> Readings:
+    for subject in reader.subjects if kept.code == count.code else ():
+        yield from abbreviated(reader, subject, count=count, mark=mark)
 
 
 _ALL_BUT = f"{REMOVE}|skip~|all_but|everything_but|everything_except|all_except|everything_after"
