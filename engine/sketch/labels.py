@@ -18,6 +18,12 @@ class Labels(NamedTuple):
     keywords: tuple[str, ...] = ()
 
 
+def is_jdk_class(name: str) -> bool:
+    return name.startswith(("java.", "org.w3c.dom.", "org.xml.sax.")) or (
+        name.startswith("javax.") and not name.startswith(("javax.servlet.", "javax.el."))
+    )
+
+
 def labels_of(sketch: Sketch, keywords: Iterable[str] = ()) -> Labels:
     """The sketch's own labels, plus `keywords` from the name and Javadoc of the method that it came from."""
     calls = calls_of(sketch)
@@ -25,5 +31,9 @@ def labels_of(sketch: Sketch, keywords: Iterable[str] = ()) -> Labels:
     qualified = {name for call in calls for name in (call.owner, *call.params)}
     qualified.update(c.exception for step in steps_of(sketch) if isinstance(step, Try) for c in step.catches)
     types = {name.rstrip("[]").rpartition(".")[2] for name in qualified} - PRIMITIVES.keys()
-    words = {word for name in names | types for word in keywords_of(name)}
+    # Libraries have many a `Builder`, so the class around one has to speak for it.
+    outer = {
+        part for call in calls if not is_jdk_class(call.owner) for part in call.owner.split(".") if part[:1].isupper()
+    }
+    words = {word for name in names | types | outer for word in keywords_of(name)}
     return Labels(tuple(sorted(names)), tuple(sorted(types)), tuple(sorted(words.union(keywords))))

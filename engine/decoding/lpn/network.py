@@ -83,8 +83,12 @@ class Network:
         budget: Budget,
         prefix: str = "",
         complete: Callable[[str], bool] | None = None,
+        bonus: float = 0.0,
     ) -> list[tuple[str, float]]:
-        """The likeliest codes that start with `prefix`, best first. `longest` counts the symbols after it."""
+        """The likeliest codes that start with `prefix`, best first. `longest` counts the symbols after it.
+
+        `bonus` is added for each symbol when they are ordered. It is not in the log-probabilities that are returned.
+        """
         compression = self.lexicon.compression
         wanted = prefix.encode(errors="replace")
         # The prefix may end inside a unit, so its last few symbols are left for the search to spell.
@@ -111,12 +115,14 @@ class Network:
         decoder = _Decoder(self._step, self._encode(words), self._size)
         spellings = [self.lexicon.spell(word.text) for word in words]
         merged: dict[str, float] = {}
+        lengths: dict[str, int] = {}
         for output, score in search(
-            decoder, spellings, width, len(compression.encode(prefix)) + longest, budget, allowed, stops
+            decoder, spellings, width, len(compression.encode(prefix)) + longest, budget, allowed, stops, bonus
         ):
             code = compression.decode(output)  # a unit and its bytes spell the same text
             merged[code] = float(np.logaddexp(merged.get(code, -np.inf), score))
-        return sorted(merged.items(), key=lambda found: -found[1])
+            lengths.setdefault(code, len(output))
+        return sorted(merged.items(), key=lambda found: -found[1] - bonus * lengths[found[0]])
 
     def _encode(self, words: Sequence[Word]) -> list[np.ndarray]:
         letters, source = letters_of(words), self.lexicon.source(words)

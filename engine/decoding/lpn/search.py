@@ -31,11 +31,13 @@ def search(
     budget: Budget,
     allowed: Callable[[str], np.ndarray | None] = lambda output: None,
     complete: Callable[[str], bool] = lambda output: False,
+    bonus: float = 0.0,
 ) -> list[tuple[str, float]]:
     """The `width` likeliest outputs found, as symbols, each with its exact marginal log-probability.
 
     `allowed` may mask the symbols that can follow an output. An output ends at `END`, or as soon as it is `complete`;
     then its probability is that of all the outputs that start with it. At the deadline, the ended ones are returned.
+    Outputs are ordered by their log-probability plus `bonus` for each symbol, which offsets the pull of short ones.
     """
     # A slot is one symbol of one word's spelling.
     slots = np.array([ord(symbol) for spelling in spellings for symbol in spelling])
@@ -51,6 +53,10 @@ def search(
     echo = written = np.zeros((1, len(spellings)), np.float32)
     parents, symbols = np.zeros(1, np.int64), np.full(1, END)
     ended: list[tuple[str, float]] = []
+
+    def worth(found: tuple[str, float]) -> float:
+        return found[1] + bonus * len(found[0])
+
     for _ in range(longest):
         if budget.spent():
             break
@@ -73,11 +79,12 @@ def search(
             if len(kept) == width or not weighted[place]:
                 break
             score = float(scores[parent] + np.log(shares[parent, symbol]))
-            if len(ended) >= width and score < ended[width - 1][1]:
-                break  # an output only loses probability as it grows
+            # An output only loses probability as it grows, and can gain no more than the bonus of the longest.
+            if len(ended) >= width and score + bonus * longest < worth(ended[width - 1]):
+                break
             output = outputs[parent] + ("" if symbol == END else chr(symbol))
             if symbol == END or complete(output):
-                ended = sorted([*ended, (output, score)], key=lambda found: -found[1])
+                ended = sorted([*ended, (output, score)], key=worth, reverse=True)
             else:
                 kept.append((parent, symbol, score))
         if not kept:

@@ -152,7 +152,9 @@ class Matcher:
             sketches = [s for s, words in described if self._may_explain(words, _LEAST_COVERED_BY_SKETCH)]
             sketches = sketches[:_MOST_SKETCHES]
         model = self._request.resources.model(SketchModel.open) if sketches else None
-        likelihoods = model.score(self.query.labels, sketches) if model else repeat(-math.inf)
+        likelihoods = (
+            model.within(self.context.index).score(self.query.labels, sketches) if model else repeat(-math.inf)
+        )
         if self.place.release >= _CHARSET_OVERLOADS_SINCE:
             sketches = [with_charsets(sketch, self.context.index) for sketch in sketches]
         operands = Operands(self.context, self.recipes.conversions, self.recipes.constants)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +13,13 @@ import numpy as np
 
 from limner.engine.budget import Budget
 from limner.engine.decoding.folder import ModelFolder
+from limner.engine.java.classes.index import TypeIndex
 from limner.engine.sketch import paths
-from limner.engine.sketch.grammar import Sketch
-from limner.engine.sketch.labels import Labels
+from limner.engine.sketch.grammar import Call, Sketch
+from limner.engine.sketch.labels import Labels, is_jdk_class
 
 _NARROWEST_BEAM = 16
+_FIRST_LEAF = len(paths.STRUCTURE)
 
 
 class _Partial(NamedTuple):
@@ -41,10 +45,31 @@ class SketchModel:
         allowed = [[kind in paths.GRAMMAR[slot] for kind in self._kinds] for slot in paths.Slot]
         self._forbidden = np.where(allowed, 0, -np.inf).astype(np.float32)  # [slots, nodes]
         self._max_nodes: int = folder.config["max_nodes"]
+        self._library_calls: dict[str, list[int]] = defaultdict(list)  # by their class
+        for number, (node, kind) in enumerate(zip(self._nodes.tokens, self._kinds)):
+            if kind == paths.CALL and not is_jdk_class(owner := Call(paths.signature_of(node)).owner):
+                self._library_calls[owner].append(number)
+        self._absent: np.ndarray | None = None  # [nodes]: 1 for a call that it must not write
 
     @classmethod
     def open(cls, models: Path | None = None, threads: int = 1) -> SketchModel:
         return cls(ModelFolder.open("ged", models), threads)
+
+    def within(self, classes: TypeIndex) -> SketchModel:
+        """The same model for one classpath. Calls on classes that are not there give their probability to the rest."""
+        absent = [
+            node
+            for owner, nodes in self._library_calls.items()
+            if owner not in classes.named(owner.rpartition(".")[2])
+            for node in nodes
+        ]
+        if not absent:
+            return self
+        narrowed = copy.copy(self)
+        narrowed._absent = np.zeros(len(self._nodes), np.float32)
+        narrowed._absent[absent] = 1
+        narrowed._forbidden = np.where(narrowed._absent, np.float32(-np.inf), self._forbidden)
+        return narrowed
 
     @property
     def calls(self) -> list[str]:
@@ -155,6 +180,10 @@ class _Decoder:
             used=np.array([partial.used for partial in partials]),
             carriers=self._carriers,
         )
+        if (absent := self._model._absent) is not None:
+            leaves = scores[:, _FIRST_LEAF:]
+            shares = np.exp(leaves - leaves.max(1, keepdims=True))
+            leaves += np.log(shares.sum(1) / np.maximum(shares @ (1 - absent[_FIRST_LEAF:]), 1e-30))[:, None]
         scores += self._model._forbidden[[place.slot for place in places]]
         return states, scores
 

@@ -22,14 +22,13 @@ def load(resources: Resources) -> None:
 
 
 def matches(matcher: Matcher, request: Request, budget: Budget) -> Iterator[Match]:
-    """It knows only the JDK, so it is not asked about a hint that names members of the project's classes."""
+    """It does not know the project's classes, so it is not asked about a hint that names their members."""
     query, account = matcher.query, matcher.query.account
     is_short = len(account.unexplained(matcher.at_best)) <= _MOST_WORDS and account.joints <= 1
     is_asked = query.hint.has_labels or (query.words and is_short and account.is_plain and not account.members)
     if is_asked and not matcher.is_answered and (model := request.resources.model(SketchModel.open)):
-        yield from matcher.from_sketches(
-            [sketch for sketch, _ in model.predict(query.labels, _SKETCHES, budget)], budget
-        )
+        predicted = model.within(matcher.context.index).predict(query.labels, _SKETCHES, budget)
+        yield from matcher.from_sketches([sketch for sketch, _ in predicted], budget)
 
 
 def propose(request: Request, budget: Budget) -> Iterator[Candidate]:

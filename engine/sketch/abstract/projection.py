@@ -7,6 +7,7 @@ from itertools import groupby
 
 from limner.engine.java.types import STRING, Method, Type
 from limner.engine.sketch.grammar import Branch, Call, Catch, Lambda, Loop, Sketch, Step, Try, calls_of
+from limner.engine.sketch.labels import is_jdk_class
 from limner.engine.sketch.program import (
     Attempt,
     Block,
@@ -36,9 +37,7 @@ def signature_of(use: Use) -> str | None:
 
 
 def is_jdk(method: Method) -> bool:
-    return method.owner.startswith(("java.", "org.w3c.dom.", "org.xml.sax.")) or (
-        method.owner.startswith("javax.") and not method.owner.startswith(("javax.servlet.", "javax.el."))
-    )
+    return is_jdk_class(method.owner)
 
 
 def with_operands(use: Use) -> str:

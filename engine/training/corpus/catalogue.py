@@ -9,14 +9,17 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 from filelock import FileLock
+from pathspec import GitIgnoreSpec
 
 from limner.engine.cache import read_entry, write_entry
 from limner.engine.errors import LimnerError
 from limner.engine.java.classes.jdk import Jdk, find_jdk, installed_jdks
 from limner.engine.storage import cache_path
 from limner.engine.training.corpus.duplicates import Fingerprint, find_originals, fingerprint
+from limner.engine.training.corpus.libraries import Fetched, fetch_libraries
 from limner.engine.training.corpus.manifest import Manifest, read_manifest
 from limner.engine.training.corpus.origins import (
+    JDK,
     Origin,
     Progress,
     check_names,
@@ -57,13 +60,17 @@ def open_projects(
     """
     jdk = jdk or newest_jdk()
     cache_path("corpus").mkdir(parents=True, exist_ok=True)
+    libraries: tuple[Fetched, ...] = ()
     progress("Waiting for another `limner corpus`", None)
     with FileLock(cache_path("corpus", "own.lock" if sources else "manifest.lock")):
         if sources:
             origins = own_origins(sources, progress)
             check_names(wanted, [origin.name for origin in origins])
         else:
-            origins = manifest_origins(manifest or read_manifest(), jdk, wanted, progress, warn)
+            manifest = manifest or read_manifest()
+            origins = manifest_origins(manifest, jdk, wanted, progress, warn)
+            progress("Fetching the libraries' jars", None)
+            libraries = fetch_libraries(manifest.libraries, warn)
         selections = _select_once(sorted(origins, key=_precedence), jobs, progress)
     if not any(selection.kept for selection in selections.values()):
         where = ", ".join(map(str, sources)) or "the manifest's projects"
@@ -72,14 +79,21 @@ def open_projects(
     projects = {}
     for origin in origins:
         selection = selections[origin.name]
-        files = {origin.split: tuple(selection.kept)} if origin.split else own[origin.name]
-        projects[origin.name] = Project(origin, jdk, files, selection.duplicates, selection.unreadable + origin.refused)
+        files = {origin.split: _mined(origin, selection.kept)} if origin.split else own[origin.name]
+        unreadable = selection.unreadable + origin.refused
+        used = () if origin.name == JDK else libraries
+        projects[origin.name] = Project(origin, jdk, files, selection.duplicates, unreadable, used)
     return projects
 
 
 def newest_jdk() -> Jdk:
     """The newest JDK that has its sources, so that its signatures fit them; else the newest."""
     return max([find_jdk(None), *installed_jdks()], key=lambda jdk: (sources_of(jdk).is_file(), jdk.version))
+
+
+def _mined(origin: Origin, kept: Sequence[str]) -> tuple[str, ...]:
+    left_out = GitIgnoreSpec.from_lines(origin.entry.types_only if origin.entry else ())
+    return tuple(file for file in kept if not left_out.match_file(file))
 
 
 def _precedence(origin: Origin) -> tuple[bool, bool]:

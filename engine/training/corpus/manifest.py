@@ -17,11 +17,14 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     licence: str
     split: Split
     exclude: tuple[str, ...] = ()
+    types_only: tuple[str, ...] = ()  # files that declare types for the others, and are not mined
+    miners: tuple[str, ...] = ()  # the only ones that read it; empty for all
 
     @property
     def permissive(self) -> bool:
         """Whether one of the licences on offer is known to let Limner emit the project's text."""
-        return any(choice.startswith(("Apache-", "BSD-", "MIT")) for choice in self.licence.split(" OR "))
+        choices = [choice.split(" AND ") for choice in self.licence.split(" OR ")]
+        return any(all(part.startswith(("Apache-", "BSD-", "MIT")) for part in choice) for choice in choices)
 
 
 class Package(Entry, frozen=True, kw_only=True):
@@ -30,12 +33,26 @@ class Package(Entry, frozen=True, kw_only=True):
     name: str
     version: str
     sha256: str
+    suite: str = ""  # the Debian release that has it, if not the machine's own
+    strip: int = 1  # leading folders of the tarball's paths
+
+
+class Library(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An API whose idioms are mined. `api` and `internal` are prefixes of class names; `jars` is a glob."""
+
+    name: str
+    debs: tuple[str, ...]
+    api: tuple[str, ...]
+    internal: tuple[str, ...] = ()
+    jars: str = "*.jar"
+    suite: str = ""
 
 
 class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     format: int
     packages: tuple[Package, ...] = msgspec.field(default=(), name="package")
     jdk: Entry | None = None
+    libraries: tuple[Library, ...] = msgspec.field(default=(), name="library")
 
 
 def read_manifest(path: Path | None = None) -> Manifest:

@@ -70,8 +70,9 @@ def mine_corpus(
         for split, files in project.files.items():
             chosen = sorted(sorted(files, key=digest)[:sample]) if sample and sample < len(files) else files
             part = _Part(project, split, batches(chosen), {})
-            for miner in miners:
-                recipe = digest(getattr(import_module(miner), "VERSION", 0), len(chosen), project.jdk.version)
+            jars = [(library, [jar.name for jar in found]) for library, found in project.libraries]
+            for miner in (miner for miner in miners if project.is_for(_name(miner))):
+                recipe = digest(getattr(import_module(miner), "VERSION", 0), len(chosen), project.jdk.version, *jars)
                 if not force and (outcome := _finished(folder, miner, part, recipe)):
                     yield outcome
                 else:

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from limner.engine.cache import read_entry, stamp_of, write_entry
@@ -58,13 +58,14 @@ def manifest_origins(
 ) -> list[Origin]:
     """Every project, since each one's duplicates depend on the others. Only one that is `wanted` must be there."""
     check_names(wanted, [package.name for package in manifest.packages] + [JDK] * bool(manifest.jdk))
-    downloads = Downloads(cache_path("corpus", "downloads"))
+    downloads = cache(partial(Downloads, cache_path("corpus", "downloads")))
     origins = []
     for number, package in enumerate(manifest.packages):
         progress(f"Fetching {package.name}", number / len(manifest.packages))
         root, identity = source_folder(package.name), digest(package.sha256, package.exclude)
         try:
-            refused = _unpack_once(partial(downloads.fetch, package), root, identity, package.exclude, strip=1)
+            fetch = partial(downloads(package.suite).fetch, package)
+            refused = _unpack_once(fetch, root, identity, package.exclude, package.strip)
         except LimnerError as error:
             if not wanted or package.name in wanted:
                 raise

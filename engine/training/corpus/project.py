@@ -19,6 +19,7 @@ from limner.engine.java.classes.source_classes import SourceClasses
 from limner.engine.java.declarations import OUTLINE_FORMAT, Outline, outline
 from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import JavaFile
+from limner.engine.training.corpus.libraries import Apis, Fetched, apis_of
 from limner.engine.training.corpus.origins import JDK, Origin, digest, java_files, read_source
 from limner.engine.training.corpus.splits import Files
 
@@ -36,6 +37,7 @@ class Project:
     files: Files = field(repr=False)
     duplicates: int = 0
     unreadable: int = 0
+    libraries: tuple[Fetched, ...] = field(default=(), repr=False)
 
     @property
     def name(self) -> str:
@@ -55,17 +57,24 @@ class Project:
         """Whether a model may emit the project's text. Users may always have their own text back."""
         return self.origin.entry is None or self.origin.entry.permissive
 
+    @property
+    def apis(self) -> Apis:
+        return apis_of(self.libraries)
+
+    def is_for(self, miner: str) -> bool:
+        return not (self.origin.entry and self.origin.entry.miners) or miner in self.origin.entry.miners
+
     def resolver(self, file: JavaFile) -> Resolver:
         """The types load on first use, so a miner that needs none pays for none."""
         try:
-            resolve = _resolvers(self.origin, self.jdk)
+            resolve = _resolvers(self.origin, self.jdk, self.libraries)
         except Exception as error:
             raise NoTypesError(f"Cannot load the types of {self.name}: {error}") from error
         return resolve(file)
 
 
 @lru_cache(maxsize=1)
-def _resolvers(origin: Origin, jdk: Jdk) -> Callable[[JavaFile], Resolver]:
+def _resolvers(origin: Origin, jdk: Jdk, libraries: tuple[Fetched, ...]) -> Callable[[JavaFile], Resolver]:
     if origin.entry is None:
         from limner.engine.workspace import Workspace
 
@@ -73,9 +82,10 @@ def _resolvers(origin: Origin, jdk: Jdk) -> Callable[[JavaFile], Resolver]:
         workspace = Workspace([origin.root], jdk)
         workspace.load(Budget(), lambda message, share: None)
         return workspace.resolver
-    providers = [jdk_classes(jdk)]
+    # A library's jar hides its sources, which also declare what the jar keeps from users.
+    providers = [jdk_classes(jdk), *apis_of(libraries).providers]
     if origin.name != JDK:  # whose API is in its class files already
-        providers.insert(0, SourceClasses(dict(_outlines(origin).items()), list(providers)))
+        providers.append(SourceClasses(dict(_outlines(origin).items()), list(providers)))
     index = TypeIndex(providers)
     return lambda file: Resolver(file, index)
 

@@ -48,7 +48,8 @@ def sample_cases(root: Path, count: int, seed: int = 0) -> list[Case]:
 def fetch_projects(split: Split) -> list[Path]:
     """The source folders of one split of the corpus, without fetching the rest."""
     manifest = read_manifest()
-    wanted = replace(manifest, packages=[one for one in manifest.packages if one.split == split], jdk=None)
+    packages = [one for one in manifest.packages if one.split == split and not one.miners]
+    wanted = replace(manifest, packages=packages, jdk=None)
     return [origin.root for origin in manifest_origins(wanted, find_jdk(None), (), silent, print)]
 
 

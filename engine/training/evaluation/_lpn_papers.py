@@ -21,6 +21,7 @@ from limner.engine.training.task import Config, Preset, Record
 from limner.engine.training.tasks.lpn import PredictorTask
 
 BEAM = 4
+_BONUS_CASES = 30
 _VARIANTS: dict[str, Config] = {
     "LPN": {},
     "Attentive sequence model": {"copies": False},
@@ -53,6 +54,9 @@ def compare(papers: Path, name: str, request: Request) -> Iterator[Section]:
         network = train(benchmark, preset_for(benchmark, variant, minutes), request)
         written = write_all(network, benchmark, test, request.progress)
         rows.append([variant, *figures(written, test)])
+        if variant == "LPN" and name == "magic":
+            longer = write_all(network, benchmark, test, request.progress, _loss_of_a_symbol(network, benchmark))
+            rows.append(["LPN with a length bonus", *figures(longer, test)])
         if variant == "LPN" and request.pictures:
             shown = [
                 coloured(network.explain(case.words, code), benchmark.fields) for case, code in zip(test[:3], written)
@@ -107,13 +111,24 @@ def train(benchmark: Benchmark, preset: Preset, request: Request) -> Network:
     return Network(ModelFolder.open("lpn", models), request.threads)
 
 
-def write_all(network: Network, benchmark: Benchmark, cases: Sequence[Example], progress: Progress) -> list[str]:
+def _loss_of_a_symbol(network: Network, benchmark: Benchmark) -> float:
+    """On the validation cases. With this bonus, code as likely as real code neither gains nor loses by length."""
+    cases = benchmark.validation[:_BONUS_CASES]
+    loss = -sum(network.score(case.words, [case.code])[0] for case in cases)
+    return loss / sum(len(network.lexicon.compression.encode(case.code)) for case in cases)
+
+
+def write_all(
+    network: Network, benchmark: Benchmark, cases: Sequence[Example], progress: Progress, bonus: float = 0.0
+) -> list[str]:
     # An output that never ends is cut, not lost.
     longest = int(np.percentile([len(example.code) for example in benchmark.train], 99))
     written: list[str] = []
     for case in cases:
         progress(f"lpn: writing {benchmark.name}", len(written) / len(cases))
-        found = network.write(case.words, BEAM, longest, Budget(), complete=lambda code: len(code) >= longest)
+        found = network.write(
+            case.words, BEAM, longest, Budget(), complete=lambda code: len(code) >= longest, bonus=bonus
+        )
         written.append(found[0][0] if found else "")
     return written
 

@@ -13,12 +13,14 @@ import numpy as np
 
 from limner.engine.errors import LimnerError
 from limner.engine.generate.sketching.sketch_model import SketchModel
+from limner.engine.java.classes.index import TypeIndex
 from limner.engine.sketch.grammar import Sketch, calls_of, from_json
-from limner.engine.sketch.labels import Labels, labels_of
+from limner.engine.sketch.labels import Labels, is_jdk_class, labels_of
 from limner.engine.sketch.paths import from_label_tokens, label_tokens
 from limner.engine.storage import cache_path, shipped
 from limner.engine.training import plugins
-from limner.engine.training.corpus.records import read_records, record_files
+from limner.engine.training.corpus.manifest import read_manifest
+from limner.engine.training.corpus.records import Record, read_contents, read_records, record_files
 from limner.engine.training.evaluation._sketch_metrics import NearestNeighbours, score
 from limner.engine.training.reporting.results import Picture, Request, Section, Table
 
@@ -60,11 +62,15 @@ class Case(NamedTuple):
         return from_label_tokens(self.labels[: max(1, math.floor(share * len(self.labels) + 0.5))])
 
 
-def held_out_cases(request: Request, split: str = "test") -> list[Case]:
-    chance = random.Random(request.seed)
-    records = [r for r in read_records(request.corpus, MINER, split) if len(calls_of(from_json(r["sketch"]))) >= 2]
-    if not records:
-        raise LimnerError(f"The corpus in {request.corpus} has no held-out sketches. Run `limner corpus` first.")
+def held_out_cases(request: Request, split: str = "test", libraries: bool = False) -> list[Case]:
+    """Sketches with `libraries` are apart from the others, which stay comparable between releases."""
+    chance, is_own = random.Random(request.seed), _is_own(request)
+
+    def is_wanted(record: Record) -> bool:
+        calls = calls_of(from_json(record["sketch"]))
+        return len(calls) >= 2 and libraries == (not is_own and not all(is_jdk_class(call.owner) for call in calls))
+
+    records = list(filter(is_wanted, read_records(request.corpus, MINER, split, _projects(request, split, libraries))))
     chance.shuffle(records)
     cases = []
     for record in records[: request.limit or CASES]:
@@ -75,14 +81,30 @@ def held_out_cases(request: Request, split: str = "test") -> list[Case]:
     return cases
 
 
+def _is_own(request: Request) -> bool:
+    return any(member.own for member in read_contents(request.corpus).values())
+
+
+def _projects(request: Request, split: str, libraries: bool) -> list[str]:
+    for_libraries = {package.name for package in read_manifest().packages if package.miners}
+    found = record_files(request.corpus, MINER, split)
+    return [name for name in found if libraries or _is_own(request) or name not in for_libraries]
+
+
 def evaluate(request: Request) -> Iterator[Section]:
-    cases = held_out_cases(request)
+    if not (cases := held_out_cases(request)):
+        raise LimnerError(f"The corpus in {request.corpus} has no held-out sketches. Run `limner corpus` first.")
     model = SketchModel.open(request.models, request.threads)
     request.progress("ged: reading the training sketches", None)
     neighbours = NearestNeighbours(from_json(r["sketch"]) for r in read_records(request.corpus, MINER, "train"))
-    predictors = {"GED": partial(_predict, model)}
+    models = {"GED": model}
     if shipped("models", "ged").exists() and not shipped("models", "ged").samefile(model.folder.path):
-        predictors["Shipped GED"] = partial(_predict, SketchModel.open(None, request.threads))
+        models["Shipped GED"] = SketchModel.open(None, request.threads)
+    # The JDK's sketches are asked for as in a project that has no library.
+    predictors: dict[str, Predictor] = {
+        name: partial(_predict, each if _is_own(request) else each.within(TypeIndex([])))
+        for name, each in models.items()
+    }
     if neighbours.counts:
         predictors["Nearest neighbour"] = partial(neighbours.predict, count=PREDICTIONS)
     scores = {
@@ -95,7 +117,7 @@ def evaluate(request: Request) -> Iterator[Section]:
     for share in SHARES:
         rows += [[f"{share:.0%}", name, *_mean(scores[share, name])] for name in predictors]
         rows.append([f"{share:.0%}", "Published (random split)", *_PUBLISHED[share]])
-    projects = ", ".join(record_files(request.corpus, MINER, "test"))
+    projects = ", ".join(_projects(request, "test", False))
     sample = f"{len(cases):,} held-out sketches of two calls or more, from {projects}."
     yield Table("GED: sketches from labels", ["Labels", "Model", *_MEASURES], rows, f"{sample} {_KEY}")
 
@@ -112,10 +134,30 @@ def evaluate(request: Request) -> Iterator[Section]:
     note = f"{1 - unseen.mean():.0%} of these sketches also occur in the corpus's training part; the rest are unseen."
     yield Table("GED at 50% of the labels, by kind of sketch", ["Sketches", "Cases", "Model", *_MEASURES], rows, note)
 
+    if with_libraries := held_out_cases(request, libraries=True):
+        predictors |= {name: partial(_predict, each) for name, each in models.items()}
+        yield _on_libraries(request, with_libraries, predictors, neighbours)
     if request.cpu_minutes:
         yield _comparison(request, cases, unseen)
     if request.pictures:
         yield _latent_space(model, cases, request.seed)
+
+
+def _on_libraries(
+    request: Request, cases: Sequence[Case], predictors: dict[str, Predictor], neighbours: NearestNeighbours
+) -> Table:
+    unseen = np.array([case.sketch not in neighbours.counts for case in cases])
+    scores = {name: _measure(name, predict, cases, 0.5, request) for name, predict in predictors.items()}
+    rows: list[list[str | float]] = [
+        [group, int(chosen.sum()), name, *_mean(found[chosen])]
+        for group, chosen in {"Seen": ~unseen, "Unseen": unseen}.items()
+        for name, found in scores.items()
+        if chosen.any()
+    ]
+    note = (
+        f"Sketches that call a library, from {', '.join(_projects(request, 'test', True))}, with every library at hand."
+    )
+    return Table("GED at 50% of the labels, on libraries", ["Sketches", "Cases", "Model", *_MEASURES], rows, note)
 
 
 def _predict(model: SketchModel, labels: Labels) -> list[Sketch]:

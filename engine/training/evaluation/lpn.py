@@ -28,7 +28,8 @@ _SHOWN = 8
 def evaluate(request: Request) -> Iterator[Section]:
     yield from _alone(request)
     members = read_contents(request.corpus)
-    held_out = [source_folder(name) for name, member in members.items() if not member.own and member.files.get("test")]
+    tested = record_files(request.corpus, MINER, "test")
+    held_out = [source_folder(name) for name, member in members.items() if not member.own and name in tested]
     if roots := [root for root in held_out if root.is_dir()]:
         yield from _implement.measure(roots, request)
     if request.papers:

@@ -122,6 +122,17 @@ def test_search_finds_what_brute_force_finds(pair):
     assert [score for _, score in found] == pytest.approx([score for _, score in best], abs=1e-4)
 
 
+def test_a_length_bonus_finds_what_brute_force_finds_with_it(pair):
+    network, bonus = pair[1], 3.0
+    codes = ["".join(letters) for length in range(6) for letters in itertools.product("ab", repeat=length)]
+    best = sorted(zip(codes, network.score(WORDS, codes)), key=lambda found: -found[1] - bonus * len(found[0]))[:3]
+    found = network.write(WORDS, 64, 6, Budget(), bonus=bonus)[:3]
+    assert [code for code, _ in found] == [code for code, _ in best]
+    assert [score for _, score in found] == pytest.approx([score for _, score in best], abs=1e-4)
+    narrow, plain = (network.write(WORDS, 2, 6, Budget(), bonus=each)[0][0] for each in (bonus, 0))
+    assert len(narrow) > len(plain)
+
+
 def test_a_narrow_beam_still_merges_every_path_of_what_it_finds(pair):
     network = pair[1]
     codes, scores = zip(*network.write(WORDS, 3, 30, Budget(), prefix="ababa"))

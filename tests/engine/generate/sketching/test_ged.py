@@ -8,9 +8,13 @@ import torch
 
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.generate.sketching.sketch_model import SketchModel
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.classes.source_classes import SourceClasses
+from limner.engine.java.declarations import outline
+from limner.engine.java.syntax import JavaFile
 from limner.engine.models.ged import Paths
 from limner.engine.sketch import paths
-from limner.engine.sketch.grammar import Call, Lambda, from_json
+from limner.engine.sketch.grammar import Call, Lambda, calls_of, from_json
 from limner.engine.sketch.labels import Labels
 from limner.engine.training import plugins
 from limner.engine.training.export import export_model, load_model
@@ -87,6 +91,23 @@ def test_samples_are_grammatical_seeded_and_favour_likely_sketches(model):
 def test_what_the_model_cannot_write_has_no_probability(model):
     assert model.score(LABELS, [(), (Call("a.B.c()"),), (Lambda(()),)]) == [-math.inf] * 3
     assert model.score(LABELS, []) == []
+
+
+def test_a_librarys_calls_are_written_only_where_its_classes_are(tmp_path):
+    task, blank = plugins.load("tasks", "ged").TASK, "org.lib.Texts.isBlank(java.lang.String)"
+    config = task.presets["smoke"].config | {"max_nodes": MAX_NODES}
+    known = task.vocabularies([*RECORDS, {"kind": "chain", "sketch": [blank], "keywords": []}], config)
+    torch.manual_seed(0)
+    model = SketchModel(export_model(tmp_path, task, task.model(known, config), known, config))
+    library = SourceClasses({"Texts.java": outline(JavaFile("package org.lib; public class Texts {}"))}, [])
+    labels, sketches = Labels(("isBlank",)), [(Call(blank),), (Call(READ),)]
+
+    assert model.within(TypeIndex([library])).predict(labels, 5)[0][0] == sketches[0]
+    without = model.within(TypeIndex([]))
+    found = without.predict(labels, 20)
+    assert found and all(Call(blank) not in calls_of(sketch) for sketch, _ in found)
+    assert without.score(labels, sketches)[0] == -math.inf
+    assert without.score(labels, sketches)[1] > model.score(labels, sketches)[1] + 1
 
 
 def test_unknown_labels_leave_the_prior(model):

@@ -41,8 +41,12 @@ def publish(tmp_path, monkeypatch):
 def test_the_shipped_manifest_holds_out_whole_projects_and_marks_the_jdk():
     manifest = read_manifest()
     held_out = {package.name: package.split for package in manifest.packages if package.split != "train"}
-    assert held_out == {"ant": "validation", "commons-io": "test", "jakarta-jmeter": "test"}
-    assert all(package.permissive and len(package.sha256) == 64 for package in manifest.packages)
+    assert held_out == dict.fromkeys(["ant", "dropwizard-metrics"], "validation") | dict.fromkeys(
+        ["commons-io", "httpcomponents-client5", "jakarta-jmeter"], "test"
+    )
+    assert all(len(package.sha256) == 64 for package in manifest.packages)
+    assert all(package.permissive or package.miners == ("sketches",) for package in manifest.packages)
+    assert not Entry(licence="Apache-2.0 AND EPL-1.0", split="train").permissive
     assert not manifest.jdk.permissive
 
 
@@ -55,6 +59,13 @@ def test_a_bad_manifest_is_explained(tmp_path, text, message):
 def test_both_syntaxes_of_source_list_are_turned_to_sources():
     assert debian.as_source_entries("Types: deb\nSuites: deb x\n") == "Types: deb-src\nSuites: deb x\n"
     assert debian.as_source_entries("deb a b\n# deb c d\ndeb-src e f") == "deb-src a b\n# deb c d\ndeb-src e f"
+
+
+def test_another_release_is_asked_of_debians_own_archive_only():
+    lines = "deb http://m/debian bookworm main\ndeb http://m/debian bookworm-updates main\ndeb http://x/apt stable main"
+    assert debian.in_suite(lines, "bullseye") == "deb http://m/debian bullseye main\n"
+    stanzas = "URIs: http://m/debian\nSuites: bookworm bookworm-updates\n\nURIs: http://m/debian-security\nSuites: s"
+    assert debian.in_suite(stanzas, "bullseye") == "URIs: http://m/debian\nSuites: bullseye\n"
 
 
 @needs_apt
