@@ -46,7 +46,7 @@ def choose(editor, keys, label):
 
 
 def test_its_action_shows_progress_is_cancelled_and_then_writes(editor, server):
-    server.will(never := threading.Event(), " return 6 * 7;")
+    server.will(never := threading.Event(), " return ledger.getNameCount();")
     choose(editor, "gra", "Implement with coder")
     editor.until(lambda: server.requests and "coder: Writing" in "".join(editor.lua("return echoes")))
     editor.keys(":Limner cancel<CR>")
@@ -54,16 +54,16 @@ def test_its_action_shows_progress_is_cancelled_and_then_writes(editor, server):
     never.set()
     assert not editor.api.current.buffer.options["modified"] and not editor.messages()
     choose(editor, "gra", "Implement with coder")
-    editor.until(lambda: "        return 6 * 7;\n" in editor.text())
+    editor.until(lambda: "        return ledger.getNameCount();\n" in editor.text())
 
 
 def test_the_generate_command_shows_its_code_first(editor, server):
-    server.will(" return 6 * 7;")
+    server.will(" return ledger.getNameCount();")
     choose(editor, ":Limner generate its wobbliness<CR>", "Write with coder")
-    editor.until(lambda: editor.choices() == ["return 6 * 7;"])
-    assert "6 * 7" not in editor.text()
+    editor.until(lambda: editor.choices() == ["return ledger.getNameCount();"])
+    assert "ledger.getNameCount()" not in editor.text()
     editor.choose(0)
-    assert "return 6 * 7;" in editor.text()
+    assert "return ledger.getNameCount();" in editor.text()
     editor.keys(":Limner<CR>")
     editor.until(lambda: f"Writer: coder at {server.url}" in editor.messages())
 

@@ -174,16 +174,16 @@ step("the writer's action can be cancelled, and its code is previewed", async ()
   await press("Escape");
   assert.equal(await code.saved(() => true), before);
 
-  answer = "return 6 * 7;";
+  answer = "return ledger.getNameCount();";
   await code.goTo("sizeOfLedger", 1);
   await choose("Quick Fix...", ".action-widget", "Implement with coder");
-  await code.saved((text) => text.includes("        return 6 * 7;"));
+  await code.saved((text) => text.includes("        return ledger.getNameCount();"));
   await press("Control+z");
   await code.saved((text) => text === before);
 
   await choose("Limner: Generate from hint", ".quick-input-list", "Write with coder", "its wobbliness");
-  await until("the preview", shows(".editor.modified .view-lines", "6 * 7"));
-  await until("the choice", shows(".quick-input-list", "6 * 7"));
+  await until("the preview", shows(".editor.modified .view-lines", "getNameCount"));
+  await until("the choice", shows(".quick-input-list", "getNameCount"));
   await press("Escape");
   await until("the preview to close", async () => !(await shows(".tabs-container", "preview")()));
   assert.equal(await code.saved(() => true), before);
