@@ -20,7 +20,7 @@ from benchmarks.hints.run import hinted_files, print_figures
 from benchmarks.hints.tasks import Task
 from limner.engine.budget import Budget
 from limner.engine.generate.cookbook.index import Entry
-from limner.engine.generate.documented.answers import Signals
+from limner.engine.generate.documented.answers import Signals, with_lead
 from limner.engine.generate.documented.shelf import Shelf
 from limner.engine.generate.generator import LEAST_CHANCE
 from limner.engine.generate.hint.comment import hint_at
@@ -46,16 +46,25 @@ def figures(hits: list[list[bool]]) -> dict[str, float]:
     }
 
 
-def fitted(groups: list[Rows]) -> np.ndarray:
-    signals, hits = zip(*(row for rows in groups for row in rows))
-    return LogisticRegression(C=10, fit_intercept=False, max_iter=2000).fit(np.array(signals, float), hits).coef_[0]
+def led(rows: Rows, weights: Signals) -> Rows:
+    return list(zip(with_lead([own for own, _ in rows], weights), (hit for _, hit in rows)))
+
+
+def fitted(groups: list[Rows]) -> Signals:
+    """In rounds, since an answer's lead depends on the weights."""
+    weights = Signals(*[0.0] * len(Signals._fields))
+    for _ in range(3):
+        signals, hits = zip(*(row for rows in groups for row in led(rows, weights)))
+        model = LogisticRegression(C=10, fit_intercept=False, max_iter=2000).fit(np.array(signals, float), hits)
+        weights = Signals(*model.coef_[0])
+    return weights
 
 
 def report_fit(groups: list[Rows]) -> None:
     hits = []
     for fold in range(_FOLDS):
         weights = fitted([rows for number, rows in enumerate(groups) if number % _FOLDS != fold])
-        for rows in groups[fold::_FOLDS]:
+        for rows in (led(rows, weights) for rows in groups[fold::_FOLDS]):
             chances = sorted(((1 / (1 + np.exp(-np.dot(own, weights))), hit) for own, hit in rows), reverse=True)
             hits.append([hit for chance, hit in chances if chance >= LEAST_CHANCE])
     print_figures(figures(hits))

@@ -16,12 +16,13 @@ from limner.engine.english.stems import keywords_of
 from limner.engine.english.words import split_words
 from limner.engine.generate.account import Description
 from limner.engine.generate.cookbook.index import Entry
-from limner.engine.generate.documented.lookup import methods_for
+from limner.engine.generate.documented.lookup import classes_named, methods_for
 from limner.engine.generate.documented.manual import Manual, is_everyday
 from limner.engine.generate.documented.summaries import Documented
 from limner.engine.generate.request import Resources
 from limner.engine.generate.sketching.candidates import Matcher
 from limner.engine.generate.sketching.drafting import text_of_program
+from limner.engine.generate.sketching.matching import is_reversed
 from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.java.types import Method
 from limner.engine.sketch.concretise.operands import Operands
@@ -29,7 +30,8 @@ from limner.engine.sketch.concretise.rebinding import rebind
 from limner.engine.sketch.concretise.search import concretise
 from limner.engine.sketch.grammar import Call
 
-_RECIPES, _SUMMARIES, _METHODS = 10, 60, 20
+_RECIPES, _SUMMARIES, _METHODS, _OF_A_CLASS = 12, 80, 24, 8
+_SETTING = frozenset(keywords_of("set change make give disable enable prevent stop hide put add turn specify"))
 
 
 class Signals(NamedTuple):
@@ -45,15 +47,18 @@ class Signals(NamedTuple):
     narrower: float
     reversed: float  # it converts the other way
     opposed: float
+    of_named_class: float  # or of one that it extends
+    wrong_accessor: float  # a getter for a question that would change something, or a setter for any other
     is_everyday: float
     is_mined: float  # the corpus calls this method often
     backing: float  # the nearness of the nearest answer of the other kind that makes the same call
+    lead: float = 0.0  # of the best answer, over the fourth
 
 
 WEIGHTS = Signals(
-    bias=-5.63, is_recipe=0.03, nearness=5.28, nearness_of_recipe=1.09, behind=-1.79, covered=0.94, less_covered=-1.14,
-    echoed=0.53, class_named=-0.35, narrower=0.14, reversed=-1.12, opposed=-0.51, is_everyday=-0.02, is_mined=0.34,
-    backing=1.44,
+    bias=-5.88, is_recipe=0.46, nearness=5.41, nearness_of_recipe=0.07, behind=-1.37, covered=1.12, less_covered=-0.84,
+    echoed=0.46, class_named=-0.38, narrower=0.05, reversed=-0.99, opposed=-0.23, of_named_class=0.10,
+    wrong_accessor=-0.69, is_everyday=-0.04, is_mined=0.27, backing=1.60, lead=0.71,
 )  # fmt: skip
 
 
@@ -78,12 +83,14 @@ def answers(matcher: Matcher, manuals: Sequence[Manual], mined: frozenset[str]) 
     methods: dict[tuple[str, str], tuple[Method, Documented]] = {}
     for method, found in methods_for(query, matcher.place, manuals, _SUMMARIES):
         methods.setdefault((found.owner, found.name), (method, found))
-    is_mined = {key: ".".join(key) in mined for key in methods}
     # Search results keep their order, but a method that people call moves up.
-    ranks = {key: rank / (3 if is_mined[key] else 1) for rank, key in enumerate(methods)}
+    ranks = {key: rank / (3 if ".".join(key) in mined else 1) for rank, key in enumerate(methods)}
     kept = [methods[key] for key in sorted(methods, key=ranks.__getitem__)[:_METHODS]]
+    owners = classes_named(query, matcher.place)
+    for method, found in methods_for(query, matcher.place, manuals, _OF_A_CLASS, owners) if owners else ():
+        kept += [(method, found)] * all((found.owner, found.name) != (other.owner, other.name) for _, other in kept)
     near = recipes.nearness_to(query.prose, [_in_words(found) for _, found in kept])
-    made = []
+    made, is_setting = [], not _SETTING.isdisjoint(query.words)
     for entry, nearness in entries:
         backing = max((n for (method, _), n in zip(kept, near) if _calls(entry, method)), default=0.0)
         own = _signals(matcher, entry.description, nearness, max(n for _, n in entries))
@@ -91,16 +98,29 @@ def answers(matcher: Matcher, manuals: Sequence[Manual], mined: frozenset[str]) 
         made.append(Answer(entry, entry.description, own._replace(backing=backing)))
     for (method, found), nearness in zip(kept, near):
         description, owner = described(found), keywords_of(found.owner.rpartition(".")[2])
+        if found.owner in owners:
+            inherited = dict.fromkeys(keywords_of(owners[found.owner]), 1.0)
+            description = description._replace(strengths={**description.strengths, **inherited})
         own = _signals(matcher, description, nearness, max(near))._replace(
             class_named=recipes.wording.covered(owner, dict.fromkeys(query.words, 1.0)),
             is_everyday=is_everyday(found.owner),
-            is_mined=is_mined[found.owner, found.name],
+            is_mined=f"{found.owner}.{found.name}" in mined,
+            of_named_class=found.owner in owners,
+            wrong_accessor=is_setting != found.name.startswith("set") and found.name.startswith(("get", "set", "is")),
             backing=max((n for entry, n in entries if _calls(entry, method)), default=0.0),
         )
         made.append(Answer(method, description, own))
     best = max((one.signals.covered for one in made), default=0.0)
     made = [one for one in made if not query.account.contradicted(one.description)]
-    return [one._replace(signals=one.signals._replace(less_covered=best - one.signals.covered)) for one in made]
+    signals = with_lead([one.signals._replace(less_covered=best - one.signals.covered) for one in made], WEIGHTS)
+    return [one._replace(signals=own) for one, own in zip(made, signals)]
+
+
+def with_lead(signals: list[Signals], weights: Signals) -> list[Signals]:
+    """An answer that stands out is likelier than its own signals say."""
+    scores = [scoring.score(own._replace(lead=0.0), weights) for own in signals]
+    best = sorted(scores, reverse=True)[:4]
+    return [own._replace(lead=(best[0] - best[-1]) * (score == best[0])) for own, score in zip(signals, scores)]
 
 
 def described(found: Documented) -> Description:
@@ -129,24 +149,9 @@ def _signals(matcher: Matcher, description: Description, nearness: float, neares
         covered=account.covered(description.strengths),
         echoed=max(matcher.recipes.wording.covered(phrase, said) for phrase in description.phrases),
         narrower=account.narrower(description),
-        reversed=_is_reversed(matcher.query.prose, description.text),
+        reversed=is_reversed(matcher.query.prose, description.text),
         opposed=opposed(said.keys(), description.strengths.keys()),
     )
-
-
-def _is_reversed(question: str, phrases: str) -> bool:
-    """Whether more of its phrases turn B into A than, like the question, A into B."""
-    source, target = _sides(question)
-    sides = list(map(_sides, phrases.split("\n")))
-    backwards = sum(len(source & after) + len(target & before) for before, after in sides)
-    return backwards > sum(len(source & before) + len(target & after) for before, after in sides)
-
-
-def _sides(text: str) -> tuple[set[str], set[str]]:
-    words = split_words(text)
-    at = next((at for at, word in enumerate(words) if word in ("to", "into", "as", "from")), 0)
-    before, after = (set(keywords_of(" ".join(part))) if at else set() for part in (words[:at], words[at + 1 :]))
-    return (after, before) if at and words[at] == "from" else (before, after)
 
 
 def _calls(entry: Entry, method: Method) -> bool:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -18,6 +19,7 @@ from limner.engine.generate.documented.summaries import Documented, documented_i
 _CACHE, _FORMAT = "manuals", "1"
 # How much a word says of a method, in tenths, by where it stands.
 _IN_NAME, _IN_CLASS, _IN_SUMMARY = 20, 12, 10
+_MOST_READ = 3000
 _USUAL_LENGTH = 10
 _EVERYDAY = tuple(f"java.{name}." for name in ("lang", "util", "io", "nio.file", "time", "math", "text", "net"))
 _EVERYDAY_BONUS = 1.3
@@ -40,7 +42,9 @@ class Manual:
         self._lines, self._postings = saved
         self._starts = np.flatnonzero(np.frombuffer(b"\n" + self._lines, np.uint8) == ord("\n"))
 
-    def search(self, words: list[Mapping[str, float]], most: int) -> list[Documented]:
+    def search(
+        self, words: list[Mapping[str, float]], most: int, owners: Container[str] | None = None
+    ) -> list[Documented]:
         """Best first. Each word is given as the stems that can stand for it, and how well."""
         scores = np.zeros(size := len(self._starts))
         for synonyms in words:
@@ -50,7 +54,8 @@ class Manual:
                 rarity = math.log(1 + size / (1 + len(packed)))
                 best[packed >> 8] = np.maximum(best[packed >> 8], likeness * rarity * (packed & 255))
             scores += best
-        return [self._method(number) for number in np.argsort(-scores, kind="stable")[:most] if scores[number]]
+        found = map(self._method, np.argsort(-scores, kind="stable")[: min(_MOST_READ, np.count_nonzero(scores))])
+        return list(islice((method for method in found if owners is None or method.owner in owners), most))
 
     def _method(self, number: int) -> Documented:
         owner, name, count, summary = self._lines[self._starts[number] : self._starts[number + 1] - 1].split(b" ", 3)

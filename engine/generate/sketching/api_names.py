@@ -42,6 +42,10 @@ class ApiNames:
     def with_words(self, wanted: Iterable[str]) -> list[str]:
         return sorted({name for word in wanted for _, words in self._tables for name in words.get(word, ())})
 
+    def is_own(self, owner: str, method: str) -> bool:
+        """Whether the project's sources declare it."""
+        return owner in self._tables[0][0].get(method, ())
+
     def owners(self, method: str) -> list[str]:
         return [owner for table, _ in self._tables for owner in table.get(method, ())]
 

@@ -26,7 +26,9 @@ _UNSPOKEN_CLASS = 0.15
 # Words of a method's name that people leave out when they ask for it.
 _SILENT = frozenset({"get", "find", "creat", "new", "make", "instanc", "all", "comput", "calcul"})
 _EVERYDAY = ("java.lang.", "java.util.", "java.io.", "java.nio.", "java.time.", "java.math.", "java.net.", "java.text.")
-_INTERNAL = re.compile(r"\.(?:internal|impl|shaded|repackaged|relocated)\.")
+_OFF_LIMITS = re.compile(
+    r"\.(?:internal|impl|shaded|repackaged|relocated)\.|^(?:org\.(?:assertj|hamcrest|junit|mockito)|junit|net\.bytebuddy)\."
+)
 _PLATFORM = ("java.", "javax.", "jdk.", "com.sun.", "sun.", "org.w3c.", "org.xml.", "org.ietf.", "netscape.")
 
 
@@ -77,7 +79,7 @@ class ApiSearch:
         }
         for name in self._names.with_words(words - _SILENT or words):
             if _spoken_share(name, words) > _LEAST_SPOKEN:
-                owners = [owner for owner in self._names.owners(name) if not self._is_internal(owner)]
+                owners = [owner for owner in self._names.owners(name) if not self._is_stray(owner, name, words)]
                 fitting = [
                     o for o in owners if _spoken_share(o.rpartition(".")[2], words) or self._is_near(o, len(owners))
                 ]
@@ -103,10 +105,15 @@ class ApiSearch:
                 chains += [self._longer(maker, first) for maker in self._best(made)[:2]]
         return chains
 
-    def _is_internal(self, owner: str) -> bool:
-        """To a library. The project's own such packages are open to it."""
-        this = self._context.this
-        return bool(_INTERNAL.search(owner)) and not (this and owner.split(".")[:2] == this.name.split(".")[:2])
+    def _is_stray(self, owner: str, name: str, words: frozenset[str]) -> bool:
+        """Jars have a method for any few words. So the hint has to spell one's whole name, or its class's."""
+        if owner.startswith(_PLATFORM) or self._names.is_own(owner, name):
+            return False
+        is_spelled = _spoken_share(name, words) == 1 and len(words.intersection(keywords_of(name))) > 1
+        is_spelled = is_spelled and any(m.flags & STATIC for m in self._usable(Type(owner), name))
+        return is_off_limits(owner) or not (
+            is_spelled or _spoken_share(owner.rpartition(".")[2], words) >= _LEAST_SPOKEN
+        )
 
     def _takes(self, method: Method, maker: Method) -> bool:
         result = upper(maker.returns)
@@ -157,6 +164,11 @@ class ApiSearch:
         return sorted(
             classes, key=lambda name: (name.startswith(_PLATFORM), not name.startswith(_EVERYDAY), name.count("."))
         )
+
+
+def is_off_limits(owner: str) -> bool:
+    """A library's internals; and the test libraries, whose calls mean nothing outside the composer's sentences."""
+    return bool(_OFF_LIMITS.search(owner))
 
 
 def _spoken_share(name: str, words: frozenset[str]) -> float:

@@ -22,6 +22,7 @@ from limner.engine.generate.sketching.filling import Filler
 from limner.engine.generate.sketching.inputs import Position, context_for
 from limner.engine.generate.sketching.matching import (
     calls_in,
+    is_reversed,
     joined,
     match_of,
     names_used,
@@ -35,7 +36,7 @@ from limner.engine.generate.sketching.query import query_for
 from limner.engine.generate.sketching.ranking import Match
 from limner.engine.generate.sketching.sketch_model import SketchModel
 from limner.engine.java.generics import components
-from limner.engine.java.types import CONSTRUCTOR, VOID, Method
+from limner.engine.java.types import BOOLEAN, CONSTRUCTOR, VOID, Method
 from limner.engine.sketch.abstract.projection import is_jdk
 from limner.engine.sketch.charsets import with_charsets
 from limner.engine.sketch.concretise.context import Concrete
@@ -77,6 +78,8 @@ class Matcher:
         self.weights = ranking.FOR_LABELS if hint.has_labels else self.weights
         self._request = request
         self._is_step = position is not None
+        #: Whether there is no value to work on, and none is wanted.
+        self.is_question = not self.place.variables and self.place.goal.kind == "none"
         #: The words that would be explained if code used every value at hand.
         self.at_best = spoken_by(self.context, self.context.offers)
         #: Whether a recipe is likely enough that a bare sketch, measured on the tuning tasks, adds nothing.
@@ -112,8 +115,7 @@ class Matcher:
         if found and not self._is_step and (filler := self._filler()):
             found = filler.refined([match for match, _ in ranking.ranked(found, self.weights)], budget)
         finished = [match for match in found if not match.missing]
-        is_question = not self.place.variables and self.place.goal.kind == "none"
-        if not is_question and (finished or not self.query.hint.has_labels):
+        if not self.is_question and (finished or not self.query.hint.has_labels):
             found = finished
         # Only what a match leaves unused beyond the best one counts, so that unrelated variables change nothing.
         # Labels say too little for that: among their matches, the values that are used decide.
@@ -134,6 +136,9 @@ class Matcher:
         for entry, near in self.recipes.likeliest(query, self.at_best, at_hand, _MOST_RECIPES, context.index):
             if budget.spent():
                 return
+            # Without types, only the order of the words tells a conversion from its reverse.
+            if self.is_question and is_reversed(query.prose, entry.description.text):
+                continue
             if self._may_explain(entry.description, _LEAST_COVERED):
                 program, library = self.recipes.program(entry, context.index), entry.recipe.library
                 if library and not has_every_member(program):
@@ -276,6 +281,10 @@ def _is_doubtful(concrete: Concrete) -> bool:
     literals = {offer.value for offer in concrete.used if offer.is_literal}
     types = [offer.value.type for offer in concrete.used]
     moves = any(call.name in _MOVING for call in calls_in(concrete)) and len(set(types)) < len(types)
+    if concrete.program.result == BOOLEAN and concrete.used and len(literals) == len(concrete.used):
+        return True
+    if "AssertionError" in names_used(concrete):  # It spells "assert", and asserts nothing.
+        return True
     return moves or any(call.target in literals and call.name not in _ON_LITERALS for call in calls_in(concrete))
 
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from limner.engine.english.opposites import opposed
 from limner.engine.english.stems import keywords_of
+from limner.engine.english.words import split_words
 from limner.engine.generate.account import Description, Query
 from limner.engine.generate.cookbook.index import RecipeIndex
 from limner.engine.generate.sketching.inputs import words_of_type
@@ -165,3 +166,18 @@ def _is_built_in(offer: Offer, concrete: Concrete, description: Description) -> 
     if offer.value.type == STRING and offer.stated and not offer.cost:
         return len(offer.stated) > 3 and offer.stated.strip('"').lower() in description.text.lower()
     return bool(offer.spoken) and offer.spoken <= {word for phrase in description.phrases for word in phrase}
+
+
+def is_reversed(question: str, phrases: str) -> bool:
+    """Whether more of its phrases turn B into A than, like the question, A into B."""
+    source, target = _sides(question)
+    sides = list(map(_sides, phrases.split("\n")))
+    backwards = sum(len(source & after) + len(target & before) for before, after in sides)
+    return backwards > sum(len(source & before) + len(target & after) for before, after in sides)
+
+
+def _sides(text: str) -> tuple[set[str], set[str]]:
+    words = split_words(text)
+    at = next((at for at, word in enumerate(words) if word in ("to", "into", "as", "from")), 0)
+    before, after = (set(keywords_of(" ".join(part))) if at else set() for part in (words[:at], words[at + 1 :]))
+    return (after, before) if at and words[at] == "from" else (before, after)

@@ -27,7 +27,11 @@ def matches(matcher: Matcher, request: Request, budget: Budget) -> Iterator[Matc
     may_be_spelled = len(words) <= _MOST_WORDS and query.account.joints <= 1 and not query.account.negates
     if query.hint.has_labels or (query.words and may_be_spelled and (query.account.members or not matcher.is_answered)):
         search = ApiSearch(matcher.context, names, matcher.recipes.wording, place.method_name)
-        yield from matcher.from_sketches(search.sketches(query), budget)
+        # With no values, any of the JDK's methods would fit. The `question` source weighs those.
+        is_loose = matcher.is_question and not query.hint.has_labels
+        yield from (
+            m for m in matcher.from_sketches(search.sketches(query), budget) if not (is_loose and m.signals.bare)
+        )
 
 
 def propose(request: Request, budget: Budget) -> Iterator[Candidate]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.flows import as_flow, flow_in, function, stream_code
 from limner.engine.generate.compose.code.kinds import generic
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value, made
+from limner.engine.generate.compose.values import Value, made, statement
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import box
 from limner.engine.java.types import STRING, Type
@@ -53,6 +55,32 @@ def indexed(reader: Reader, items: Span, key: Span) -> Readings:
                 code = f"{_COLLECT}.{call}({whole.code}, {function(item, body)})"
                 type_ = Type(f"{_COLLECT}.{result}", (box(body.type), box(item.type)))
                 yield made(code, type_, value, body, words=("index",)).assuming("set phrase")
+
+
+def _multimaps(reader: Reader, words: Span) -> Iterator[tuple[Value, Type, Type]]:
+    """With the types of their keys and values."""
+    for table in reader.values(words) if words else reader.subjects:
+        if (view := reader.reach.index.supertypes(table.type).get(f"{_COLLECT}.Multimap")) and view.args:
+            yield table, view.args[0], view.args[1]
+
+
+@rule(
+    "action",
+    "add|put|store|file <value:value> under|for|at [key] <key:value> [in|to|into] <table?>",
+    "add|put|store <value:value> in|to|into <table> under|for|at [key] <key:value>",
+)
+def put_under(reader: Reader, value: Value, key: Value, table: Span) -> Readings:
+    for each, keys, values in _multimaps(reader, table):
+        if (own := fit(reader, key, keys)) and (held := fit(reader, value, values)) and own.code != held.code:
+            code = f"{each.code}.put({own.code}, {held.code});"
+            yield statement(code, each, own, held, topic=each.bare()).assuming("set phrase", "changes")
+
+
+@rule("value", "[all] values for|under|of [key] <key:value> [in|from] <table?>")
+def values_under(reader: Reader, key: Value, table: Span) -> Readings:
+    for each, keys, values in _multimaps(reader, table):
+        if own := fit(reader, key, keys):
+            yield each.call(f"get({own.code})", generic("Collection", values), own).assuming("set phrase")
 
 
 @rule("step", f"[convert~|turn~|change~] [it] from old={any_of(_CASES)} to|into new={any_of(_CASES)}", of=(STRING,))

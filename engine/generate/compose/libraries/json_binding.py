@@ -132,6 +132,8 @@ def from_json(reader: Reader, verb: str = "", source: Span = (), kind: Span = ()
         if not (type_ := _target(reader, without_tool(reader, kind), tool)):
             continue
         for value in _sources(reader, without_tool(reader, source)):
+            if any(call in value.code for call in (".fromJson(", ".readTree(", ".readValue(")):
+                continue
             is_named = not {"json", "jackson", "gson"}.isdisjoint((*said, *value.words, *words_in(type_.simple_name)))
             is_reading = verb.startswith(("pars", "read", "load", "decod")) or not _is_input(reader, value.type)
             is_meant = is_named or verb.startswith(("deser", "unmar")) or is_tree(reader, value)

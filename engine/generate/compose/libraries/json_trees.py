@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.generate.compose.code.fitting import fit
@@ -44,7 +45,13 @@ _MISSING = "if|when [it] [is] missing|absent|not_there|not_present|not_set"
 
 @per_reader
 def _trees(reader: Reader) -> list[Value]:
-    return [value for value in reader.subjects if is_tree(reader, value)]
+    """Those at hand; else that of a text which is called JSON."""
+    found = [value for value in reader.subjects if is_tree(reader, value)]
+    texts = [value for value in reader.subjects if value.type == STRING and "json" in value.words]
+    for value, tool in product(texts, tools(reader)[:1]) if texts and not found else ():
+        code = f"fromJson({value.code}, {GSON_OBJECT}.class)" if is_gson(tool) else f"readTree({value.code})"
+        found.append(tool.call(code, GSON_OBJECT if is_gson(tool) else NODE, value).assuming("converted"))
+    return found
 
 
 def _keys(reader: Reader, words: Span) -> list[Value]:
@@ -93,6 +100,9 @@ def _fields(reader: Reader, words: Span, is_marked: bool) -> Iterator[tuple[Valu
     elif path[1:2] == ("'s",) and (named := [tree.bare() for tree in trees if tree.code == path[0]]):
         trees, path = named, path[2:]
     is_variable = len(path) == 1 and any(value.code == path[0] and value.type != STRING for value in reader.variables)
+    # A quoted text beside a JSON text is more often to be looked for or added than a key.
+    trees = [tree for tree in trees if "converted" not in tree.assumed or is_marked or path != words]
+    is_variable = is_variable or any(path[:1] == (value.code,) for value in reader.variables if path[1:])
     if path and not is_variable and (is_marked or path != words or len(path) > 1 or path[0].startswith('"')):
         yield from ((tree, keys) for tree in trees if (keys := _keys(reader, path)))
 
@@ -153,7 +163,9 @@ def _entries(reader: Reader, words: Span) -> list[tuple[Value, Value]]:
 def new_object(reader: Reader, words: Span) -> Readings:
     entries = _entries(reader, words) if tools(reader) else []
     parts = [part for entry in entries for part in entry]
-    for tool in tools(reader) if entries or (not words and not _trees(reader)) else ():
+    for tool in (
+        tools(reader) if entries or (not words and not any(is_tree(reader, v) for v in reader.variables)) else ()
+    ):
         if is_gson(tool):
             name = reader.unused_name("json", "object")
             lines = [f"{name}.addProperty({key.code}, {value.code});" for key, value in entries]
@@ -171,3 +183,25 @@ def put(reader: Reader, words: Span, tree: Value) -> Readings:
         lines = [f"{tree.code}.{'addProperty' if is_gson(tree) else 'put'}({k.code}, {v.code});" for k, v in entries]
         parts = (part for entry in entries for part in entry)
         yield statement("\n".join(lines), tree, *parts, topic=tree.bare()).assuming("set phrase")
+
+
+@rule(
+    "action",
+    f"remove|delete|drop [{_FIELD}] <words> [{_FIELD}]",
+    f"remove|delete|drop <words> [{_FIELD}] from <tree:value>",
+)
+def remove(reader: Reader, words: Span, tree: Value | None = None) -> Readings:
+    is_key = words[0].startswith('"') or not set(_FIELD.split("|")).isdisjoint(reader.reading.tokens.span)
+    for each in [tree] if tree else _trees(reader):
+        if each.type in (OBJECT_NODE, GSON_OBJECT) and each.code.isidentifier() and is_key and len(words) == 1:
+            for key in _keys(reader, words)[:1] if "." not in words[0] else ():
+                yield statement(f"{each.code}.remove({key.code});", each, topic=each.bare()).assuming("set phrase")
+
+
+@rule(
+    "value", "number_of|count|how_many [elements|items|entries] [are] in <words> array", "size|length of <words> array"
+)
+def array_size(reader: Reader, words: Span) -> Readings:
+    for tree, keys in _fields(reader, words, True) if _trees(reader) else ():
+        if array := _leaf(tree, keys, NODE, None):
+            yield array.call("getAsJsonArray().size()" if is_gson(tree) else "size()", INT, words=("size",))

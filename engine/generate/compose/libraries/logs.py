@@ -39,7 +39,7 @@ _JDK_LEVELS = {"trace": "finest", "debug": "fine", "warn": "warning", "error": "
 _LEVEL = any_of(_LEVELS)
 _LOG = "log|logs|log_out"
 _JOINTS = word_set(", and with including plus : along together for")
-_FOR_AN_ERROR = word_set("exception error cause throwable failure stack trace stacktrace it its full caught")
+_FOR_AN_ERROR = word_set("exception error cause throwable failure stack trace stacktrace it its full caught any")
 _HOLE = re.compile(r"\$?\{([^{}]*)\}")
 _MOST_ITEMS = 5
 _LONGEST_REPORT = 8
@@ -95,8 +95,15 @@ def _said(reader: Reader, words: Span) -> Iterator[tuple[str | None, list[Value]
         if 1 < len(report) <= _LONGEST_REPORT and all(map(is_word, report)) and _NO_REPORT.isdisjoint(report):
             sentence = " ".join(report)
             yield from ((sentence[0].upper() + sentence[1:], items) for items in _listed(reader, words[end:]))
+    elif not quoted and words and words[0].endswith("ing") and _is_report(reader, words):
+        yield " ".join(words).capitalize(), []
     elif not quoted:
         yield from ((None, items) for items in _listed(reader, words) if items)
+
+
+def _is_report(reader: Reader, words: Span) -> bool:
+    """`starting up`: a few words that name nothing at hand."""
+    return len(words) <= 4 and _NO_REPORT.isdisjoint(words) and all(map(reader.reading.is_nameless, words))
 
 
 def _listed(reader: Reader, words: Span) -> Iterator[list[Value]]:

@@ -164,6 +164,15 @@ def response(reader: Reader, status: str, body: Value | None = None) -> Readings
         yield found.assuming("set phrase", "set phrase")
 
 
+@rule("value", f"{_RESPOND} created|201|201_created at|with [location] <place:value> [with|and] <words?>")
+def created(reader: Reader, place: Value, words: Span) -> Readings:
+    type_ = reader.reach.place.return_type
+    if type_.name == _ENTITY and place.type.name == "java.net.URI":
+        start = made(f"{_ENTITY}.created({place.code})", type_, place).assuming("set phrase", "set phrase")
+        yield from (start.call(f"body({body.code})", type_, body) for body in reader.values(words))
+        yield None if words else start.call("build()", type_)
+
+
 @rule("action", f"respond|reply|answer [with] {_STATUS} [with] <words?>")
 def respond(reader: Reader, status: str, words: Span) -> Readings:
     for body in reader.values(words) if words else [None]:

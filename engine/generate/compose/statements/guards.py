@@ -213,7 +213,7 @@ def if_else(reader: Reader, words: Span, then: Span, otherwise: Span) -> Reading
     f"<subject> [is|are] test=required|mandatory [,|;] [{ELSE}|or|->] <then?>",
 )
 def demand(reader: Reader, subject: Span, then: Span, test: Span | str = (), denied: str = "") -> Readings:
-    if not then and is_asserting(reader):
+    if is_asserting(reader) and (not then or reader.reading.tokens.span[0] in ("assert", "expect")):
         return
     if isinstance(test, str):
         is_text = any(value.type == STRING for value in reader.values(subject)[:1])

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from limner.engine.english.identifiers import word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.comparisons import compared
 from limner.engine.generate.compose.code.fitting import fit
-from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, is_number
+from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, held_by, is_number
 from limner.engine.generate.compose.expressions.arguments import arguments_in
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
@@ -18,10 +19,12 @@ from limner.engine.generate.compose.values import Value, block, negated, stateme
 from limner.engine.generate.compose.wording import tidied
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import box
-from limner.engine.java.types import STRING
+from limner.engine.java.types import INT, STRING
 
 CHECK = "assert|asserts|expect|expects|check|checks|verify|verifies|make_sure|ensure|confirm|test|validate"
 _IS = "is|are|be|equal|equals|is_equal_to|are_equal_to|be_equal_to|matches|match"
+_STATING = word_set("is are has have contain contains equal equals")
+_SUPPOSING = word_set("if when given assume suppose now once since because")
 _THROWS = "throw|throws|raise|raises|fail_with|fails_with|to_throw|is_rejected_with|be_rejected_with|results_in"
 _WITH_MESSAGE = "[,] [and|with|whose] message|saying [is|of]"
 
@@ -29,16 +32,16 @@ _WITH_MESSAGE = "[,] [and|with|whose] message|saying [is|of]"
 @rule("action", "<words>")
 def stated(reader: Reader, words: Span) -> Readings:
     """In a test, a whole hint that states a fact asks to assert it."""
-    is_whole = words == reader.reading.tokens.span and reader.goal.kind == "none"
-    if is_whole and {"is", "are", "has", "contains", "equals"} & {*words[1:]} and is_test(reader) and asserter(reader):
-        yield from (
-            claim.assuming("unusual") for claim in reader.read("claim", words) if words[0] not in ("if", "when")
-        )
+    is_whole = words == reader.reading.tokens.span and reader.goal.kind == "none" and words[0] not in _SUPPOSING
+    if is_whole and not _STATING.isdisjoint(words[1:]) and is_test(reader) and asserter(reader):
+        yield from (claim.assuming("unusual") for claim in reader.read("claim", words))
 
 
 @rule("action", f"{CHECK} [:|that|if|whether] <words>", "<subject> should|must|shall|has_to|is_expected_to <words>")
 def asserted(reader: Reader, words: Span, subject: Span = ()) -> Readings:
-    if asserter(reader) and is_asserting(reader):
+    # Inside a loop that the hint does not ask for, an assertion may never run.
+    is_looped = reader.elements and {"each", "every"}.isdisjoint(reader.reading.tokens.span)
+    if asserter(reader) and is_asserting(reader) and not is_looped:
         wordings = [(*tidied(subject), *words)]
         wordings += [(*words[:at], *words[at + 1 :]) for at, word in enumerate(words) if word == "to" and not subject]
         for at, wording in enumerate(wordings):
@@ -59,7 +62,9 @@ def holding(reader: Reader, condition: Value) -> Readings:
 
 @rule("claim", "<first:claim> and|,|,_and|;|and_that|,_and_that <rest>")
 def claims_in_turn(reader: Reader, first: Value, rest: Span) -> Readings:
-    for second in reader.following(first).read("claim", rest):
+    inner = reader.following(first)
+    said = (first.topic.code, *rest) if first.topic and rest[0] in _STATING else rest
+    for second in inner.read("claim", said) or inner.read("claim", rest):
         if second.code != first.code:
             yield statement(f"{first.code}\n{second.code}", first, second, topic=first.topic).assuming("unusual")
 
@@ -71,11 +76,65 @@ def returning(reader: Reader, words: Span, denied: str, expected: Value) -> Read
             yield from holding(reader, (negated(equal) if denied else equal)._replace(topic=actual.bare()))
 
 
-@rule("claim", "[there] is|are|be [exactly] <count:value> <things:value>")
+@rule(
+    "claim",
+    "<first:value> and <second:value> are|be [denied=not] equal",
+    "<first:value> and <second:value> denied=differ",
+)
+def equal_pair(reader: Reader, first: Value, second: Value, denied: str) -> Readings:
+    if equal := compared(reader, first, "==", second):
+        yield from holding(reader, negated(equal) if denied else equal)
+
+
+@rule("claim", "[exception|error] ['s] message <words>")
+def of_the_message(reader: Reader, words: Span) -> Readings:
+    errors = [value for value in reader.variables if reader.reach.index.extends(value.type, "java.lang.Throwable")]
+    for message in (error.call("getMessage()", STRING, words=("message",)) for error in errors[:1]):
+        for condition in reader.on(message).tests(words, message):
+            yield from holding(reader, condition._replace(topic=message.bare()))
+
+
+@rule("claim", "<holder:value> contain~|hold~|has_value|have_value|is_present_with [value] <expected:value>")
+def holding_a_value(reader: Reader, holder: Value, expected: Value) -> Readings:
+    if held_by(holder.type) and (wanted := fit(reader, expected, holder.type)):
+        yield statement(equality(_library(reader), wanted.code, holder.code), holder, expected).assuming("set phrase")
+
+
+@rule(
+    "claim",
+    "<table:value> map~|contain~|has|have [entry|key|mapping] <key:value> to|->|=|with_value|mapped_to <value:value>",
+)
+def having_an_entry(reader: Reader, table: Value, key: Value, value: Value) -> Readings:
+    pair, library = reader.reach.mapping(table.type), _library(reader)
+    if pair and (own := fit(reader, key, pair[0])) and (held := fit(reader, value, pair[1])):
+        code = equality(library, held.code, f"{table.code}.get({own.code})")
+        code = fluent(table.code, "containsEntry", f"{own.code}, {held.code}") if library == ASSERTJ else code
+        yield statement(code, table, own, held).assuming("set phrase", "set phrase")
+
+
+@rule("claim", "<claim:claim> [,] with_message|with_failure_message|otherwise_say|or_fail_with <message:value>")
+def explained(reader: Reader, claim: Value, message: Value) -> Readings:
+    """The message of an expected exception is `throwing`'s."""
+    library = _library(reader)
+    if message.type == STRING and "\n" not in claim.code and "Throw" not in claim.code and library != ASSERTJ:
+        last = f"{claim.code.removesuffix(');')}, {message.code});"
+        yield statement(
+            last if library == JUPITER else claim.code.replace("(", f"({message.code}, ", 1), claim, message
+        )
+
+
+@rule(
+    "claim",
+    "[there] is|are|be [exactly] <count:value> <things:value>",
+    "<things:value> has|have|contain~|hold~ [exactly] <count:value> element|elements|item|items|entry|entries",
+)
 def so_many(reader: Reader, count: Value, things: Value) -> Readings:
     if is_number(count.type) and (reader.reach.element(things.type) or reader.reach.mapping(things.type)):
-        for condition in reader.on(things).tests(("size", "is", count.code), things):
+        size = None if things.flow else things.call("length" if things.type.dims else "size()", INT)
+        for condition in reader.on(things).tests(("size", "is", count.code), things) if size is None else ():
             yield from holding(reader, condition.after(count))
+        if size and (equal := compared(reader, size, "==", count)):
+            yield from (claim._replace(topic=things.bare()) for claim in filter(None, holding(reader, equal)))
 
 
 @rule(

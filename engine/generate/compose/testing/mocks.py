@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from limner.engine.english.identifiers import word_set
@@ -20,7 +21,7 @@ from limner.engine.generate.compose.reader import Reader, per_reader
 from limner.engine.generate.compose.scene import camel_case
 from limner.engine.generate.compose.statements.errors import ILLEGAL_STATE, exceptions, with_message
 from limner.engine.generate.compose.testing.claims import CHECK
-from limner.engine.generate.compose.testing.frameworks import MOCKITO
+from limner.engine.generate.compose.testing.frameworks import MOCKITO, is_test
 from limner.engine.generate.compose.values import Value, made, statement, variable
 from limner.engine.generate.compose.wording import tidied
 from limner.engine.generate.hint.link import words_in
@@ -142,23 +143,35 @@ def mock_for_later(reader: Reader, words: Span) -> Readings:
     f"{_WHEN} <words> {_CALLED} <arguments?> [,|then|,_then|->] [it] [should] verb=return~|throw~ <result>",
     "when <words> [,] then verb=return|throw <result>",
     "<words> [,] should|will verb=return|throw <result>",
+    "<words> [,] verb=returns|throws <result>",
 )
 def stub(reader: Reader, words: Span, verb: str, result: Span, arguments: Span = ()) -> Readings:
+    if reader.goal.kind != "none" or not (is_test(reader) or reader.reading.tokens.span[0] in ("stub", "mock")):
+        return
     wordings = dict.fromkeys((words + arguments, arguments + words))
     for mock, method, call in (found for said in wordings for found in _calls(reader, said)):
         stubbed = f"{MOCKITO}.when({mock.code}.{call.code})"
         if not verb.startswith(("throw", "fail")):
-            for value in reader.values(result) if method.returns != VOID else ():
-                if fitted := _as_result(reader, value, method.returns):
-                    # What a mock "should return" is no claim about it.
-                    found = statement(f"{stubbed}.thenReturn({fitted.code});", mock, call, fitted)
-                    yield found.assuming(*("set phrase",) * (1 + ("slightly unusual" not in mock.assumed)))
+            for values in _results(reader, result, method.returns) if method.returns != VOID else ():
+                # What a mock "should return" is no claim about it.
+                chain = "".join(f".thenReturn({value.code})" for value in values)
+                found = statement(f"{stubbed}{chain};", mock, call, *values)
+                yield found.assuming(*("set phrase",) * (1 + ("slightly unusual" not in mock.assumed)))
             continue
         for error in exceptions(reader, result, ILLEGAL_STATE):
             thrown = with_message(error, ("stubbed", "failure")).code
             is_void = method.returns == VOID
             code = f"{MOCKITO}.doThrow({thrown}).when({mock.code}).{call.code}" if is_void else ""
             yield statement(f"{code or f'{stubbed}.thenThrow({thrown})'};", mock, call, error).assuming("set phrase")
+
+
+def _results(reader: Reader, words: Span, wanted: Type) -> Iterator[list[Value]]:
+    """One value, or `1 first and then 2`."""
+    cut = words.index("then") if "then" in words else len(words)
+    first = tuple(word for word in words[:cut] if cut == len(words) or word not in ("first", "and", ","))
+    for value in filter(None, (_as_result(reader, value, wanted) for value in reader.values(first))):
+        rests = _results(reader, words[cut + 1 :], wanted) if cut < len(words) else [[]]
+        yield from ([value, *rest] for rest in rests)
 
 
 def _as_result(reader: Reader, value: Value, wanted: Type) -> Value | None:
@@ -259,3 +272,20 @@ def captured(reader: Reader, noun: Span, words: Span) -> Readings:
                 f"{MOCKITO}.verify({mock.code}).{method.name}({', '.join(codes)});",
             )
             yield made(f"{name}.getValue()", type_, mock, call, words=("captured",))._replace(setup=setup)
+
+
+@rule("action", f"{CHECK} [that] <first> [{_WAS}] called|invoked before <second>")
+def verify_order(reader: Reader, first: Span, second: Span) -> Readings:
+    name = reader.unused_name("inOrder")
+    for one, other in product(_calls(reader, first), _calls(reader, second)):
+        mocks = ", ".join(dict.fromkeys((one.mock.code, other.mock.code)))
+        lines = [f"{name}.verify({each.mock.code}).{each.call.code};" for each in (one, other)]
+        code = "\n".join((f"org.mockito.InOrder {name} = {MOCKITO}.inOrder({mocks});", *lines))
+        yield statement(code, one.mock, one.call, other.mock, other.call).assuming("set phrase")
+
+
+@rule("action", f"do_nothing when|on <words> [{_CALLED}]", f"{_STUB} <words> [to] do_nothing")
+def stub_nothing(reader: Reader, words: Span) -> Readings:
+    for mock, method, call in _calls(reader, words) if is_test(reader) else ():
+        if method.returns == VOID:
+            yield statement(f"{MOCKITO}.doNothing().when({mock.code}).{call.code};", mock, call).assuming("set phrase")

@@ -25,6 +25,18 @@ def test_assertions(first, imports, hint, code):
     assert first(hint, "void check(Animal animal)", imports).endswith(code)
 
 
+@pytest.mark.parametrize(
+    ("hint", "signature", "code"),
+    [
+        ('assert the tag contains "a"', "void f(Optional<String> tag)", 'assertEquals(Optional.of("a"), tag);'),
+        ('assert ages maps "a" to 3', "void f(Map<String, Integer> ages)", 'assertEquals(3, ages.get("a"));'),
+        ('assert the message is "a"', "void f(Exception error)", 'assertEquals("a", error.getMessage());'),
+    ],
+)
+def test_claims_about_what_a_value_holds(first, hint, signature, code):
+    assert first(hint, signature, FIVE) == code
+
+
 def test_the_assertion_is_imported_from_the_files_framework(first):
     for imports, owner in ((FOUR, "org.junit.Assert"), (FIVE, "org.junit.jupiter.api.Assertions")):
         text = first("assert the name is null", "void check(Animal animal)", imports, whole=True)
