@@ -188,6 +188,9 @@ def _is_silent(file: JavaFile, cursor: Cursor) -> bool:
     typed, rest = cursor.typed, cursor.rest
     if len(file.text) > MAX_FILE_BYTES or len(typed) + len(rest) > MAX_COMPLETED_LINE_CHARACTERS:
         return True
+    # Its names are modules and packages, which neither the index nor the types know.
+    if file.path and file.path.name == "module-info.java":
+        return True
     is_over = typed.rstrip().endswith(("{", ";")) and not typed.startswith("for") and "]" not in typed[-4:]
     is_header = typed.lstrip("\ufeff").startswith(("import ", "package "))
     return is_over or is_header or is_word(rest) or rest[:1].isdigit() or in_comment_or_literal(typed, len(typed))
@@ -198,5 +201,4 @@ def _fitted(cursor: Cursor, text: str) -> Edit | None:
     split = next((match for match in LEXEME.finditer(cursor.typed + text) if match.start() < at < match.end()), None)
     if split and split[0][0] in "\"'":
         return fit_inside_literal(text, cursor.rest, split.end() - 1 - at)
-    following = (match[0] for match in LEXEME.finditer(cursor.around.after) if match[0][:2] not in ("\n", "//", "/*"))
-    return fit_to_rest(text, cursor.rest, next(following, ""))
+    return fit_to_rest(text, cursor.rest, cursor.around.after)

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import re
+from itertools import islice, takewhile
 
-from limner.engine.java.lexer import CLOSERS, LEXEME, OPENERS
+from limner.engine.java.lexer import CLOSERS, LEXEME, OPENERS, is_comment
 from limner.engine.java.text import Edit
 
 _STOPS = CLOSERS | {",", ";"}
+_OPERAND_START = re.compile(r"""[\w$"'(@~]|!$""")
+_MOST_LEXEMES_BELOW = 400
 
 
-def fit_to_rest(suggestion: str, rest: str, next_lexeme: str = "") -> Edit | None:
+def fit_to_rest(suggestion: str, rest: str, below: str = "") -> Edit | None:
     """The edit, with offsets from the cursor, that merges `suggestion` with the `rest` of the line.
 
-    A suggestion runs to the end of the line as if nothing stood there. `next_lexeme` is the first on later lines.
+    A suggestion runs to the end of the line as if nothing stood there. `below` is the text of the later lines.
     """
     suggestion = suggestion.rstrip()
     written = list(LEXEME.finditer(suggestion))
     existing = [match for match in LEXEME.finditer(rest) if match[0][:2] not in ("//", "/*")]
     if not existing:
-        goes_on = next_lexeme in (")", "]", ",", ";", ".") or (next_lexeme == "{" and suggestion.endswith("{"))
-        return _insertion(_before(suggestion, written, next_lexeme) if goes_on else suggestion)
+        return _insertion(_above(suggestion, written, below))
     if [match[0] for match in written[-len(existing) :]] == [match[0] for match in existing]:
         text = suggestion[: written[-len(existing)].start()]
         return _insertion(text.rstrip() if rest[0].isspace() else text)
@@ -56,6 +58,27 @@ def _outermost(lexemes: list[re.Match[str]]) -> list[re.Match[str]]:
             found.append(match)
         depth = max(0, depth + (match[0] in OPENERS) - (match[0] in CLOSERS))
     return found
+
+
+def _above(suggestion: str, written: list[re.Match[str]], below: str) -> str:
+    """The suggestion without what the later lines of its statement already hold."""
+    code = (match for match in LEXEME.finditer(below) if match[0] != "\n" and not is_comment(match[0]))
+    later = list(islice(code, _MOST_LEXEMES_BELOW))
+    following = later[0][0] if later else ""
+    if following in (")", "]", ",", ";", ".") or (following == "{" and suggestion.endswith("{")):
+        return _before(suggestion, written, following)
+    theirs = list(takewhile(lambda stop: stop not in (";", "}"), (match[0] for match in _outermost(later))))
+    mine = _outermost(written)
+    closers = [at for at, match in enumerate(mine) if match[0] in (")", "]")]
+    closed_below = sum(stop != "," for stop in theirs)
+    if not (0 < closed_below <= len(closers) and suggestion.endswith((";", "{"))):
+        return suggestion
+    first_doubled = closers[-closed_below]
+    if not _OPERAND_START.match(following):
+        return suggestion[: mine[first_doubled].start()].rstrip()
+    commas = list(takewhile(lambda match: match[0] == ",", reversed(mine[:first_doubled])))
+    arguments_below = 1 + len(list(takewhile(lambda stop: stop == ",", theirs)))
+    return suggestion[: commas[arguments_below - 1].end()] if arguments_below <= len(commas) else ""
 
 
 def _before(suggestion: str, written: list[re.Match[str]], following: str) -> str:

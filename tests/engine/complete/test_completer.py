@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.complete import completer as completer_module
 from limner.engine.complete.guesser import Parts
+from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import apply_edits
 from tests.engine.complete.typist import quiet, repeated, typing
 from tests.support import javac_errors
@@ -73,6 +74,20 @@ def test_silence_in_comments_literals_words_and_finished_lines(project, line):
     session = project(HABIT)
     assert session.suggest(typing(line)) is None
     assert session.completer.items(*session.open(typing(line))) == []
+
+
+def test_silence_in_a_module_descriptor(project):
+    session = project(HABIT)
+    file, offset = session.open("module app {\n    exports app.core;\n    opens app.$0\n}\n")
+    assert session.completer.inline(file, offset, Budget(), True)
+    descriptor = JavaFile(file.text, file.path.with_name("module-info.java"))
+    assert session.completer.inline(descriptor, offset, Budget(), True) is None
+
+
+def test_a_call_that_goes_on_below_is_not_closed_twice(project):
+    marked = typing("name.replace($0\n            name.trim());")
+    session = project({"Habit.java": repeated("name.replace(name, name.trim());")})
+    assert session.accept(marked) == marked.replace("$0", "name,")
 
 
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])

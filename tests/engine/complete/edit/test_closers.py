@@ -7,7 +7,7 @@ from limner.engine.java.text import apply_edits
 
 
 @pytest.mark.parametrize(
-    ("suggestion", "rest", "next_lexeme", "accepted"),
+    ("suggestion", "rest", "below", "accepted"),
     [
         ("a.b());", "", "int", "a.b());"),
         ("a.b());", ");", "", "a.b());"),
@@ -25,13 +25,22 @@ from limner.engine.java.text import apply_edits
         ("a);", "", ")", "a"),
         ("a) {", "", "{", "a)"),
         ("a();", "", ".", "a()"),
+        ("a, b);", "", "// why\n y);", "a,"),
+        ("a, f(b, c), d);", "", "x,\n g(y, z));", "a,"),
+        ("a), b);", "", '"y");', "a),"),
+        ("a), b);", "", "y));", None),
+        ("a);", "", "y);", None),
+        ("a.b()) {", "", "&& y) {", "a.b()"),
+        ("a, b);", "", "f(x, y); g(z));", "a, b);"),
+        ("a, b);", "", "});", "a, b);"),
+        ("i < n;", "", "i++) {", "i < n;"),
         ("a();", " }", "", "a(); }"),
         (");", ");", "", None),
         ("a();", " + b;", "", None),
     ],
 )
-def test_the_line_after_accepting(suggestion, rest, next_lexeme, accepted):
-    edit = fit_to_rest(suggestion, rest, next_lexeme)
+def test_the_line_after_accepting(suggestion, rest, below, accepted):
+    edit = fit_to_rest(suggestion, rest, below)
     assert (edit and apply_edits(rest, [edit])) == accepted
 
 
