@@ -191,6 +191,7 @@ class Ranking:
             return ""
         # Among many fields, one that has a method of the same name is mostly an accident.
         is_wrapper = sum(not name.isupper() for name in stub.field_types) <= _MOST_FIELDS_OF_A_WRAPPER
+        is_wrapper = is_wrapper and (stub.field_types[call[1]] != "String" or len(stub.field_types) == 1)
         return "forwarding" if call[2] != stub.name or is_wrapper else ""
 
 

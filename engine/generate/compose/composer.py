@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 from limner.engine.budget import Budget
 from limner.engine.english.encoder import SentenceEncoder
-from limner.engine.english.identifiers import FUNCTION_WORDS
+from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.generate.compose.code.kinds import MOMENTS
 from limner.engine.generate.compose.labels import Unlabelled, unlabelled
 from limner.engine.generate.compose.patterns import Rule
 from limner.engine.generate.compose.reach import Reach
 from limner.engine.generate.compose.reader import Reader, Reading, TooHardError
+from limner.engine.generate.compose.relevance import narrowed
 from limner.engine.generate.compose.statements.errors import with_message
 from limner.engine.generate.compose.values import Value
 from limner.engine.generate.compose.wording import corrected, plainly, tidied
@@ -28,6 +29,7 @@ from limner.engine.snippet.place import Place
 
 _FOLDERS = "expressions queries conditions statements text structures dates files testing libraries"
 _MOST_TOKENS = 40
+_OPERATORS = word_set("max min maximum minimum limit top")
 _PLAIN_COMMENT = re.compile("//(?!/)")
 _A_TEST = re.compile(r"\.filter\(|Match\(|\bif \(|\.removeIf\(")
 # Qualifiers that may stand anywhere and bear on the whole hint.
@@ -100,6 +102,7 @@ def compose(place: Place, hint: str, encoder: SentenceEncoder | None, budget: Bu
     reading = Reading(reach, tokens, encoder, budget)
     plain = plainly(tokens.span, names)
     whole = tuple(corrected(reading, token) for token in plain)
+    reading = Reading(narrowed(reach, whole), tokens, encoder, budget)
     span, qualifiers = _qualified(reading, whole)
     reading.tokens = tokens._replace(span=span)
     aside = len(plainly(tokenise(hint.partition(" (")[0], names).span, names)) if " (" in hint else 0
@@ -153,6 +156,9 @@ def _qualified(reading: Reading, span: Span) -> tuple[Span, set[str]]:
 
 def _programs(reading: Reading, qualifiers: set[str], aside: int) -> Iterator[Value]:
     span, reader = reading.tokens.span, Reader(reading, "ignores case" in qualifiers)
+    place, own = reading.reach.place, {value.code for value in reading.reach.variables if not value.assumed}
+    # A variable that the hint names, and that no other code uses, is meant even if its name is a word of the grammar.
+    idle = {name for name in own.intersection(span) & _OPERATORS if place.mentions[name] == 1} - place.read_later
     for words, assumed, needs_a_test in (*unlabelled(reading, span, aside), Unlabelled(span, ())):
         try:
             programs = reader.read("program", words)
@@ -167,6 +173,6 @@ def _programs(reading: Reading, qualifiers: set[str], aside: int) -> Iterator[Va
                 "as of": reading.reach.present is not None and reading.reach.present.code in program.uses,
             }
             is_tested = not needs_a_test or _A_TEST.search(program.code)
-            missed = ("far-fetched",) * len(reading.pointed_at - program.uses)
+            missed = ("far-fetched",) * len((reading.pointed_at | idle) - program.uses)
             if is_tested and all(is_borne_out.get(name, name in program.assumed) for name in qualifiers):
                 yield with_message(program, span).assuming(*assumed, *missed)

@@ -54,8 +54,10 @@ class Property(NamedTuple):
 
 
 class Reach:
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Place, hidden: frozenset[str] = frozenset()) -> None:
+        """`hidden` names fields to leave out."""
         self.place = place
+        self._hidden = hidden
         self.index = place.resolver.index
         self.release = place.release
         self.present: Value | None = None  # what the hint says to take for now
@@ -80,7 +82,7 @@ class Reach:
             is_final = not isinstance(each.declared, Local) and each.declared.flags & FINAL
             value = variable(each.name, upper(each.type), words_in(each.name), is_assignable=not is_final)
             found.append(value if is_local else value.assuming("field"))
-        return found
+        return [value for value in found if value.code not in self._hidden]
 
     @cached_property
     def looped(self) -> list[str]:
@@ -245,4 +247,5 @@ class Reach:
                 store = None if field.flags & FINAL else (f"{name} = ", "")
                 known = found.setdefault(words_in(name), Property(words_in(name), field.type, name, store))
                 found[known.words] = known._replace(store=known.store or store)
-        return list(found.values())
+        hidden = set(map(words_in, self._hidden)) if self._hidden and type_ == self.this.type else ()
+        return [each for each in found.values() if each.words not in hidden]

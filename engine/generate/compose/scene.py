@@ -59,12 +59,16 @@ class Scene:
         if self.elements or self.is_focused:
             return near
         said = {*(value.code for value in near), *self.reach.looped}
-        rest = [value for value in self.variables if not value.code.isupper() and value.code not in said][
-            :_MOST_SUBJECTS
-        ]
+        rest = [value for value in self.variables if value.code not in said and not self._is_a_tool(value)]
+        del rest[_MOST_SUBJECTS:]
         if not self.reach.place.scope.static:
             rest.append(self.reach.this.assuming("field"))
         return [*near, *(value.assuming("subject", *("unusual",) * bool(near)) for value in rest)]
+
+    def _is_a_tool(self, value: Value) -> bool:
+        """A constant, or a field such as a clock or a repository, of which nothing is said without naming it."""
+        is_service = self.reach.is_entity(value.type) and not self.reach.properties(value.type)
+        return value.code.isupper() or (bool(value.assumed) and (is_service or value.type.name == "java.time.Clock"))
 
     def unused_name(self, *wishes: str) -> str:
         taken = {*self.reach.place.taken, self.goal.name, *(value.code for value in self.variables), *RESERVED}

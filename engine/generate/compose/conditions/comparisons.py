@@ -28,7 +28,7 @@ from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, P
 from limner.engine.generate.compose.queries.orders import adjective_of, direction, measures
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, both, negated, text
-from limner.engine.generate.hint.link import kinship
+from limner.engine.generate.hint.link import is_plural, kinship
 from limner.engine.generate.hint.tokens import Span, number_in
 from limner.engine.java.types import STRING
 
@@ -272,6 +272,13 @@ def of_a_property(reader: Reader, subject: Value, words: Span) -> Readings:
             continue
         rests = [before + after, *([before[:-1] + after] if before[-1:] in (("in",), ("of",)) else [])]
         for part in owned(reader, subject, words[start:end]):
+            if (
+                not after
+                and is_plural(words[-1])
+                and reader.reach.is_entity(part.type)
+                and not reader.reach.element(part.type)
+            ):
+                continue  # `retired drivers` are no trips
             if not is_boolean(part.type) or after[-1:] in (("true",), ("false",)):
                 for rest in rests:
                     for test in reader.tests(rest, part):

@@ -5,19 +5,19 @@ from __future__ import annotations
 from itertools import pairwise
 
 from limner.engine.english.identifiers import word_set
-from limner.engine.generate.compose.code.comparisons import is_empty, is_lacking
+from limner.engine.generate.compose.code.comparisons import compared, is_empty, is_lacking
 from limner.engine.generate.compose.code.flows import as_flow, flow_in, function
 from limner.engine.generate.compose.code.kinds import held_by, is_boolean
-from limner.engine.generate.compose.code.reductions import matching
+from limner.engine.generate.compose.code.reductions import matching, size_of
 from limner.engine.generate.compose.conditions.states import minding_null
-from limner.engine.generate.compose.expressions.names import names, two_called
+from limner.engine.generate.compose.expressions.names import names, names_type, two_called
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import THINGS
-from limner.engine.generate.compose.queries.filters import tests_of_each
+from limner.engine.generate.compose.queries.filters import is_count, tests_of_each
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import AND, OR, Value, are_rivals, both, either, made, negated
 from limner.engine.generate.hint.link import is_plural, singular
-from limner.engine.generate.hint.tokens import Span
+from limner.engine.generate.hint.tokens import Span, is_word
 from limner.engine.java.types import BOOLEAN
 
 _AND = "and|but|,|,_and|,_but|and_also|yet|as_well_as"
@@ -265,6 +265,13 @@ def with_some(reader: Reader, subject: Value, word: str, noun: Span, words: Span
             yield from (matching(flow, _QUANTIFIERS[word], test) for test in tests_of_each(reader, flow, words))
 
 
+@rule("test", "has|have|having|with <noun> joint=with|without|that|which|whose <words>")
+def with_one(reader: Reader, subject: Value, noun: Span, joint: str, words: Span) -> Readings:
+    """`has an order with no invoice`."""
+    if len(noun) == 1 and is_word(noun[0]) and not is_plural(noun[0]):
+        yield from with_some(reader, subject, "any", (f"{noun[0]}s",), (joint, *words))
+
+
 @rule("test", "[has|have] word=all|each [of_them] <words>", "has|have|contains|contain|holds word=only <words>")
 def each_of_it(reader: Reader, subject: Value, word: str, words: Span) -> Readings:
     if flow := as_flow(reader, subject):
@@ -284,6 +291,14 @@ def there_are(reader: Reader, word: str, things: Value) -> Readings:
     empty = is_empty(reader, things) if things.flow else is_lacking(reader, things)
     if empty and things.constant is None:
         yield (empty if word in ("no", "not any") else negated(empty)).assuming("slightly unusual")
+
+
+@rule("condition", "we_have|there_are <count:value> <noun?> [in] <many:value>")
+def as_many_as(reader: Reader, count: Value, noun: Span, many: Value) -> Readings:
+    """`we have max orders queued`."""
+    element = reader.reach.element(many.type) if many.code.isidentifier() and is_count(count) else None
+    if element and (not noun or names_type(reader, noun, element) is not None) and (size := size_of(reader, many)):
+        yield compared(reader, size, ">=", count)
 
 
 @rule("condition", "[are_there|there_are] [any] two <items> with|have|share|sharing|having [same] <key>")

@@ -13,7 +13,7 @@ from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, negated, text
-from limner.engine.generate.hint.link import kinship, singular, words_in
+from limner.engine.generate.hint.link import kinship, said_in, singular, words_in
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import box
 from limner.engine.java.types import STRING
@@ -89,7 +89,8 @@ def at_that(reader: Reader, subject: Value, words: Span) -> Readings:
 @rule("value", "<other:value> 's <items>")
 def of_another(reader: Reader, other: Value, items: Span) -> Readings:
     """`Monday's lessons`."""
-    for flow in reader.flows(items) if other.constant is not None or other.type in MOMENTS else ():
+    is_key = other.code.isidentifier() and other.words[-1:] == ("id",)
+    for flow in reader.flows(items) if other.constant is not None or other.type in MOMENTS or is_key else ():
         item = flow_in(flow).item
         yield from (test and filtered(flow, test) for test in related(reader.about(item), item, other))
 
@@ -124,3 +125,11 @@ def does_to(reader: Reader, subject: Value, verb: Span, thing: Value) -> Reading
 @rule("test", "<verb> by <holder:value>")
 def done_to(reader: Reader, subject: Value, holder: Value, verb: Span, denied: str = "") -> Readings:
     yield from (test and (negated(test) if denied else test) for test in _by_verb(reader, holder, verb, subject))
+
+
+@rule("value", "[this|that|given] <noun> 's <items>")
+def of_the_one_with_its_id(reader: Reader, noun: Span, items: Span) -> Readings:
+    """`this customer's orders`, where only `customerId` is at hand."""
+    for key in reader.variables:
+        if key.words == (*said_in(noun), "id"):
+            yield from of_another(reader, key, items)

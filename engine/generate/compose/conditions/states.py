@@ -236,6 +236,14 @@ def having(reader: Reader, subject: Value, words: Span, none: str = "", amount: 
             part = part.assuming("far-fetched")
         if part.type in MOMENTS and part.words[0] in _PLANNED and words[-1].endswith(("ed", "un")):
             continue
+        if (
+            none
+            and part.flow
+            and reader.reach.element(subject.type)
+            and part.flow.stages[-1:]
+            and not is_plural(words[-1])
+        ):
+            continue  # each of several may lack it
         if amount and not reader.reach.is_entity(subject.type):
             continue
         if none == "out of" and not is_number(part.type):

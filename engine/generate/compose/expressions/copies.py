@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from limner.engine.english.identifiers import word_set
 from limner.engine.english.thesaurus import thesaurus
@@ -15,6 +16,7 @@ from limner.engine.generate.compose.values import Value, made
 from limner.engine.generate.hint.link import words_in
 from limner.engine.generate.hint.tokens import Span, number_in
 
+_SHIFTING = {("added", "to"): "plus", ("taken", "off"): "minus", ("subtracted", "from"): "minus"}
 _JOINTS = word_set(", and but with only just except its their")
 
 
@@ -70,6 +72,9 @@ def _change(reader: Reader, original: Value, words: Span) -> Iterator[Argument]:
         for more, name in ((words[1], words[2:]), (words[-1], words[1:-1])):
             if degree := thesaurus().comparatives.get("more" if more == "extra" else more):
                 steps.append((name, ("plus" if degree.sign > 0 else "minus", words[0])))
+    for at, pair in enumerate(pairwise(words)):
+        if at and pair in _SHIFTING:
+            steps.append((words[at + 2 :], (_SHIFTING[pair], *words[:at])))
     for name, step in steps:
         for part in reader.members(name, original):
             yield from (Argument(part.words, value) for value in reader.steps(step, part) if value.type == part.type)

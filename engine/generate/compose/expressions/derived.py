@@ -22,8 +22,8 @@ from limner.engine.java.types import STRING
 _BIRTH = word_set("birth born birthday dob birthdate")
 _LIMITS = word_set("capacity max maximum limit")
 _PLACES = "room|space|seats|places|spots|slots|capacity"
-_STARTS = word_set("start starts from begin begins opens arrival in since")
-_ENDS = word_set("end ends to until closes departure out finish")
+_STARTS = word_set("start starts started from begin begins opens opened arrival in since")
+_ENDS = word_set("end ends ended to until closes closed departure out finish finished")
 
 
 def age(reader: Reader, birth: Value) -> Value | None:

@@ -14,7 +14,7 @@ from limner.engine.generate.compose.expressions.names import names_type, parts_o
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader, per_reader
 from limner.engine.generate.compose.values import PRIMARY, Value, made, negated, text
-from limner.engine.generate.hint.link import Assumptions, by_spelling, is_plural, said_in, singular, words_in
+from limner.engine.generate.hint.link import Assumptions, Words, by_spelling, is_plural, said_in, singular, words_in
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import STATIC, STRING, Method
 
@@ -27,7 +27,7 @@ def entry_of(reader: Reader, table: Value, key: Value) -> Value | None:
     pair = reader.reach.mapping(table.type)
     if pair is None or key.flow or key.code == table.code:
         return None
-    own = table.words[table.words.index("by") + 1 :] if "by" in table.words else ()
+    own = _keyed_by(table)
     parts = [
         part.assuming("property")
         for part in parts_of(reader, key)
@@ -73,13 +73,11 @@ def found(reader: Reader, noun: Span, key: Argument | None, where: Value | None 
             yield whole.assuming(*assumed, "slightly unusual" if key or where else "lookup")
     for table in [where] if where else reader.variables:
         if pair := reach.mapping(table.type):
-            yield from _in_map(
-                reader,
-                table,
-                noun,
-                key,
-                Slot(table.words[table.words.index("by") + 1 :] if "by" in table.words else (), pair[0]),
-            )
+            yield from _in_map(reader, table, noun, key, Slot(_keyed_by(table), pair[0]))
+
+
+def _keyed_by(table: Value) -> Words:
+    return table.words[table.words.index("by") + 1 :] if "by" in table.words else ()
 
 
 def _in_map(reader: Reader, table: Value, noun: Span, key: Argument | None, slot: Slot) -> Iterator[Value]:
@@ -96,7 +94,9 @@ def _in_map(reader: Reader, table: Value, noun: Span, key: Argument | None, slot
         key and key.label and by_spelling(said_in(key.label), slot.words or key.value.words) is None
     ):
         return
-    keys = [key.value] if key else [values[0].assuming("lookup") for values in filled(reader, [slot], [])]
+    ids = [value for value in reader.variables if value.words == (*words_in(pair[1].simple_name)[-1:], "id")]
+    keys = [key.value] if key else [value.assuming("lookup") for value in ids if not slot.words]
+    keys = keys or [values[0].assuming("lookup") for values in filled(reader, [slot], [])]
     for each in keys:
         if entry := entry_of(reader, table, each):
             yield entry.assuming(*(word for word in assumed if word != "inflected"))
@@ -143,7 +143,9 @@ def from_where(reader: Reader, value: Value, where: Value) -> Readings:
 def found_for(reader: Reader, owner: Value, noun: Span) -> Readings:
     """`the customer's accounts`, from a repository."""
     if said_in(noun) and reader.reach.is_entity(owner.type) and owner.code.isidentifier():
-        yield from (value.assuming("hop") for value in found(reader, noun, Argument((), owner)) if not value.entry)
+        for value in found(reader, noun, Argument((), owner)):
+            if not value.entry and reader.reach.element(value.type) != owner.type:
+                yield value.assuming("hop")
 
 
 @rule(

@@ -86,20 +86,33 @@ def named(reader: Reader, words: Span) -> Readings:
     if not said_in(words):
         return
     is_a_variable = any(said_in(words) == value.words for value in reader.reach.variables)
+    this = reader.reach.this
+    if not (reader.reach.place.scope.static or is_a_variable) and said_in(words) == this.words:
+        yield this.assuming("by its type")
     for value in (*([reader.topic] if reader.topic else []), *reader.variables):
         if (assumed := names(reader, words, value)) is not None:
+            if is_a_variable and "other number" in assumed:
+                assumed += ("far-fetched",)
             if {"part of a name", "half a name"}.intersection(assumed) and value.code in reader.reading.tokens.span:
                 assumed += ("unusual",)
             yield value.assuming(*assumed, *("slightly unusual",) * bool(reader.topic and value is not reader.topic))
         pair = reader.reach.mapping(value.type)
         if pair and not is_jdk(pair[1]) and (assumed := names_type(reader, words, pair[1])) is not None:
-            yield _values_of(value, pair[1]).assuming(*assumed, "slightly unusual")
+            is_one = not is_plural(said_in(words)[-1])
+            odd = ("other number", *("far-fetched",) * is_a_variable) * is_one
+            yield _values_of(value, pair[1]).assuming(*assumed, "slightly unusual", *odd)
     for constant in reader.reach.constants:
         if (assumed := by_spelling(said_in(words), constant.words)) is not None:
             yield constant.assuming(*assumed)
     for owner in owners(reader):
         is_shadowed = is_a_variable and not reader.elements
-        yield from (value.assuming(*("unusual",) * is_shadowed) for value in reader.members(words, owner))
+        for value in reader.members(words, owner):
+            # The authors of the books in a field are not all the authors.
+            stages = value.flow.stages if value.flow and "field" in owner.assumed else ()
+            is_a_few = (
+                bool(stages) and stages[-1].operation == "map" and reader.reach.is_entity(flow_in(value).item.type)
+            )
+            yield value.assuming(*("unusual",) * is_shadowed, *("far-fetched",) * is_a_few)
     if len(words) > 1 and words[0] in ("new", "different", "another", "other", "chosen", "wanted", "requested"):
         for value in reader.variables:
             if said_in(words[1:]) == value.words and not value.assumed and not reader.reach.is_entity(value.type):
@@ -143,6 +156,15 @@ def as_it_is(reader: Reader, value: Value) -> Readings:
         yield value.assuming("label")
 
 
+@rule("value", "<name> <noun>")
+def with_its_noun(reader: Reader, name: Span, noun: Span) -> Readings:
+    """`the queued jobs`, where the list is called `queued`."""
+    for value in reader.variables if len(name) == 1 == len(noun) and is_plural(noun[0]) else ():
+        element = reader.reach.element(value.type) if value.code == name[0] else None
+        if element and (names_type(reader, noun, element) is not None or reader.are_foreign(noun)):
+            yield value.assuming("filler")
+
+
 @rule("value", "<value:value> one")
 def that_one(reader: Reader, value: Value) -> Readings:
     if value.code.isidentifier() and reader.reach.is_entity(value.type):
@@ -174,6 +196,7 @@ def member_of(reader: Reader, whole: Span, words: Span, joint: str = "") -> Read
             continue
         # `book titles`, but not `loans due`.
         is_odd = not joint and (is_plural(whole[-1]) or len(whole) > 3)
+        is_odd = is_odd or (joint == "'s" and "other number" in owner.assumed and whole[0] not in ("each", "every"))
         is_odd = is_odd or (whole[0] in ("each", "every") and owner.type == STRING and not reader.elements)
         yield from (value.assuming(*("far-fetched",) * is_odd) for value in reader.members(words, owner))
         if joint and reader.reach.element(owner.type) and (assumed := names(reader, words, owner)) is not None:

@@ -170,7 +170,7 @@ def _has_today(reader: Reader) -> bool:
 def in_units(reader: Reader, subject: Value, unit: str) -> Readings:
     if subject.type == DURATION and UNITS[unit] in ("milli", "second", "minute", "hour", "day"):
         yield subject.call(f"to{UNITS[unit].title()}s()", LONG, words=(f"{UNITS[unit]}s",))
-    elif f"{UNITS[unit]}s" in subject.words:
+    elif f"{UNITS[unit]}s" in subject.words or (subject.words, UNITS[unit]) == (("age",), "year"):
         yield subject
     elif own := unit_of(subject) or (subject.reduction and unit_of(subject.reduction.flow.item)):
         amount = plain(reader, subject)

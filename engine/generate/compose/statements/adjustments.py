@@ -132,7 +132,9 @@ def adjust(reader: Reader, target: Span, amount: Span, up: str = "") -> Readings
                         reader, part.assuming("property" if is_sure else "guessed property"), "+" if up else "-", step
                     )
             elif not place.flow and (amount or is_number(place.type) or "Atomic" in place.type.name):
-                yield adjusted(reader, place, "+" if up else "-", step)
+                found = adjusted(reader, place, "+" if up else "-", step)
+                is_first = step.uses and up in ("to", "onto") and not step.type.is_primitive
+                yield found._replace(amount=step.bare()) if found and is_first else found
 
 
 @rule(

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from limner.engine.generate.compose.code.kinds import is_jdk
 from limner.engine.generate.compose.expressions.arguments import filled, slots_of
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value, made
+from limner.engine.generate.compose.values import Value, made, text
 from limner.engine.generate.hint.link import by_spelling, kinship, words_in
 from limner.engine.generate.hint.parse import string_literal
 from limner.engine.generate.hint.tokens import Span, is_word
@@ -95,7 +95,10 @@ def exceptions(reader: Reader, words: Span, usual: Type, cause: Value | None = N
     )
     messages: Sequence[Value | None] = [None]
     if rest[-1:] and rest[-1].startswith('"'):
-        messages = [value for value in reader.values(rest[rest[0] == "with" :]) if value.type == STRING][:1]
+        texts = [value for value in reader.values(rest[rest[0] == "with" :]) if value.type == STRING]
+        # A message is prose, so only a marked word in it is a hole.
+        is_prose = len(rest) == 1 + (rest[0] == "with") and not {"{", "<"}.intersection(rest[-1])
+        messages = [text(rest[-1])] if is_prose else texts[:1]
     elif rest:
         wanted = tuple(word for word in rest[1:] if word != "in")
         mentioned = [value for value in reader.values(wanted) if value.uses][:1]

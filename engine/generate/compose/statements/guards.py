@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import re
-from itertools import groupby
+from itertools import groupby, product
 
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.comparisons import is_absent
 from limner.engine.generate.compose.code.fitting import fit
-from limner.engine.generate.compose.code.kinds import held_by
+from limner.engine.generate.compose.code.kinds import held_by, is_jdk
 from limner.engine.generate.compose.expressions.choices import as_one, says_absent
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import ELSE, IF, THROW, UNLESS
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.errors import ILLEGAL_ARGUMENT, NO_SUCH_ELEMENT, exceptions, with_message
 from limner.engine.generate.compose.testing.frameworks import is_asserting
-from limner.engine.generate.compose.values import Value, block, made, negated, statement
-from limner.engine.generate.hint.link import said_in
+from limner.engine.generate.compose.values import Value, block, both, made, negated, statement
+from limner.engine.generate.hint.link import said_in, words_in
 from limner.engine.generate.hint.parse import string_literal
 from limner.engine.generate.hint.tokens import Span, is_word
 from limner.engine.java.types import STRING, VOID
 
 _PRONOUNS = word_set("it its them their him her")
+_OPTIONAL = word_set("if when")
 _MUST = "must|should|has_to|have_to|needs_to|need_to|shall"
 _ENSURE = "ensure|ensures|require|requires|make_sure|validate|verify|check|assert|guard|insist"
 
@@ -60,7 +61,7 @@ def or_throw(reader: Reader, subject: Value, words: Span, absent: Span = ()) -> 
         )
     for error in exceptions(reader, words, NO_SUCH_ELEMENT) if held else ():
         assert held is not None
-        error = with_message(error, ("no", "such", *subject.words))
+        error = with_message(error, ("no", "such", *(subject.words if is_jdk(held) else words_in(held.simple_name))))
         yield subject.call(f"orElseThrow(() -> {error.code})", held, error)
 
 
@@ -115,6 +116,8 @@ def guarded(condition: Value, then: Value, words: Span, otherwise: Value | None 
 
 
 def _about(reader: Reader, action: Value) -> Reader:
+    """In `add the tip to the total if it is set`, it is the tip."""
+    action = action._replace(topic=action.amount or action.topic)
     return reader.following(action._replace(declares=())) if action.topic else reader
 
 
@@ -218,6 +221,8 @@ def demand(reader: Reader, subject: Span, then: Span, test: Span | str = (), den
     if isinstance(test, str):
         is_text = any(value.type == STRING for value in reader.values(subject)[:1])
         test = ("not", "null", "or", "blank") if is_text else ("present",)
+    if not _OPTIONAL.isdisjoint(subject[1:]):
+        return
     test = (*denied.split()[1:], *test)
     actions = [action for action in reader.actions(then or ("throw",)) if action.jumps]
     words = (*subject, "must", *denied.split()[:1], *test) if test else ("expected", *subject)
@@ -227,6 +232,18 @@ def demand(reader: Reader, subject: Span, then: Span, test: Span | str = (), den
             yield guarded(condition if denied else negated(condition), action, words).assuming(
                 *("far-fetched",) * is_only_asked
             )
+
+
+@rule(
+    "action",
+    f"<subject:value> [,] if|when [it_is] present|set|given|not_null|provided [,] {_MUST} <words>",
+    f"if|when <subject:value> is present|set|given|not_null|provided [,] it {_MUST} <words>",
+)
+def demand_if_there(reader: Reader, subject: Value, words: Span) -> Readings:
+    if (absent := is_absent(subject)) and not held_by(subject.type):
+        called = (subject.code,) if subject.code.isidentifier() else subject.words
+        for test, action in product(reader.tests(words, subject.bare()), reader.actions(("throw",))[:1]):
+            yield guarded(both(negated(absent), negated(test)), action, (*called, "must", *words))
 
 
 @rule(
