@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from limner.engine.budget import Budget
@@ -97,7 +97,14 @@ def answers(place: Place, text: str, tools: Tools, budget: Budget, most_cost: fl
             is_worth = source.cost <= _QUICK or (source.cost <= most_cost and all(one.chance < _SURE for one in found))
             # Bodies like this one come from `siblings` and `namesakes`.
             if is_worth and source.name != "precedent" and not budget.spent():
-                found += source.propose(request, budget)
+                found += _beside(found, source.propose(request, budget))
     except HintError:  # prose that happens to look like a label
         return []
     return [one for one in found if _UNFINISHED not in one.code and not (one.unexplained and is_drastic(one.code))]
+
+
+def _beside(earlier: list[hinted.Candidate], later: Iterable[hinted.Candidate]) -> list[hinted.Candidate]:
+    """Other code than a sure answer's is right only where that is wrong, so it gets a share of that chance."""
+    sure = {one.code: one.chance for one in earlier if one.chance >= _SURE and not one.unexplained}
+    left = 1 - max(sure.values(), default=0.0)
+    return [one if one.code in sure else one._replace(chance=one.chance * left) for one in later]
