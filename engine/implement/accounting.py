@@ -20,6 +20,8 @@ _FILLER = STOP_WORDS | frozenset(
     determines provide provides provided convenience simple simply null find finds convert converts change changes form
     perform performs consist consists function""".split()  # noqa: SIM905
 )
+# In a name, a participle picks things out: `deleteReturnedParcels`.
+_FILLER_OF_NAMES = frozenset(word for word in _FILLER if not word.endswith("ed"))
 # Words that code says without spelling them.
 _IMPLIED = [
     (re.compile(code), frozenset(map(rough_stem, words.split())))
@@ -68,6 +70,7 @@ _CONDITIONAL_CHANGE = re.compile(r"(?i)\b(?:if|unless|only when|provided)\b")
 _OF_THE_RESULT = re.compile(r"(?i)\b(?:copy|unmodifiable|immutable|snapshot)\b")
 _BRANCHES = re.compile(r"\?|\bif\(|orElse|OrDefault|requireNonNullElse|IfAbsent")
 _REMOVAL = re.compile(r"\b(?:remove|clear|delete|drop|purge|destroy|truncate|evict)(?![a-z])\w*\(")
+_WIPING = re.compile(r"\b(?:delete|remove)All\(\)")
 _ASKS_REMOVAL = frozenset(
     map(
         rough_stem,
@@ -91,7 +94,7 @@ class Accountant:
     def __init__(self, stub: Stub) -> None:
         self._stub = stub
         self._summary = _ASIDES.sub(" ", stub.description.summary)
-        self.name_words = [] if stub.is_constructor else _substance(stub.name)
+        self.name_words = [] if stub.is_constructor else _substance(stub.name, _FILLER_OF_NAMES)
         self.summary_words = _substance(self._summary)
 
     def account(self, body: str, explains: str = "") -> Account:
@@ -102,6 +105,7 @@ class Accountant:
         faults = [*(() if is_told else summary_left or name_left), *self._unmet(body, explains, said)]
         if (removal := _REMOVAL.search(body)) and _ASKS_REMOVAL.isdisjoint(_stems(self._stub.asked)):
             faults += [] if _REMOVAL.search(explains + "(") or "new " in body else [removal[0]]
+        faults += name_left if _WIPING.search(body) else ()
         return Account(name_left, summary_left, tuple(dict.fromkeys(faults)))
 
     def _said_by(self, body: str, explains: str) -> set[str]:
@@ -147,8 +151,8 @@ class Accountant:
         return frozenset(_stems(" ".join(_substance(" ".join(whole)))))
 
 
-def _substance(text: str) -> list[str]:
-    return list(dict.fromkeys(word for word in split_words(text) if word not in _FILLER and word not in _NEGATIONS))
+def _substance(text: str, filler: frozenset[str] = _FILLER) -> list[str]:
+    return list(dict.fromkeys(word for word in split_words(text) if word not in filler and word not in _NEGATIONS))
 
 
 def _stems(text: str) -> set[str]:

@@ -63,6 +63,7 @@ _NEEDS_CARE = {
     "parse": (r"(?s)\b(?:DocumentBuilder|SAXParser|XMLReader)Factory\..*\.parse\(", "disallow-doctype-decl"),
     "XMLInputFactory": (r"\bXMLInputFactory\.", r"SUPPORT_DTD|disallow-doctype-decl"),
     "getName": (r"(?s)\b(?:Zip|Jar)Entry\b.*(?:resolve|File)\([^;]*\.getName\(\)", r"\.startsWith\("),
+    "format": (r'\bString\.format\((?!"|[\w.]*[Ll]ocale|[A-Z_]+,)[^,;"]*, "', "(?!)"),
     "exec": (r'\.exec\(|"(?:sh|bash|cmd)"', "(?!)"),
 }
 # Text that is no secret even beside a name such as `token`: a format, an algorithm, a header's name, a sentence.

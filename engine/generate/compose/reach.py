@@ -247,5 +247,11 @@ class Reach:
                 store = None if field.flags & FINAL else (f"{name} = ", "")
                 known = found.setdefault(words_in(name), Property(words_in(name), field.type, name, store))
                 found[known.words] = known._replace(store=known.store or store)
+        if self.place.method and self.place.method.type == "constructor_declaration" and type_ == self.this.type:
+            # A field may not be set yet; the parameter of its name is.
+            given = {words_in(value.code): value for value in self.variables if not value.assumed}
+            for words, each in found.items():
+                if words in given and not each.store and given[words].type == each.type:
+                    found[words] = each._replace(access=given[words].code)
         hidden = set(map(words_in, self._hidden)) if self._hidden and type_ == self.this.type else ()
         return [each for each in found.values() if each.words not in hidden]

@@ -27,7 +27,7 @@ _WIDEST_GAP = 1.1
 _DEAREST_SUBJECT = 1.6
 _DEAREST, _PER_WORD = 1.5, 0.2
 # A count and not a deadline, so that one request always gets one answer.
-_MOST_WORK = 8000
+_MOST_WORK = 12_000
 # They may stand at either end of any phrase, and change nothing.
 FILLERS = word_set("""
     currently still already actually just simply please also again given specified provided supplied existing our my we

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.generate.compose.code.kinds import is_jdk
@@ -28,11 +29,16 @@ def narrowed(reach: Reach, span: Span) -> Reach:
     local_kinds = {_held(reach, value) for value in local if reach.has_elements(value.type)}
     containers = [value for value in fields if reach.has_elements(value.type)]
     is_alone = len(containers) == 1 and not local_kinds
+    # All things of a kind are in their repository. A container beside it holds some, and has to be named.
+    stored = {kind for value in reach.variables for kind in _all_found_in(reach, value)}
 
     def is_meant(value: Value) -> bool:
         kind = _held(reach, value)
-        if value not in containers or _meet(nouns, value.words):
-            return not value.code.isupper() or _meet(nouns, value.words)
+        is_named = _meet(nouns, takewhile(lambda word: word not in ("by", "per"), value.words))
+        if is_named or value not in containers:
+            return is_named or not value.code.isupper()
+        if kind in stored:
+            return False
         if is_jdk(kind) or kind in local_kinds:
             return is_alone
         is_filed = not _FILING.isdisjoint(span) and any(kind == each.type for each in local)
@@ -42,6 +48,11 @@ def narrowed(reach: Reach, span: Span) -> Reach:
 
     hidden = frozenset(value.code for value in fields if not is_meant(value))
     return Reach(reach.place, hidden) if hidden else reach
+
+
+def _all_found_in(reach: Reach, holder: Value) -> list[Type | None]:
+    methods = [] if is_jdk(holder.type) else reach.methods(holder.type)
+    return [reach.element(each.returns) for each in methods if not each.params and words_in(each.name)[-1] == "all"]
 
 
 def _held(reach: Reach, value: Value) -> Type:

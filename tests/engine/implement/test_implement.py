@@ -132,6 +132,14 @@ def test_nothing_is_removed_unasked(implement, type_, call):
     assert not offered("/** Does not remove or delete it. */ boolean checkEntry")
 
 
+def test_all_is_not_deleted_where_the_name_picks_some(implement):
+    def offered(name):
+        members = f"interface Store {{ void deleteAll(); }} Store loans; void {name}() {{$0}}"
+        return codes(implement(square(members), (), [scripted("loans.deleteAll();")]))
+
+    assert offered("deleteLoans") and not offered("deleteReturnedLoans")
+
+
 @pytest.mark.parametrize(("doc", "name"), [("mail passphrase", "getMailPassphrase"), ("broker", "getBroker")])
 def test_another_files_secret_is_not_offered(implement, doc, name):
     assert not codes(implement(f"class Square {{ /** Gives the {doc}. */ String {name}() {{$0}} }}", NO_HINTS))

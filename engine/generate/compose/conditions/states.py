@@ -30,18 +30,21 @@ from limner.engine.generate.compose.code.kinds import (
     is_whole,
 )
 from limner.engine.generate.compose.code.reductions import size_of
-from limner.engine.generate.compose.expressions.names import parts_of
+from limner.engine.generate.compose.expressions.names import names_type, parts_of
 from limner.engine.generate.compose.expressions.times import DEADLINES
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import PRODUCT, Value, both, either, made, negated, relation
-from limner.engine.generate.hint.link import by_spelling, is_plural, kinship, said_in
+from limner.engine.generate.hint.link import by_spelling, is_plural, kinship, said_in, singular
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import unbox
 from limner.engine.java.types import BOOLEAN, STRING
 
 ZERO = number(Decimal(0))
 _PLANNED = word_set("start starts begin begins end ends departure arrival")
+_LATER = word_set("""
+    delivered shipped returned closed ended finished completed cancelled canceled resolved approved
+""")
 _OF_AN_EVENT = word_set("at on date time by to")
 _DAY = "java.time.DayOfWeek"
 
@@ -95,8 +98,9 @@ def in_state(reader: Reader, subject: Value, words: Span) -> Readings:
 
 
 def minding_null(reader: Reader, value: Value, test: Value) -> Value:
-    """With a check first, if the hint warns that the value may be null."""
+    """With a check first, if the hint warns that the value may be null, or it is the time of what may be yet to come."""
     is_meant = reader.reading.nullable and reader.link(reader.reading.nullable, value.words) is not None
+    is_meant = is_meant or bool(reader.elements and value.type in MOMENTS and _LATER.intersection(value.words[:1]))
     is_null = is_absent(value.bare()) if is_meant and "null" not in test.code else None
     return both(negated(is_null), test) if is_null else test
 
@@ -189,13 +193,38 @@ def at_an_end(reader: Reader, subject: Value, verb: str, part: Value) -> Reading
     "<part:value> inside=in|among",
 )
 def containing(reader: Reader, subject: Value, part: Value, inside: str = "") -> Readings:
-    if not part.flow and not subject.uses & part.uses:
+    is_all_of_a_kind = "lookup" in part.assumed and reader.reach.element(part.type)
+    if not part.flow and not subject.uses & part.uses and not is_all_of_a_kind:
         yield holds(reader, subject, part.assuming(*("unusual",) * bool(inside)))
 
 
 @rule("test", "[contained|listed|found|present|appear~|occur~] in|among|one_of|part_of|inside|on <whole:value>")
 def among(reader: Reader, subject: Value, whole: Value) -> Readings:
     yield holds(reader, whole, subject) if subject.code not in whole.uses else None
+
+
+@rule("test", "<words>")
+def listed_so(reader: Reader, subject: Value, words: Span) -> Readings:
+    """A day `is a holiday` if it is among the `holidays`, and an email `is blocked` if among the `blockedEmails`."""
+    for many in reader.variables if len(words) == 1 and not reader.reach.has_elements(subject.type) else ():
+        is_noun = len(many.words) == 1 and singular(many.words[0]) == words[0] != many.words[0]
+        is_marked = many.words[:1] == words and words[0].endswith("ed") and len(many.words) <= 2
+        if (
+            ((is_noun and is_jdk(subject.type)) or is_marked)
+            and reader.reach.element(many.type)
+            and many.code != subject.origin
+        ):
+            is_whole_thing = reader.reach.element(many.type) == subject.type or not reader.reach.is_entity(subject.type)
+            keys = [subject] if is_whole_thing else reader.members(tuple(map(singular, many.words[1:])), subject)[:1]
+            yield from ((test := holds(reader, many, key)) and test.assuming("property") for key in keys)
+
+
+@rule("test", "has|have|with [none=no] [any] <noun> in|on its|their|his|her <words>")
+def holding_some(reader: Reader, subject: Value, none: str, noun: Span, words: Span) -> Readings:
+    for part in reader.members(words, subject):
+        element = reader.reach.element(part.type)
+        if element and names_type(reader, noun, element) is not None and (lacking := is_empty(reader, part)):
+            yield lacking if none else negated(lacking)
 
 
 @rule("test", "missing|absent from|in <whole:value>")

@@ -55,6 +55,8 @@ _PLACES = "decimals|decimal_places|decimal_place|decimal|places|dp|digits|decima
 
 def as_rate(value: Value) -> Value:
     """A variable that is called a percentage is one."""
+    if value.words[-1:] == ("rate",) and "half a name" in value.assumed and is_number(value.type):
+        return value.assuming("far-fetched", "far-fetched")  # `add VAT` is not to add `VAT_RATE`
     is_percent = not {"percent", "pct", "percentage"}.isdisjoint(value.words) and is_number(value.type)
     return value._replace(unit="percent", amount=value.bare()) if is_percent and not value.unit else value
 

@@ -26,7 +26,7 @@ from limner.engine.generate.compose.queries.filters import is_count, on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made
 from limner.engine.generate.hint.link import by_spelling, singular
-from limner.engine.generate.hint.tokens import Span
+from limner.engine.generate.hint.tokens import Span, number_in
 from limner.engine.java.types import STRING, VOID
 
 SORT = "sort~|order~|rank~|arrange~"
@@ -112,7 +112,7 @@ def by_key(reader: Reader, item: Value, words: Span, up: str = "", down: str = "
 
 @rule("order", f"[in] up={_UP} [order]", f"[in] down={_DOWN} [order]")
 def by_nature(reader: Reader, item: Value, up: str = "", down: str = "") -> Readings:
-    if reader.reach.is_comparable(item.type):
+    if reader.reach.is_comparable(item.type) and ("chrono" not in up + down or item.type in MOMENTS):
         yield _order(((item, bool(down)),))
     elif reader.reach.is_entity(item.type) and ("alpha" in up + down or "chrono" in up + down):
         parts = parts_of(reader, item)
@@ -190,10 +190,8 @@ def sorted_by(reader: Reader, flow: Value, words: Span) -> Readings:
 def in_order(reader: Reader, flow: Value, words: Span) -> Readings:
     """With no verb, only a direction shows that an order is meant."""
     is_span = "to" in words and sum(word in thesaurus().superlatives or word in ("high", "low", "z") for word in words)
-    is_place = any(a in ("first", "last") and b in _AFTER_A_PLACE for a, b in pairwise(words)) or words[0] in (
-        "first",
-        "last",
-    )
+    after = [b for a, b in pairwise(words) if a in ("first", "last")]
+    is_place = words[0] in ("first", "last") or any(word in _AFTER_A_PLACE or number_in(word) for word in after)
     is_place = is_place or {"in", "reverse", "reversed", "order"}.issuperset(words)
     if (is_span or not _DIRECTIONS.isdisjoint(words)) and not is_place:
         yield from sorted_by(reader, flow, words=words)

@@ -147,6 +147,7 @@ def add_line(reader: Reader, value: Value, target: Value) -> Readings:
     f" [,] [but] [new={_IF_NEW}]",
 )
 @rule("action", f"put <key> in|into <table:value> with [value] <value:value> [new={_IF_NEW}]")
+@rule("action", f"update|set <table:value> for <key> with|to <value:value> [new={_IF_NEW}]")
 @rule("action", f"put|map <key> ->|to|and|, <value:value> in|into <table:value> [new={_IF_NEW}]")
 def put(reader: Reader, value: Value, table: Value, key: Span, new: str) -> Readings:
     for each in reader.on(value).values(key):

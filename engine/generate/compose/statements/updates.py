@@ -150,7 +150,10 @@ def _into_state(reader: Reader, subject: Value, words: Span, *, is_denied: bool 
 @rule("action", f"mark|marks|flag|flags|{_SET} <subject?> [as|to|back_to] [denied=not|no_longer] <state>")
 def mark(reader: Reader, subject: Span, denied: str, state: Span) -> Readings:
     for value in reader.values(subject) if subject else reader.subjects:
-        yield from _into_state(reader, value, state, is_denied=bool(denied))
+        # A class that has a method for the change keeps more than one field in step.
+        has_its_own = any(words_in(method.name) == ("mark", *state) for method in reader.reach.methods(value.type))
+        found = _into_state(reader, value.assuming(*("unusual",) * 2 * has_its_own), state, is_denied=bool(denied))
+        yield from found
 
 
 @rule("action", "<words>")
@@ -235,3 +238,12 @@ def each_assigned(reader: Reader, verb: str, one: Span, value: Span, other: Span
         for first in reader.actions((verb, *one, "to", *value)):
             seconds = reader.following(first).actions((verb, *other, "to", *rest)) if first.change else ()
             yield from (then(first, second) for second in seconds if "changes" in second.assumed)
+
+
+@rule("action", "<target> is <value:value>")
+def initialised(reader: Reader, target: Span, value: Value) -> Readings:
+    """In a constructor, to say what a field is sets it."""
+    method = reader.reach.place.method
+    if method and method.type == "constructor_declaration" and reader.reading.tokens.span[: len(target)] == target:
+        fields = (place for place in targets(reader, target) if "field" in place.assumed or "this" in place.uses)
+        yield from (stored(reader, place, value) for place in fields)

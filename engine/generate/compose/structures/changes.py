@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.kinds import generic
+from limner.engine.generate.compose.expressions.names import names_type
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.phrases import THINGS
 from limner.engine.generate.compose.queries.filters import is_count
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.containers import added, containers
-from limner.engine.generate.compose.values import SUM, Value, block, made, statement
+from limner.engine.generate.compose.values import PRODUCT, SUM, Value, block, made, statement
+from limner.engine.generate.hint.link import is_plural
 from limner.engine.generate.hint.tokens import Span
 
 _THERE = "there|in_there|present|in_list|in_it|contained|found"
@@ -89,3 +92,20 @@ def renamed(reader: Reader, old: Value, new: Value, absent: Span = ()) -> Readin
 def toggled(reader: Reader, value: Value, target: Value) -> Readings:
     if reader.reach.is_a(target.type, "Set") and (adding := added(reader, value, target)):
         yield statement(block(f"if (!{target.code}.remove({value.code}))", adding.code), adding, topic=target.bare())
+
+
+@rule("action", "keep|retain [only] end=first|last <count:value> <noun?> of|in <items:value>")
+@rule("action", "trim|cut|truncate|limit <items:value> [down] to [its] end=first|last <count:value> <noun?>")
+def cut_down(reader: Reader, end: str, count: Value, noun: Span, items: Value) -> Readings:
+    is_noun = not noun or (len(noun) == 1 and (noun[0] in THINGS or reader.are_foreign(noun)))
+    if is_noun and is_count(count) and reader.reach.is_a(items.type, "List") and not items.flow:
+        size, many = f"{items.code}.size()", count.within(PRODUCT)
+        span = f"0, Math.max(0, {size} - {many})" if end == "last" else f"Math.min({count.code}, {size}), {size}"
+        yield statement(f"{items.code}.subList({span}).clear();", items, count).assuming("changes", "set phrase")
+
+
+@rule("value", "take|poll|pop|dequeue|pull [next|first] <noun?> off|from|out_of <queue:value>")
+def next_in_line(reader: Reader, noun: Span, queue: Value) -> Readings:
+    element = reader.reach.element(queue.type) if reader.reach.is_a(queue.type, "Queue") else None
+    if element and (not noun or noun[0] in ("one", "item", "entry") or names_type(reader, noun, element) is not None):
+        yield None if noun and is_plural(noun[-1]) else queue.call("poll()", element).assuming("changes", "set phrase")

@@ -10,6 +10,7 @@ FIELDS = """
     Plays catalogue;
     Clock clock;
     List<Show> shows;
+    Deque<Play> queued;
     List<Booking> bookings;
     Map<Long, Patron> patrons;
     Set<String> blockedEmails;
@@ -24,6 +25,37 @@ CASES = {
         "void f()",
         "delete the comedy plays",
         "for (Play play : catalogue.findAll()) { if (play.genre() == Genre.COMEDY) { catalogue.delete(play); } }",
+    ),
+    "a container beside the repository has to be named": (
+        "long f()",
+        "number of premiere plays",
+        "return catalogue.findAll().stream().filter(Play::premiere).count();",
+    ),
+    "what is to be kept is not removed": (
+        "void f()",
+        "remove the comedies from the queued but keep the premieres",
+        "queued.removeIf(play -> play.genre() == Genre.COMEDY && !play.premiere());",
+    ),
+    "a list is cut down in place": (
+        "void f(List<String> log)",
+        "keep only the last 100 entries of the log",
+        "log.subList(0, Math.max(0, log.size() - 100)).clear();",
+    ),
+    "a queue gives its next": ("Play f()", "take the next play off the queued", "return queued.poll();"),
+    "a flag comes before a container of its name": (
+        "boolean f(Patron patron)",
+        "the patron is blocked",
+        "return patron.blocked;",
+    ),
+    "an address is blocked by being listed": (
+        "boolean f(String email)",
+        "the email is blocked",
+        "return blockedEmails.contains(email);",
+    ),
+    "a constructor checks its parameter, not the unset field": (
+        "final int seatCount; int getSeatCount() { return seatCount; } Task(int seatCount)",
+        "reject a seat count that is negative\nthis.seatCount = seatCount;",
+        'if (seatCount < 0) { throw new IllegalArgumentException("seat count that is negative"); }',
     ),
     "a property finds its field": (
         "int f()",
