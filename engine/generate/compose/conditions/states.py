@@ -98,7 +98,7 @@ def in_state(reader: Reader, subject: Value, words: Span) -> Readings:
 
 
 def minding_null(reader: Reader, value: Value, test: Value) -> Value:
-    """With a check first, if the hint warns that the value may be null, or it is the time of what may be yet to come."""
+    """With a check first, if the hint warns that the value may be null, or it dates what may be yet to come."""
     is_meant = reader.reading.nullable and reader.link(reader.reading.nullable, value.words) is not None
     is_meant = is_meant or bool(reader.elements and value.type in MOMENTS and _LATER.intersection(value.words[:1]))
     is_null = is_absent(value.bare()) if is_meant and "null" not in test.code else None
