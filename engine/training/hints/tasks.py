@@ -65,11 +65,11 @@ class HintLpnTask(PredictorTask):
             {"fields": inputs.FIELDS, "size": 64, "letter_size": 16, "decoder_size": 128, "dropout": 0.05},
             64,
             0.008,
-            cpu_minutes=5,
+            cpu_minutes=14,
             warmup_steps=40,
-            validations=20,
+            validations=28,
             validation_batches=16,
-            patience=3,
+            patience=5,
             storage="float16",
         )
     )
