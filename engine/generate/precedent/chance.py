@@ -31,9 +31,9 @@ class Signals(NamedTuple):
 
 
 WEIGHTS = Signals(
-    likeness=1.08, words=-0.32, swaps=0.31, swaps_verb=-0.82, dropped=-0.07, spelled=0.36, is_method=-0.13,
-    like_method=0.35, like_before=1.13, like_after=0.88, renamed=-0.18, guessed=-0.68, unread=-1.15, is_part=-1.55,
-    size=-0.01, gives_goal=0.71, is_far=-1.74, backers=0.22, rivals=-0.95, bias=-0.63,
+    likeness=1.16, words=-0.30, swaps=0.34, swaps_verb=-0.82, dropped=-0.32, spelled=0.38, is_method=-0.14,
+    like_method=0.30, like_before=1.14, like_after=0.91, renamed=-0.22, guessed=-0.62, unread=-1.09, is_part=-1.62,
+    size=-0.00, gives_goal=0.55, is_far=-1.73, backers=0.15, rivals=-0.93, bias=-0.68,
 )  # fmt: skip
 
 

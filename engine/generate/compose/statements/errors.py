@@ -17,6 +17,7 @@ from limner.engine.java.types import STRING, Type
 MESSAGE = '"\x01"'
 ILLEGAL_ARGUMENT, ILLEGAL_STATE = Type("java.lang.IllegalArgumentException"), Type("java.lang.IllegalStateException")
 NO_SUCH_ELEMENT = Type("java.util.NoSuchElementException")
+_MOST_COMPARED = 100
 _USUAL = (
     *(
         ILLEGAL_ARGUMENT,
@@ -51,7 +52,10 @@ def exception_classes(reader: Reader, words: Span) -> Iterator[tuple[Type, tuple
     if len(words) > 5 or not all(map(is_word, words)):
         return
     core = said[:-1] if said[-1:] in (("exception",), ("error",)) else said
-    for type_ in (*reader.reach.exceptions, *_USUAL) if core else ():
+    known = reader.reach.exceptions if core else []
+    if len(known) > _MOST_COMPARED:  # as with many jars
+        known = [type_ for type_ in known if core[-1][:3] in type_.simple_name.lower()]
+    for type_ in (*known, *_USUAL) if core else ():
         own = words_in(type_.simple_name)
         if core == own[:-1] or said == ("".join(word[0] for word in own),):
             yield type_, () if said[-1] == own[-1] or is_jdk(type_) else ("half a name",)
