@@ -32,7 +32,8 @@ def says_failure(words: Span) -> bool:
 def thrown_by(reach: Reach, code: str) -> Type:
     """What to catch, where the hint names no exception."""
     called = set(re.findall(r"\.(\w+)\(", code))
-    methods = (method for type_ in reach.types for method in reach.methods(type_) if method.name in called)
+    types = [*reach.types, *(value.type for value in reach.variables if f"{value.code}.close(" in code)]
+    methods = (method for type_ in types for method in reach.methods(type_) if method.name in called)
     if declared := {type_ for method in methods for type_ in method.throws}:
         return declared.pop() if len(declared) == 1 else Type("java.lang.Exception")
     return Type(next((name for call, name in _THROWN.items() if re.search(call, code)), "java.lang.RuntimeException"))

@@ -9,6 +9,7 @@ way=up|down     passes the words that matched; `[way=up|down]` passes "" for non
 
 from __future__ import annotations
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Set
 from functools import cache
@@ -61,7 +62,8 @@ class Rule:
     def __init__(self, pattern: str, build: Callable[..., Readings], of: Container[Type] | None = None) -> None:
         self.build = build
         self.of = of
-        self.is_for_a_library = not {"libraries", "testing"}.isdisjoint(build.__module__.split("."))
+        #: For a library's rule, its module's `NEEDS`: classes of which the classpath must have one.
+        self.needs: tuple[str, ...] = getattr(sys.modules[build.__module__], "NEEDS", ())
         self._elements = [_element(part) for part in pattern.split()]
         holes = [element for element in self._elements if isinstance(element, _Hole)]
         self.categories = {hole.name: cast(Category, hole.category) for hole in holes if hole.category}

@@ -68,7 +68,7 @@ class TooHardError(Exception):
 @cache
 def grammar_words(*, of_libraries: bool = True) -> frozenset[str]:
     words = thesaurus()
-    rules = (each for group in RULES.values() for each in group if of_libraries or not each.is_for_a_library)
+    rules = (each for group in RULES.values() for each in group if of_libraries or not each.needs)
     literal = (word for each in rules for word in each.vocabulary)
     degrees = *words.adjectives, *words.comparatives, *words.superlatives
     return frozenset({*literal, *FILLERS, *FUNCTION_WORDS, *PRONOUNS, *THINGS, *degrees})
@@ -172,7 +172,8 @@ class Reading:
     def _rules(self, category: Category, more: frozenset[str]) -> list[Rule]:
         """Rules may read words that the hint lacks, to say something in a plainer way."""
         tokens = more.union(self.tokens.span)
-        return [each for each in RULES[category] if each.could_match(tokens)]
+        possible = (each for each in RULES[category] if each.could_match(tokens))
+        return [each for each in possible if not each.needs or any(name in self.reach.index for name in each.needs)]
 
     def _matches(self, category: Category, span: Span) -> list[_Use]:
         tokens, uses = frozenset(span), []

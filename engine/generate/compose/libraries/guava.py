@@ -25,6 +25,7 @@ _CASES = {
     **dict.fromkeys(("constant case", "upper underscore", "upper snake case"), "UPPER_UNDERSCORE"),
     **dict.fromkeys(("kebab case", "lower hyphen"), "LOWER_HYPHEN"),
 }
+NEEDS = (_CASE_FORMAT,)
 
 
 @rule("step", f"[collect~|copy|convert~|turn~] [it|them] as|to|into|in kind={any_of(_IMMUTABLE)}")

@@ -17,6 +17,7 @@ _DEMANDS = {
     "org.apache.commons.lang3.Validate": ("isTrue", "notNull"),
     "org.springframework.util.Assert": ("isTrue", "notNull"),
 }
+NEEDS = _STRINGS, *_DEMANDS
 
 
 @per_reader

@@ -39,6 +39,7 @@ _FOR_JSON = word_set("json string text str content contents data payload body do
 _FOR_A_TREE = word_set("tree node nodes model jsonnode JsonNode JsonElement element json")
 _CONTAINERS = {"list": "List", "set": "Set", "collection": "List", "array": ""}
 _UTF_8 = "java.nio.charset.StandardCharsets.UTF_8"
+NEEDS = MAPPER.name, GSON_TOOL.name
 
 
 def _sources(reader: Reader, words: Span) -> Iterator[Value]:

@@ -41,6 +41,7 @@ _LEAVES = {
     DECIMAL: ("decimalValue", "getAsBigDecimal"),
 }
 _MISSING = "if|when [it] [is] missing|absent|not_there|not_present|not_set"
+NEEDS = NODE.name, ELEMENT.name
 
 
 @per_reader

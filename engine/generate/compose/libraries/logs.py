@@ -44,6 +44,7 @@ _HOLE = re.compile(r"\$?\{([^{}]*)\}")
 _MOST_ITEMS = 5
 _LONGEST_REPORT = 8
 _NO_REPORT = word_set("and then if when unless or otherwise else")
+NEEDS = _LOGGERS
 
 
 @rule(
@@ -71,7 +72,9 @@ def log(reader: Reader, level: str, words: Span, rest: Span = ()) -> Readings:
             name = _LEVELS.get(level, "error" if errors else "info")
             values = [part for part in parts if isinstance(part, Value)]
             code = _call(logger, name, parts, errors)
-            yield statement(code, logger.bare(), *values, *errors, topic=reader.topic).assuming("set phrase")
+            found = statement(code, logger.bare(), *values, *errors, topic=reader.topic).assuming("set phrase")
+            # A variable that the message only mentions is accounted for.
+            yield found._replace(uses=found.uses.union(v.code for v in reader.variables if v.code in words))
 
 
 def _is_error(reader: Reader, value: Value) -> bool:

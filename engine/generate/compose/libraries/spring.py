@@ -51,6 +51,7 @@ _SAID = {
 }
 _STATUS = f"[http] [status] [code] status={any_of(_SAID)} [status|response]"
 _RESPOND = "[respond|reply|answer|send|send_back] [with]"
+NEEDS = _ENTITY, f"{_JDBC}.JdbcOperations"
 
 
 @per_reader

@@ -14,7 +14,7 @@ from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.errors import exception_classes
 from limner.engine.generate.compose.testing.assertions import assertions, equality, fluent
-from limner.engine.generate.compose.testing.frameworks import ASSERTJ, JUPITER, asserter, is_asserting, is_test
+from limner.engine.generate.compose.testing.frameworks import ASSERTJ, JUNIT_4, JUPITER, asserter, is_asserting, is_test
 from limner.engine.generate.compose.values import Value, block, negated, statement
 from limner.engine.generate.compose.wording import tidied
 from limner.engine.generate.hint.tokens import Span
@@ -27,6 +27,7 @@ _STATING = word_set("is are has have contain contains equal equals")
 _SUPPOSING = word_set("if when given assume suppose now once since because")
 _THROWS = "throw|throws|raise|raises|fail_with|fails_with|to_throw|is_rejected_with|be_rejected_with|results_in"
 _WITH_MESSAGE = "[,] [and|with|whose] message|saying [is|of]"
+NEEDS = JUPITER, JUNIT_4, ASSERTJ
 
 
 @rule("action", "<words>")

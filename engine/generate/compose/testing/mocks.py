@@ -43,6 +43,7 @@ _COUNTS = [
         "[how=exactly|only|just|at_least|at_most] <count> time|times",
     )
 ]
+NEEDS = (MOCKITO,)
 
 
 class _Call(NamedTuple):
