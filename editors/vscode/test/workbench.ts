@@ -164,12 +164,13 @@ export class Workbench {
 
   /** Saves until the file passes `holds`, and gives its text. */
   async saved(holds: (text: string) => boolean): Promise<string> {
-    const read = () => fs.readFileSync(this.file, "utf8");
-    await until("the edit", async () => {
+    return until("the edit", async () => {
       await this.page.keyboard.press("Control+s");
-      return holds(read());
+      // While a save is under way, the file is old or empty.
+      const isSaved = (await this.page.locator(".tab.dirty").count()) === 0;
+      const text = isSaved ? fs.readFileSync(this.file, "utf8") : "";
+      return text && holds(text) ? text : undefined;
     });
-    return read();
   }
 
   async picture(name: string): Promise<void> {
