@@ -135,7 +135,9 @@ def so_many(reader: Reader, count: Value, things: Value) -> Readings:
         for condition in reader.on(things).tests(("size", "is", count.code), things) if size is None else ():
             yield from holding(reader, condition.after(count))
         if size and (equal := compared(reader, size, "==", count)):
-            yield from (claim._replace(topic=things.bare()) for claim in filter(None, holding(reader, equal)))
+            # As a condition these words mean "at least", but a test means the exact number.
+            exact = filter(None, holding(reader, equal.assuming("set phrase", "set phrase")))
+            yield from (claim._replace(topic=things.bare()) for claim in exact)
 
 
 @rule(

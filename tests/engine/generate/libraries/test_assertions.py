@@ -28,6 +28,7 @@ def test_assertions(first, imports, hint, code):
 @pytest.mark.parametrize(
     ("hint", "signature", "code"),
     [
+        ("make sure there are 4 animals", "void f(List<Animal> animals)", "assertEquals(4, animals.size());"),
         ('assert the tag contains "a"', "void f(Optional<String> tag)", 'assertEquals(Optional.of("a"), tag);'),
         ('assert ages maps "a" to 3', "void f(Map<String, Integer> ages)", 'assertEquals(3, ages.get("a"));'),
         ('assert the message is "a"', "void f(Exception error)", 'assertEquals("a", error.getMessage());'),
