@@ -24,6 +24,12 @@ def is_jdk_class(name: str) -> bool:
     )
 
 
+def library_words(classes: Iterable[str]) -> set[str]:
+    """What people call a library's class by: `android.app.AlertDialog.Builder` is "android" and "AlertDialog" too."""
+    paths = [name.split(".") for name in classes if not is_jdk_class(name)]
+    return {part for path in paths for part in path if part[:1].isupper() or part == "android"}
+
+
 def labels_of(sketch: Sketch, keywords: Iterable[str] = ()) -> Labels:
     """The sketch's own labels, plus `keywords` from the name and Javadoc of the method that it came from."""
     calls = calls_of(sketch)

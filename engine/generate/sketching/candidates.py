@@ -46,6 +46,7 @@ from limner.engine.sketch.concretise.rebinding import rebind
 from limner.engine.sketch.concretise.search import concretise
 from limner.engine.sketch.emit.render import render
 from limner.engine.sketch.grammar import Call, Sketch, calls_of
+from limner.engine.sketch.labels import library_words
 from limner.engine.sketch.program import Invoke, Text, inside
 from limner.engine.snippet.safety import is_drastic
 
@@ -124,7 +125,9 @@ class Matcher:
         found = [m._replace(signals=m.signals._replace(ignored=m.signals.ignored - usual)) for m in found]
         distinct: dict[object, tuple[Match, float]] = {}
         for match, chance in ranking.ranked(found, self.weights):
-            distinct.setdefault(substance_of(match.concrete.program), (match, chance))
+            # Labels ask for the ways to use an API, so there other classes make another answer.
+            made = frozenset(map(spoken_name, calls_in(match.concrete))) if self.query.hint.has_labels else None
+            distinct.setdefault((substance_of(match.concrete.program), made), (match, chance))
         return list(distinct.values())[:_MOST_DRAFTS]
 
     def from_cookbook(self, budget: Budget) -> Iterator[Match]:
@@ -237,11 +240,13 @@ class Matcher:
 
     def _described_by(self, sketch: Sketch) -> Description:
         names = {name for call in calls_of(sketch) for name in (call.name, call.owner.rpartition(".")[2])}
-        return self._description(sorted(names), names, borrows=True)
+        owners = (call.owner for call in calls_of(sketch))
+        return self._description(sorted(names), names | library_words(owners), borrows=True)
 
     def _described(self, concrete: Concrete) -> tuple[Description, bool]:
         """Also whether it is drastic. For such code, and for the project's, only its own names speak."""
         spelled = names_used(concrete) | {node for node in inside(concrete.program.body) if isinstance(node, str)}
+        spelled |= library_words(call.method.owner for call in calls_in(concrete) if call.method)
         drastic = is_drastic("\n".join(render(concrete.program.body, frozenset())))
         borrows = not drastic and not _calls_own_code(concrete)
         return self._description(list(map(spoken_name, calls_in(concrete))), spelled, borrows=borrows), drastic

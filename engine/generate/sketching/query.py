@@ -18,7 +18,7 @@ from limner.engine.java.types import CONSTRUCTOR, Type
 from limner.engine.sketch.labels import Labels
 
 _NEAREST = 3
-_PLATFORM = ("java.", "javax.", "org.w3c.")
+_PLATFORM = ("java.", "javax.", "org.w3c.", "android.")
 
 
 def query_for(hint: Hint, request: Request, recipes: RecipeIndex) -> Query:

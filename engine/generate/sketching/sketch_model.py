@@ -83,7 +83,10 @@ class SketchModel:
     def predict(
         self, labels: Labels, count: int, budget: Budget | None = None, width: int | None = None
     ) -> list[tuple[Sketch, float]]:
-        """The likeliest sketches at the posterior's mean, best first, with their log probabilities."""
+        """The likeliest sketches at the posterior's mean, best first, with their log probabilities.
+
+        Each makes every call that the labels name, of those that the model can write.
+        """
         decoder = _Decoder(self, labels)
         end = self._nodes.ids[paths.END]
         width = width or max(count, _NARROWEST_BEAM)
@@ -94,7 +97,8 @@ class SketchModel:
             for row, partial in enumerate(beam):
                 # Ending a sketch takes no room in the beam.
                 if partial.place and partial.place.rest is None and scores[row, end] > -np.inf:
-                    done.append(decoder.extend(partial, end, states[row], float(scores[row, end])))
+                    if partial.used[decoder.required].all():
+                        done.append(decoder.extend(partial, end, states[row], float(scores[row, end])))
                     scores[row, end] = -np.inf
             done.sort(key=lambda partial: -partial.score)
             # Scores only fall, so nothing below the last of `count` complete sketches can displace it.
@@ -159,6 +163,8 @@ class _Decoder:
         self._carriers = np.zeros((len(ids), len(model._nodes)), np.float32)
         nodes, columns = np.nonzero(np.isin(model._node_labels, ids[ids > 0]))
         self._carriers[np.searchsorted(ids, model._node_labels[nodes, columns]), nodes] = 1
+        is_call = self._kinds[0, :, paths.LABEL_KINDS.index("call")] > 0
+        self.required = is_call & self._carriers[:, np.isfinite(model._forbidden[paths.Slot.STEP])].any(1)
 
     def start(self) -> _Partial:
         return _Partial(0.0, (), (), np.zeros(len(self._carriers), np.float32), paths.ROOT)

@@ -46,7 +46,7 @@ _MOST_VARARGS = 3
 # Calls that are made for their effect, whatever they return.
 _COMMANDS = tuple(
     """add put append remove delete mkdir create write copy move set offer insert execute submit transfer push print
-    format await wait rename schedule retain replaceAll compute merge flip clear skip update""".split()  # noqa: SIM905
+    format await wait rename schedule retain replaceAll compute merge flip clear skip update show""".split()  # noqa: SIM905
 )
 _IMMUTABLE = ("java.lang.String", "java.math.", "java.time.", "java.util.regex.", "java.text.")
 
@@ -214,7 +214,8 @@ class _Search:
                     target = start.named(name_for(made), made.type)
                     start = replace(start, body=(*start.body, Let(target, made)), made=(*start.made, target))
             for filling in self._arguments(_Filling(start, (), {}), method, call):
-                yield self._made(filling, method, target)
+                if not _stutters(state.body, method, target, filling.args):
+                    yield self._made(filling, method, target)
 
     def _arguments(self, start: _Filling, method: Method, call: Call) -> list[_Filling]:
         def grown(fillings: list[_Filling], type_: Type, slot: int) -> list[_Filling]:
@@ -286,6 +287,12 @@ class _Search:
             return replace(state, body=(*state.body, Do(value)))
         var = state.named(name_for(value), type_)
         return replace(state.holding(var), body=(*state.body, Let(var, value)))
+
+
+def _stutters(body: Block, method: Method, target: Expr | Type | None, args: tuple[Expr, ...]) -> bool:
+    """A sketch repeats a call for other values, never for the same."""
+    last = body[-1].value if body and isinstance(body[-1], Do) else None
+    return bool(args) and isinstance(last, Invoke) and (last.method, last.target, last.args) == (method, target, args)
 
 
 def _runs_dry(value: Expr) -> bool:

@@ -70,10 +70,11 @@ def test_the_export_scores_as_the_training_pass_does(name, tmp_path):
 
 
 def test_a_wide_beam_finds_what_brute_force_finds(model):
-    sketches = list(every_sketch(model.folder.vocabularies["nodes"].tokens))
+    every = list(every_sketch(model.folder.vocabularies["nodes"].tokens))
+    sketches = [sketch for sketch in every if Call(READ) in calls_of(sketch)]
     ranked = sorted(zip(sketches, model.score(LABELS, sketches)), key=lambda pair: -pair[1])[:25]
     found = model.predict(LABELS, 25, width=5000)
-    assert len(sketches) > 100
+    assert len(every) > len(sketches) > 50
     assert [sketch for sketch, _ in found] == [sketch for sketch, _ in ranked]
     assert [score for _, score in found] == pytest.approx([score for _, score in ranked], abs=1e-4)
 
