@@ -12,12 +12,12 @@ from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.generate.compose.code.fitting import plain
 from limner.engine.generate.compose.code.kinds import is_boolean
 from limner.engine.generate.compose.composer import load_rules
+from limner.engine.generate.compose.preparing.wording import corrected, plainly
 from limner.engine.generate.compose.reach import Reach
 from limner.engine.generate.compose.reader import Reader, Reading, TooHardError
 from limner.engine.generate.compose.statements.programs import delivered, finished
 from limner.engine.generate.compose.statements.sequences import kept, then
 from limner.engine.generate.compose.values import CHOICE, PRIMARY, Value, statement
-from limner.engine.generate.compose.wording import corrected, plainly
 from limner.engine.generate.cookbook.steps import Step
 from limner.engine.generate.hint.link import words_in
 from limner.engine.generate.hint.tokens import Span, tokenise

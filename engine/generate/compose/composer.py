@@ -15,14 +15,14 @@ from limner.engine.budget import Budget
 from limner.engine.english.encoder import SentenceEncoder
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.generate.compose.code.kinds import MOMENTS
-from limner.engine.generate.compose.labels import Unlabelled, unlabelled
 from limner.engine.generate.compose.patterns import Rule
+from limner.engine.generate.compose.preparing.labels import Unlabelled, unlabelled
+from limner.engine.generate.compose.preparing.relevance import narrowed
+from limner.engine.generate.compose.preparing.wording import corrected, plainly, tidied
 from limner.engine.generate.compose.reach import Reach
 from limner.engine.generate.compose.reader import Reader, Reading, TooHardError
-from limner.engine.generate.compose.relevance import narrowed
 from limner.engine.generate.compose.statements.errors import with_message
 from limner.engine.generate.compose.values import Value
-from limner.engine.generate.compose.wording import corrected, plainly, tidied
 from limner.engine.generate.hint.link import said_in
 from limner.engine.generate.hint.tokens import Span, tokenise
 from limner.engine.snippet.place import Place

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.expressions.names import names
+from limner.engine.generate.compose.preparing.wording import tidied
 from limner.engine.generate.compose.reader import Reader, per_reader
 from limner.engine.generate.compose.values import Value
-from limner.engine.generate.compose.wording import tidied
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import Type
 

@@ -9,11 +9,11 @@ from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
 from limner.engine.generate.compose.phrases import MAKE
+from limner.engine.generate.compose.preparing.wording import tidied
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.scene import camel_case
 from limner.engine.generate.compose.statements.errors import MESSAGE
 from limner.engine.generate.compose.values import PRODUCT, Value, statement
-from limner.engine.generate.compose.wording import tidied
 from limner.engine.generate.hint.parse import string_literal, unescape
 from limner.engine.generate.hint.tokens import Span, is_word, tokenise
 from limner.engine.java.types import OBJECT, STRING

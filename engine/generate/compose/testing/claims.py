@@ -11,12 +11,12 @@ from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, held_by, is_number
 from limner.engine.generate.compose.expressions.arguments import arguments_in
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.preparing.wording import tidied
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.errors import exception_classes
 from limner.engine.generate.compose.testing.assertions import assertions, equality, fluent
 from limner.engine.generate.compose.testing.frameworks import ASSERTJ, JUNIT_4, JUPITER, asserter, is_asserting, is_test
 from limner.engine.generate.compose.values import Value, block, negated, statement
-from limner.engine.generate.compose.wording import tidied
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import box
 from limner.engine.java.types import INT, STRING

@@ -17,13 +17,13 @@ from limner.engine.generate.compose.expressions.names import names
 from limner.engine.generate.compose.libraries.classes import class_called
 from limner.engine.generate.compose.patterns import Readings, Rule, rule
 from limner.engine.generate.compose.phrases import MAKE
+from limner.engine.generate.compose.preparing.wording import tidied
 from limner.engine.generate.compose.reader import Reader, per_reader
 from limner.engine.generate.compose.scene import camel_case
 from limner.engine.generate.compose.statements.errors import ILLEGAL_STATE, exceptions, with_message
 from limner.engine.generate.compose.testing.claims import CHECK
 from limner.engine.generate.compose.testing.frameworks import MOCKITO, is_test
 from limner.engine.generate.compose.values import Value, made, statement, variable
-from limner.engine.generate.compose.wording import tidied
 from limner.engine.generate.hint.link import words_in
 from limner.engine.generate.hint.tokens import Span, number_in
 from limner.engine.java.generics import box, erase

@@ -1,0 +1,1 @@
+"""What is done to a hint and its place before the grammar reads them."""
