@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from limner.engine.budget import Budget
 from limner.engine.complete.cursor import Cursor, LineContext, Surroundings, cursor_at
-from limner.engine.complete.edit.closers import fit_inside_literal, fit_to_rest
+from limner.engine.complete.edit.closers import fit_inside_literal, fit_to_rest, repeats_next_line
 from limner.engine.complete.guesser import CERTAIN, LineGuesser, Parts
 from limner.engine.complete.index.project import ProjectIndex
 from limner.engine.complete.ranker.predictor import Guess
@@ -174,7 +174,7 @@ class Completer:
         self, file: JavaFile, offset: int, cursor: Cursor, text: str, names: list[str]
     ) -> Completion | None:
         edit = _fitted(cursor, text)
-        if edit is None:
+        if edit is None or repeats_next_line(cursor.typed + text, cursor.around.after):
             return None
         used = set(LEXEME.findall(cursor.typed + edit.text))
         needed = [name for name in names if name.rpartition(".")[2] in used]

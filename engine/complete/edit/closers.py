@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 
 from limner.engine.java.lexer import CLOSERS, LEXEME, OPENERS, is_comment
 from limner.engine.java.text import Edit
@@ -44,6 +44,13 @@ def fit_inside_literal(suggestion: str, rest: str, closing: int) -> Edit | None:
 
 def holds_only_closers(text: str) -> bool:
     return all(lexeme in CLOSERS or lexeme[:2] in (";", "//", "/*") for lexeme in LEXEME.findall(text))
+
+
+def repeats_next_line(line: str, below: str) -> bool:
+    """Whether the next line of code says the same. Closers alone may well stand twice."""
+    lexemes = (match[0] for match in LEXEME.finditer(below) if not is_comment(match[0]))
+    following = takewhile(lambda lexeme: lexeme != "\n", dropwhile(lambda lexeme: lexeme == "\n", lexemes))
+    return not holds_only_closers(line) and LEXEME.findall(line) == list(following)
 
 
 def _insertion(text: str) -> Edit | None:

@@ -254,3 +254,11 @@ def test_any_text_gets_an_edit_that_deletes_nothing(project, tiny_model):
             assert completion.edit.start == offset and not {"\n", "\r"} & set(completion.edit.text)
 
     check()
+
+
+def test_the_next_line_is_not_repeated(project):
+    session = project(HABIT)
+    for below, is_offered in (("name.trim();", True), (PRINT, False)):
+        file, offset = session.open(typing(f"System.out.$0\n        {below}"))
+        offered = session.completer.inline(file, offset, Budget(), True)
+        assert bool(offered and PRINT.endswith(offered.edit.text)) is is_offered

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from limner.engine.complete.edit.closers import fit_to_rest
+from limner.engine.complete.edit.closers import fit_to_rest, repeats_next_line
 from limner.engine.java.text import apply_edits
 
 
@@ -54,3 +54,18 @@ def test_closers_that_the_editor_added_are_never_doubled(call, data):
     rest = ")" * (line[:cut].count("(") - line[:cut].count(")")) + data.draw(st.sampled_from(["", ";"]))
     edit = fit_to_rest(line[cut:], rest)
     assert line[:cut] + apply_edits(rest, [edit] if edit else []) == line
+
+
+@pytest.mark.parametrize(
+    ("line", "below", "repeats"),
+    [
+        ("this.b = b;", "\n    this.b = b;\n}", True),
+        ("this.b = b;", "\r\n\r\n    // The second.\r\n    this.b=b; // kept\r\n}", True),
+        ("this.b = b;", "\n    this.c = c;\n    this.b = b;\n}", False),
+        ('log("a b");', '\n    log("a  b");', False),
+        ("});", "\n});", False),
+        ("this.b = b;", "", False),
+    ],
+)
+def test_a_line_that_the_next_one_says_too(line, below, repeats):
+    assert repeats_next_line(line, below) is repeats
