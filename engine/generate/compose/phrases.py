@@ -35,3 +35,8 @@ LINKING_VERBS = word_set("""
     belong belongs belonging live lives living work works working made done held kept sent put set located based owned
     owe owes owing been go goes going come comes coming take takes taking stay stays fall falls falling happen happens
 """)
+UNITS_OF_MEASURE = word_set("""
+    km kms kilometres kilometers miles mi metres meters m cm mm ft feet inches kg kgs kilos kilograms g grams mg lb lbs
+    tons tonnes l litres liters ml gallons degrees c celsius f kwh kw watts volts mph kph bpm rpm px pixels stars points
+    pts units pieces pages calories kcal hectares ha acres sqm people persons
+""")

@@ -266,7 +266,7 @@ class Reader(Scene):
         """The cheapest readings, which include the assumptions behind `given`."""
         if given and given.cost > self.reading.dearest:
             return []
-        key = category, span, given and (given.code, given.words, given.unit, given.setup, given.operator)
+        key = category, span, given and (given.code, given.type, given.words, given.unit, given.setup, given.operator)
         found = self._known.get(key)
         if found is None:
             if not self.reading.could_be(category, span) or len(self.elements) > _DEEPEST:

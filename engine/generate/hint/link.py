@@ -21,11 +21,14 @@ _LONGEST_NAME = 5
 _NEAR = 0.62
 # Words of a name that people leave out, and words that they add to one.
 _MINOR = frozenset("is has at on in of by to the my m all list set map date time count num number value str".split())  # noqa: SIM905
+_MINOR |= word_set("kg grams km metres meters cm mm litres liters ml cents millis ms seconds minutes")
 ADDED = word_set("count number amount value field flag date time address list level code string text figure")
 _NEVER_IN_A_NAME = FUNCTION_WORDS - {"up", "of", "at", "on", "in", "by", "to", "per", "until", "from", "since", "other"}
 _SHORT = ABBREVIATIONS | {"qty": "quantity", "amt": "amount", "pct": "percent", "avg": "average", "no": "number"}
 _SHORT |= {"txn": "transaction", "tx": "transaction", "tire": "tyre", "liter": "litre", "license": "licence"}
+_SHORT |= {"kilo": "kg", "kilogram": "kg", "kilometre": "km", "kilometer": "km", "centimetre": "cm", "centimeter": "cm"}
 _DENIALS = word_set("no not non un never without")
+_ODD_PLURALS = word_set("people children staff skus menus cpus gpus taxis apis uris kpis emojis")
 _KINDS = ("", "inflected", "shortened", "synonym")
 
 
@@ -45,7 +48,7 @@ def said_in(span: Span) -> Words:
 
 
 def is_plural(word: str) -> bool:
-    return (word.endswith("s") and not word.endswith(("ss", "us", "is"))) or word in ("people", "children", "staff")
+    return (word.endswith("s") and not word.endswith(("ss", "us", "is"))) or word in _ODD_PLURALS
 
 
 def singular(word: str) -> str:

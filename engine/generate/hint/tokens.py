@@ -89,6 +89,8 @@ _OPERATOR = r"[-+*/]|&&|\|\||\b(?:plus|minus|times|divided|multiplied)\b"
 _IN_A_GROUP = re.compile(rf"\w\)? ?(?:{_OPERATOR}|\b(?:and|or)\b) ?[\w(!]")
 _BEFORE_A_GROUP = re.compile(rf"(?:^|{_OPERATOR}|[!(=]|\b(?:and|or|not|if|unless|by|of))\s*$")
 _AFTER_A_GROUP = re.compile(rf"\s*(?:[+*/]|{_OPERATOR.partition('|')[2]})")
+# `format as <id>: <name>` has no quotes, and runs to the end of the hint.
+_BARE_TEMPLATE = re.compile(r"""^([^"'“<{]*\b(?:as|like):? )((?=(?:.*(?:<\w[\w ]*>|\{\w+\})){2})[^"“\\]*)$""")
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
 
 
@@ -102,6 +104,7 @@ class Tokens(NamedTuple):
 def tokenise(text: str, names: Container[str] = ()) -> Tokens:
     """`names` are the variables at hand: one called `a` is no article."""
     text = _CURLY.sub(lambda match: match[1] or "'", text).strip().rstrip(".!;?")
+    text = _BARE_TEMPLATE.sub(r'\1"\2"', text)
     brackets = _grouping_brackets(text)
     tokens: list[str] = []
     capitalised = {}

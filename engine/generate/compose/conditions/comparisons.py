@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from limner.engine.english.identifiers import word_set
 from limner.engine.english.thesaurus import thesaurus
-from limner.engine.generate.compose.code.arithmetic import shifted
+from limner.engine.generate.compose.code.arithmetic import calculated, shifted
 from limner.engine.generate.compose.code.comparisons import compared, holds, is_year
 from limner.engine.generate.compose.code.flows import as_flow
 from limner.engine.generate.compose.code.kinds import (
@@ -24,7 +24,7 @@ from limner.engine.generate.compose.expressions.arguments import affinity
 from limner.engine.generate.compose.expressions.derived import ages
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, any_of, rule
-from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, PREPOSITIONS
+from limner.engine.generate.compose.phrases import COMPARATIVE, LINKING_VERBS, PREPOSITIONS, UNITS_OF_MEASURE
 from limner.engine.generate.compose.queries.orders import adjective_of, direction, measures
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, both, negated, text
@@ -60,11 +60,6 @@ TRAILING = _table(
     " or_cheaper or_worse or_smaller or_before and_earlier or_lighter or_sooner",
 )
 _CURRENCIES = word_set("dollars dollar euros euro pounds eur usd gbp bucks")
-_MEASURES = word_set("""
-    km kms kilometres kilometers miles mi metres meters m cm mm ft feet inches kg kgs kilos kilograms g grams mg lb lbs
-    tons tonnes l litres liters ml gallons degrees c celsius f kwh kw watts volts mph kph bpm rpm px pixels stars points
-    pts units pieces pages calories kcal hectares ha acres sqm people persons
-""")
 _POSSESSING = word_set("know knows offer offers support supports accept accepts take takes")
 _MEASURING = word_set("run runs running last lasts lasting take takes taking took ran lasted")
 _GENERAL = ("greater", "more", "less", "fewer")
@@ -108,7 +103,7 @@ def limits(reader: Reader, words: Span, subject: Value) -> Iterator[Value]:
         is_unit = words[1] in ("times", "long") or (reader.are_foreign(words[1:]) and words[1] not in thesaurus().words)
         is_own = is_number(subject.type) and any(kinship(words[1], own) is not None for own in subject.words)
         for value in reader.values(words[:1]) if is_unit or is_own or words[1] in _CURRENCIES else ():
-            is_known = words[1] in _CURRENCIES | _MEASURES or not reader.are_foreign(words[1:])
+            is_known = words[1] in _CURRENCIES | UNITS_OF_MEASURE or not reader.are_foreign(words[1:])
             yield value.assuming("filler" if is_own else "unit" if is_known else "loose noun")
 
 
@@ -216,7 +211,9 @@ def is_enough(reader: Reader, subject: Value, no: str, need: Value | None = None
     numbers = [
         value for value in reader.variables if is_number(value.type) and not value.assumed and "id" not in value.words
     ]
-    needs = [need] if need else [value.assuming("unnamed argument") for value in numbers if value.code != subject.code]
+    needs = (
+        [need] if need else [value.assuming("argument", "default") for value in numbers if value.code != subject.code]
+    )
     if is_number(subject.type) and len(needs) == 1:
         yield compared(reader, subject, "<" if no else ">=", needs[0])
 
@@ -271,6 +268,7 @@ def of_a_property(reader: Reader, subject: Value, words: Span) -> Readings:
         if before == ("set", "of"):
             continue
         rests = [before + after, *([before[:-1] + after] if before[-1:] in (("in",), ("of",)) else [])]
+        rests += [after[1:]] if not before and after[:1] == ("of",) and len(after) > 2 else []
         for part in owned(reader, subject, words[start:end]):
             if (
                 not after
@@ -317,3 +315,17 @@ def after_a_verb(reader: Reader, subject: Value, words: Span) -> Readings:
             for test in reader.tests(words[end:], subject)
             if words[end - 1] in PREPOSITIONS
         )
+
+
+@rule(
+    "test",
+    "how=more_than|over|at_least|less_than|under|at_most|no_more_than <gap> side=short_of|below|under|above|over"
+    " <limit:value>",
+)
+def by_a_margin(reader: Reader, subject: Value, how: str, gap: Span, side: str, limit: Value) -> Readings:
+    """`more than 30 litres short of its capacity`."""
+    for bound in bounds(reader, subject, limit) if is_number(limit.type) else ():
+        high, low = (bound, limit) if side in ("above", "over") else (limit, bound)
+        if margin := calculated(reader, high, "-", low):
+            tests = reader.tests((*how.split(), *gap), margin)
+            yield from (test.assuming("set phrase", "set phrase") for test in tests)

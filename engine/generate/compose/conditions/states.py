@@ -66,9 +66,8 @@ def states(reader: Reader, subject: Value, words: Span) -> Iterator[tuple[Value,
             if reader.reach.is_entity(subject.type) or is_boolean(part.type)
         ),
     ]
-    inner = [
-        (far, ("hop",)) for near, _ in own[1:] if reader.reach.is_entity(near.type) for far in parts_of(reader, near)
-    ]
+    nested = [near for near, _ in own[1:] if reader.reach.is_entity(near.type) or reader.reach.is_enum(near.type)]
+    inner = [(far, ("hop",)) for near in nested if not is_jdk(near.type) for far in parts_of(reader, near)]
     for holder, hop in (
         each for each in (*own, *inner) if is_boolean(each[0].type) or reader.reach.is_enum(each[0].type)
     ):
@@ -302,3 +301,8 @@ def owned(reader: Reader, subject: Value, words: Span) -> list[Value]:
         for value in reader.on(subject).values(words)
         if value.code.startswith(f"{subject.code}.") and (value.flow or value.reduction)
     ]
+
+
+@rule("test", "sold_out")
+def sold_out(reader: Reader, subject: Value) -> Readings:
+    yield from (test and test.assuming("default") for test in having(reader, subject, ("stock",), "out of"))

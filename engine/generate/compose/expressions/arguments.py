@@ -13,7 +13,7 @@ from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.phrases import PREPOSITIONS
 from limner.engine.generate.compose.reader import Reader, per_reader
 from limner.engine.generate.compose.values import Value
-from limner.engine.generate.hint.link import Assumptions, Words, by_spelling, kinship, said_in, words_in
+from limner.engine.generate.hint.link import Assumptions, Words, by_spelling, is_plural, kinship, said_in, words_in
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import erase, is_open
 from limner.engine.java.types import BOOLEAN, OBJECT, VARARGS, Method, Type
@@ -94,6 +94,9 @@ def _joins(reader: Reader, words: Span) -> bool:
 def _argument(reader: Reader, words: Span, labels: Sequence[Words], joint: str) -> Iterator[Argument]:
     yield from (Argument((), value, joint) for value in reader.values(words))
     yield from flags_in(words, labels)
+    name = words[1 : -1 if words[-1] == "yet" else None]
+    if words[0] == "no" and any(reader.link(name, label) == () for label in labels):
+        yield from (Argument(name, value, joint) for value in reader.values(("empty",)) if is_plural(name[-1]))
     for size in range(1, min(3, len(words)) + 1):
         if any(reader.link(words[:size], label) is not None for label in labels):
             for mark in _EQUALS:

@@ -9,16 +9,18 @@ from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.kinds import is_number
 from limner.engine.generate.compose.conditions.states import ZERO
 from limner.engine.generate.compose.expressions.choices import chosen
+from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import Value
+from limner.engine.generate.compose.values import Value, statement
 from limner.engine.generate.hint.tokens import Span, number_in
 from limner.engine.java.types import STRING
 
 _MOST_CASES = 6
 _BETWEEN_CASES = word_set(", ; and")
 _GETS = word_set("-> gets get is are : = pay pays cost costs means earns earn scores score entitled to worth have has")
-_FOR = word_set("for if when on from")
+_FOR = word_set("for if when on from at")
+_BOUNDS = word_set("under below over above up less more between")
 _THE_REST = word_set(
     "else otherwise others other rest default everyone everybody everything anything anyone all any for by or"
 )
@@ -44,7 +46,9 @@ def _cases(reader: Reader, words: Span) -> Iterator[tuple[Value, Value]]:
     for at in range(1, len(words)):
         head, tail = words[:at], words[at:]
         if tail[0] in _FOR:
-            pairs = [(tail[1:], head)]
+            pairs = [(tail[tail[1:2] not in (("least",), ("most",)) :], head)]
+        elif tail[0] in _BOUNDS and len(head) == 1:
+            pairs = [(tail, head)]
         else:
             pairs = [(head, tuple(dropwhile(_GETS.__contains__, tail)))] if head[-1] not in _GETS else []
         for test, amount in pairs:
@@ -65,9 +69,16 @@ def _table(reader: Reader, words: Span, earlier: tuple[Value, ...]) -> Iterator[
             for condition, value in sorted(_cases(reader, words[:at]), key=lambda case: case[0].cost + case[1].cost)[
                 :1
             ]:
-                for other in _table(reader, rest, (*earlier, condition)):
+                for other in _table(_on_the_same(reader, condition), rest, (*earlier, condition)):
                     found = chosen(reader, condition.bare() if earlier else condition, value, other)
                     yield from filter(None, [found and found._replace(unit=value.unit, amount=None)])
+
+
+def _on_the_same(reader: Reader, condition: Value) -> Reader:
+    """After `"none" at zero stock`, `"low" under 12` is about the stock too."""
+    parts = parts_of(reader, condition.topic) if condition.topic else []
+    numbers = [part for part in parts if is_number(part.type) and condition.code.startswith(part.code)]
+    return reader.following(statement("", topic=numbers[0])) if numbers else reader
 
 
 def _are_all(reader: Reader, conditions: tuple[Value, ...]) -> bool:

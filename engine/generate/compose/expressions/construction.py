@@ -137,6 +137,18 @@ def new_by_its_noun(reader: Reader, words: Span) -> Readings:
         yield from (value.assuming("unusual") for value in new_object(reader, words) if value and value.type == wanted)
 
 
+@rule("value", "record|register|open|issue|start|log|draft|raise [new] <words>")
+def new_by_another_verb(reader: Reader, words: Span) -> Readings:
+    """Only where a new thing is wanted, and nothing at hand could keep it."""
+    wanted, is_all = reader.goal.type, len(words) >= len(reader.reading.tokens.span) - 2
+    has_a_keeper = any(
+        wanted.name in str(value.type) or not (is_jdk(value.type) or reader.reach.properties(value.type))
+        for value in reader.variables
+    )
+    if is_all and reader.reach.is_entity(wanted) and not has_a_keeper:
+        yield from (value.assuming("label") for value in new_object(reader, words) if value and value.type == wanted)
+
+
 @rule("value", f"{MAKE} [new] <words>", f"{MAKE} [new] <words> {_FROM_THE_PLACE}")
 def new_object(reader: Reader, words: Span) -> Readings:
     goal = reader.goal.type

@@ -13,9 +13,10 @@ from limner.engine.generate.compose.code.kinds import DATE, MOMENTS, YEAR_MONTH,
 from limner.engine.generate.compose.code.reductions import size_of
 from limner.engine.generate.compose.expressions.names import names, parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.phrases import UNITS_OF_MEASURE
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made
-from limner.engine.generate.hint.link import said_in, words_in
+from limner.engine.generate.hint.link import is_plural, said_in, words_in
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import STRING
 
@@ -139,3 +140,8 @@ def age_then(reader: Reader, owner: Value, day: Value) -> Readings:
     for birth in parts_of(reader, owner):
         if birth.type in MOMENTS and _BIRTH.intersection(birth.words):
             yield elapsed(reader, "year", birth, day)
+
+
+def names_an_amount(value: Value) -> bool:
+    """Whether a number's name says what it counts or is measured in."""
+    return any(is_plural(word) or word in UNITS_OF_MEASURE for word in value.words)

@@ -177,10 +177,11 @@ def by_keys(reader: Reader, noun: Span, keys: Span) -> Readings:
     "skip~|ignore~|drop~|omit~|leave_out|leaving_out|without [any|those|ones|ids|keys] [that|which] [are|is|can|do]"
     " unknown|missing|not_found|not_be_found|not_exist|unresolved|misses [ones|ids|keys]",
 )
-def only_the_found(reader: Reader, subject: Value) -> Readings:
+@rule("step", "skip~|ignore~|drop~|omit~|leave_out|leaving_out any|those|ones that|which are|is not in <where:value>")
+def only_the_found(reader: Reader, subject: Value, where: Value | None = None) -> Readings:
     last = subject.flow.stages[-1] if subject.flow and subject.flow.stages else None
     if last and last.body and (held_by(last.body.type) or last.code.endswith("nonNull)")):
-        yield subject
+        yield subject if not where or where.code in subject.uses else None
 
 
 @rule("value", "<table:value> <key>")

@@ -15,6 +15,7 @@ from limner.engine.generate.compose.code.kinds import (
     is_boolean,
     is_jdk,
     is_number,
+    is_whole,
 )
 from limner.engine.generate.compose.code.reductions import size_of
 from limner.engine.generate.compose.patterns import Readings, rule
@@ -122,6 +123,10 @@ def named(reader: Reader, words: Span) -> Readings:
         for value in reader.variables:
             if said_in(words[1:]) == value.words and (is_number(value.type) or value.type in (STRING, *MOMENTS)):
                 yield value.assuming("loose noun")
+    if len(words) == 2 and is_plural(words[1]) and reader.are_foreign(words[1:]):
+        # `the delivered bottles`, where `delivered` counts them.
+        counts = (value for value in reader.variables if value.code == words[0] and is_whole(value.type))
+        yield from (value.assuming("unit") for value in counts)
     if len(words) == 1 and is_plural(words[0]) and reader.are_foreign(words):
         containers = [value for value in reader.subjects if as_flow(reader, value)]
         if len(containers) == 1 and is_jdk(flow_in(as_flow(reader, containers[0]) or containers[0]).item.type):

@@ -241,3 +241,17 @@ def to_multiple(reader: Reader, subject: Value, which: str, size: Value, way: st
         name = {"up": "ceil", "down": "floor"}.get(way, "round")
         code, type_ = f"Math.{name}({subject.within(PRODUCT)} / {step}) * (double) {step}", DOUBLE
     yield made(code, type_, subject, size, binding=PRODUCT, words=subject.words)
+
+
+@rule("step", "including|incl|with|plus|after|add|adding <noun> at|of <rate:value>")
+def with_a_surcharge(reader: Reader, subject: Value, noun: Span, rate: Value) -> Readings:
+    """A rate that is no percentage is a fraction."""
+    if noun not in (("vat",), ("tax",), ("sales", "tax"), ("interest",), ("markup",)):
+        return
+    if rate.code.endswith(_ROUNDED) or rate.operator or "Math." in rate.code:
+        return  # what follows the rate is about the whole
+    if rate.unit == "percent" or as_rate(rate.bare()).unit == "percent":
+        yield calculated(reader, subject, "+", as_rate(rate))
+    elif rate.words[-1:] == ("rate",) and not is_whole(rate.type):
+        factor = calculated(reader, number(Decimal(1)), "+", rate)
+        yield factor and calculated(reader, subject._replace(operator=""), "*", factor._replace(operator=""))

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
+from limner.engine.english.identifiers import FUNCTION_WORDS, VERBS, word_set
 from limner.engine.english.thesaurus import thesaurus
 from limner.engine.generate.compose.code.kinds import is_boolean
+from limner.engine.generate.compose.expressions.names import nouns_for
+from limner.engine.generate.compose.patterns import openers
 from limner.engine.generate.compose.reader import Reading
-from limner.engine.generate.hint.link import kinship, said_in, words_in
+from limner.engine.generate.hint.link import is_plural, kinship, said_in, words_in
 from limner.engine.generate.hint.tokens import Span, is_word
 from limner.engine.java.types import Type
 
@@ -51,9 +53,23 @@ def unlabelled(reading: Reading, span: Span, aside: int) -> Iterator[Unlabelled]
         is_name = any(kinship(token, own) in (0, 1, 2) for own in reading.reach.vocabulary)
         return reading.is_foreign(token) or (token in thesaurus().words and not is_name)
 
+    def is_a_heading(label: Span) -> bool:
+        """A verb and what it is done to, which the steps after it spell out."""
+        nouns = [token for token in label[1:] if token not in _NEUTRAL and not reading.is_foreign(token)]
+        is_one = all(is_word(token) and is_thing(token) and not is_plural(token) for token in nouns)
+        return (
+            len(label) <= 4
+            and is_word(label[0])
+            and label[0] not in FUNCTION_WORDS
+            and is_one
+            and (label[0] in VERBS or label[0] in openers("action") or reading.is_foreign(label[0]))
+            and not label[0].endswith("ed")
+        )
+
     def cost_of(label: Span, rest: Span) -> tuple[str, ...] | None:
         own = [token for token in label if is_goal(token) or is_new(token)]
-        others = [token for token in label if token not in own and token not in rest and token not in _NEUTRAL]
+        plain = _NEUTRAL | nouns_for(goal.type)
+        others = [token for token in label if token not in own and token not in rest and token not in plain]
         if not own or not all(is_word(token) and is_thing(token) for token in others):
             return None
         return ("filler",) if all(map(is_goal, own)) else ("label",)
@@ -67,6 +83,8 @@ def unlabelled(reading: Reading, span: Span, aside: int) -> Iterator[Unlabelled]
             yield Unlabelled((*(token for token in label if token not in unknown), ",", *rest), ("label",), True)
         if mark == ":" and label[:2] in _FORBIDDING and not _REFUSING.isdisjoint(rest) and "if" in rest:
             yield Unlabelled(rest, ("label",), True)
+        if mark == ":" and goal.kind == "none" and len(rest) > 4 and is_a_heading(label):
+            yield Unlabelled(rest, ("label", "slightly unusual"))
         is_equation = mark == "=" and goal.kind != "none" and bool(said_in(label))
         if (assumed := cost_of(label, rest) or (("label",) if is_equation else None)) is None:
             continue

@@ -18,13 +18,16 @@ from limner.engine.generate.compose.code.flows import (
     stream_code,
 )
 from limner.engine.generate.compose.code.kinds import DOUBLE, is_number, is_whole
+from limner.engine.generate.compose.expressions.derived import names_an_amount
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.queries.filters import on_flows
 from limner.engine.generate.compose.queries.orders import EXTREME, adjective_of
 from limner.engine.generate.compose.reader import Reader
-from limner.engine.generate.compose.values import PRODUCT, Value, made, statement, text, variable
+from limner.engine.generate.compose.values import PRODUCT, SUM, Value, made, statement, text, variable
+from limner.engine.generate.hint.link import is_plural
 from limner.engine.generate.hint.tokens import Span, is_word
+from limner.engine.java.generics import promote
 
 _COUNT = (
     "count|counts|counted|number|how_many|tally|num|total_number|count_up|count_how_many|amount_of|total_count"
@@ -40,10 +43,26 @@ _SEPARATED = "separated|delimited"
 def counted(reader: Reader, subject: Value) -> Readings:
     if subject.summary and reader.reach.mapping(subject.type):
         return
-    if flow := as_flow(reader, subject):
+    if amounts := _counted_already(reader, subject):
+        yield reductions.total(reader, amounts)
+    elif flow := as_flow(reader, subject):
         yield reductions.size_of(reader, flow)
     elif is_number(subject.type) and subject.words and subject.constant is None and not subject.reduction:
         yield subject.assuming("slightly unusual")  # the number of copies is `copies`
+
+
+def _counted_already(reader: Reader, subject: Value) -> Value | None:
+    """`how many seats` adds up the seats of each booking, or the values of `seatsByRow`."""
+    pair, span = reader.reach.mapping(subject.type), reader.reading.tokens.span
+    if pair and is_number(pair[1]) and subject.words[1:2] in (("by",), ("per",)) and subject.words[0] in span:
+        values = reader.members(("values",), subject) if is_plural(subject.words[0]) else []
+        return as_flow(reader, values[0]) if values else None
+    if subject.code.endswith(".values()") and subject.words and subject.words[0] in span:
+        is_counts = is_number(reader.reach.element(subject.type) or subject.type) and is_plural(subject.words[0])
+        return as_flow(reader, subject) if is_counts else None
+    last = subject.flow.stages[-1] if subject.flow and subject.flow.stages else None
+    is_amount = last and last.operation == "map" and last.body and is_number(last.body.type)
+    return subject if is_amount and last and last.body and names_an_amount(last.body) else None
 
 
 @rule("step", f"{_COUNT}|count_of <words>")
@@ -214,3 +233,30 @@ def against_the_average(reader: Reader, flow: Value, words: Span = (), how: str 
             mean, found = values and reductions.average(reader, values), filtered(flow, test)
             if mean and found and mean.type.simple_name == "OptionalDouble":
                 yield found._replace(setup=(*found.setup, f"double {name} = {mean.code}.orElse(0);"))
+
+
+@rule("value", "<key> [,] verb=summed|totalled|totaled|added_up|averaged over|across|for [all|each|every] <items>")
+def reduced_over(reader: Reader, key: Span, verb: str, items: Span) -> Readings:
+    for values in reader.flows((*key, "over", *items)):
+        yield (reductions.average if verb == "averaged" else reductions.total)(reader, values)
+
+
+@rule("value", "<items> do|does we|you grow|sell|offer|stock|carry|use|own|hold|serve|support|cover|employ|keep")
+def that_we_deal_in(reader: Reader, items: Span) -> Readings:
+    """`which brands do we sell` are those of the products at hand."""
+    for value in reader.values(items):
+        flow = value.flow or (value.reduction and value.reduction.flow)
+        if flow and any(stage.operation in ("map", "flatMap") for stage in flow.stages):
+            yield value.assuming("linking verb")
+
+
+@rule(
+    "value",
+    "[how_many|number_of] <noun> of <size:value> [are|is|do_we] needed|required|need for|to_pack|to_hold|to_fit"
+    "|to_carry|to_cover|to_seat <amount:value> [,] [rounding_up|rounded_up|round_up]",
+)
+def batches(reader: Reader, noun: Span, size: Value, amount: Value) -> Readings:
+    amount = reductions.size_of(reader, amount) or amount
+    if len(noun) == 1 and is_plural(noun[0]) and is_whole(size.type) and is_whole(amount.type) and not size.unit:
+        code = f"Math.floorDiv({amount.within(SUM)} + {size.within(PRODUCT)} - 1, {size.code})"
+        yield made(code, promote(amount.type, size.type), amount, size, words=noun).assuming("set phrase")

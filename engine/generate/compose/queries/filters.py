@@ -21,8 +21,9 @@ from limner.engine.generate.compose.code.flows import (
     staged,
     stream_code,
 )
-from limner.engine.generate.compose.code.kinds import ENTRY, generic, held_by, is_whole
+from limner.engine.generate.compose.code.kinds import ENTRY, MOMENTS, generic, held_by, is_number, is_whole
 from limner.engine.generate.compose.code.reductions import first, last, size_of
+from limner.engine.generate.compose.conditions.relations import related
 from limner.engine.generate.compose.expressions.names import parts_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import IF, LINKING_VERBS, UNLESS
@@ -51,6 +52,7 @@ _OF_AMOUNTS = word_set("""
     sold bought booked worked driven travelled traveled spent earned consumed logged recorded billed charged played
     stored carried covered offered involved seen listed represented mentioned appear appears appearing occur occurs
 """)
+_DEALING = word_set("worked works made placed owns holds")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
@@ -233,8 +235,13 @@ def as_implied(reader: Reader, subject: Value, verb: Span) -> Readings:
     """`the borrowed books` of some loans are all their books: the verb only says how the two are related."""
     flow = subject.flow
     is_mapped = flow and len(verb) == 1 and any(stage.operation in ("map", "flatMap") for stage in flow.stages)
-    if flow and is_mapped and relates(reader, verb[0], (*flow.source.words, *flow.stages[0].item.words)):
-        yield subject.assuming("linking verb")
+    if flow and is_mapped:
+        item = flow.stages[0].item
+        dates = [part for part in parts_of(reader, item) if part.type in MOMENTS] if is_number(flow.item.type) else []
+        # What gives a thing its only date has happened to all of them, unless it is a later step such as shipping.
+        events = [part.words[0] for part in dates if len(dates) == 1 and not part.store]
+        if relates(reader, verb[0], (*events, *flow.source.words, *item.words)):
+            yield subject.assuming("linking verb")
 
 
 def relates(reader: Reader, verb: str, nouns: Span) -> bool:
@@ -268,7 +275,8 @@ def through_a_verb(reader: Reader, words: Span, whole: Span, verb: Span) -> Read
 @rule(
     "step",
     "that|who|which have|has one",
-    "where|if|when present|set|known|there_is_one|they_have_one|any|found|it_exists|it_has_one",
+    "where|if|when present|set|known|there_is_one|they_have_one|any|found|it_exists|it_has_one|it_has_any"
+    "|there_is_any|there_are_any",
 )
 def where_there_is_one(reader: Reader, subject: Value) -> Readings:
     if held_by(reader.goal.type) and (found_one := fit(reader, subject, reader.goal.type)):
@@ -290,3 +298,12 @@ def found_in(reader: Reader, words: Span, verb: Span, whole: Span) -> Readings:
 def searched(reader: Reader, key: Span, part: Span) -> Readings:
     found = reader.values(("those", "whose", *key, "contains", *part))
     yield from (value.assuming("slightly unusual") for value in found)
+
+
+@rule("test", "[that|which] <other:value> [has|have|had] <verb> [on|in|at|for|with|to]")
+def dealt_with_by(reader: Reader, subject: Value, other: Value, verb: Span) -> Readings:
+    """`the tasks that this employee worked on`."""
+    is_plain = len(verb) == 1 and (verb[0] in _DEALING or (verb[0] in _OF_AMOUNTS and reader.are_foreign(verb)))
+    if is_plain and other.code.isidentifier() and other.uses:
+        found = related(reader, subject, other)
+        yield from (test.assuming("linking verb") for test in found if test and "guessed property" not in test.assumed)

@@ -25,7 +25,7 @@ from limner.engine.generate.compose.phrases import COMPARATIVE, SUPERLATIVE
 from limner.engine.generate.compose.queries.filters import is_count, on_flows
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made
-from limner.engine.generate.hint.link import by_spelling, singular
+from limner.engine.generate.hint.link import by_spelling, is_plural, singular
 from limner.engine.generate.hint.tokens import Span, number_in
 from limner.engine.java.types import STRING, VOID
 
@@ -55,6 +55,9 @@ def direction(reader: Reader, adjective: Adjective, key: Value) -> tuple[Value, 
     """What to compare, for a key that the hint names, and whether the adjective means a high one."""
     if key.type in MOMENTS or (is_number(key.type) and "year" in key.words and adjective.time):
         return (key, adjective.time > 0) if adjective.time else None
+    is_span = "age" in key.words or any(map(is_plural, key.words))
+    if is_number(key.type) and "age" in adjective.measures and not is_span:
+        return key, adjective.time > 0  # the newest version is the highest
     if reader.reach.element(key.type) or (key.type == STRING and "length" in adjective.measures):
         size = size_of(reader, key)
         return size and (size, adjective.sign > 0)
@@ -193,7 +196,8 @@ def in_order(reader: Reader, flow: Value, words: Span) -> Readings:
     after = [b for a, b in pairwise(words) if a in ("first", "last")]
     is_place = words[0] in ("first", "last") or any(word in _AFTER_A_PLACE or number_in(word) for word in after)
     is_place = is_place or {"in", "reverse", "reversed", "order"}.issuperset(words)
-    if (is_span or not _DIRECTIONS.isdisjoint(words)) and not is_place:
+    is_a_thing = "order" in reader.reach.things and words[0] != "in"  # `every paid order`
+    if (is_span or not _DIRECTIONS.isdisjoint(set(words) - {"order"} if is_a_thing else words)) and not is_place:
         yield from sorted_by(reader, flow, words=words)
 
 
@@ -274,3 +278,14 @@ def next_to_come(reader: Reader, flow: Value) -> Readings:
         is_ahead = (now := reader.now(key.type)) and compared(reader, key, ">", now)
         ahead = flow if keys else is_ahead and filtered(flow, is_ahead.assuming("default"))
         yield ahead and extreme(reader, ahead, ((key.assuming("default"), False),))
+
+
+@rule("step", f"degree={EXTREME} first")
+def in_the_same_order(reader: Reader, subject: Value, degree: str) -> Readings:
+    """In `the names of the 3 cheapest, lowest first` the order is the one that chose them."""
+    stages = subject.flow.stages if subject.flow else ()
+    for order in (stage.body for stage in stages if stage.operation == "sorted" and stage.body and stage.body.keys):
+        key, descends = order.keys[0]
+        found = direction(reader, adjective_of(degree), key)
+        if found and found[1] == descends:
+            yield subject.assuming("set phrase")

@@ -143,8 +143,10 @@ def adjust(reader: Reader, target: Span, amount: Span, up: str = "") -> Readings
     "count <key:value> in|into <table:value>",
 )
 def adjust_entry(reader: Reader, table: Value, key: Value, amount: Value = _ONE) -> Readings:
-    if (entry := entry_of(reader, table, key)) and is_number(entry.type):
-        yield adjusted(reader, entry, "+", amount)
+    inside = parts_of(reader, table) if reader.reach.is_entity(table.type) else []
+    for each in (table, *(part.assuming("property") for part in inside)):
+        if (entry := entry_of(reader, each, key)) and is_number(entry.type):
+            yield adjusted(reader, entry, "+", amount)
 
 
 @rule("action", "move|bump|push|advance|put <owner:value> way=up|down [by] <amount:value> <words>")

@@ -22,7 +22,7 @@ from limner.engine.java.types import STRING
 
 _ADD = (
     "add|adds|append|appends|put|puts|insert|push|collect|store|record|enqueue|register|copy|attach|save|stash"
-    "|gather|file"
+    "|gather|file|remember|note|keep_track_of"
 )
 _REMOVE = (
     "remove|removes|drop|drops|delete|deletes|discard|purge|evict|take|kick|prune|clear|throw_away|get_rid_of|strip"

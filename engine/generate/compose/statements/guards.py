@@ -10,7 +10,7 @@ from limner.engine.generate.compose.code.comparisons import is_absent
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.kinds import held_by, is_jdk
 from limner.engine.generate.compose.expressions.choices import as_one, says_absent
-from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.patterns import Readings, openers, rule
 from limner.engine.generate.compose.phrases import ELSE, IF, THROW, UNLESS
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.errors import ILLEGAL_ARGUMENT, NO_SUCH_ELEMENT, exceptions, with_message
@@ -141,8 +141,10 @@ def action_if(reader: Reader, then: Value, words: Span, denied: str = "") -> Rea
     "<words> ->|:|means <then>",
 )
 def if_action(reader: Reader, words: Span, then: Span, denied: str = "") -> Readings:
+    # `empty the tank: level to 0` has a heading, and no condition.
+    is_heading = words[0] in openers("action") and reader.reading.tokens.span[: len(words) + 1] == (*words, ":")
     for action in reader.actions(then):
-        yield from action_if(reader, action, words, denied)
+        yield from action_if(reader, action, words, denied) if action.jumps or not is_heading else ()
     for condition in reader.conditions(words) if not _PRONOUNS.isdisjoint(then) else ():
         for action in reader.following(condition).actions(then) if condition.topic else ():
             yield guarded(negated(condition) if denied else condition, action, words)
@@ -266,3 +268,13 @@ def allowed_only(reader: Reader, who: Span, deed: Span, then: Span) -> Readings:
         for subject in reader.subjects if action.jumps else ():
             for test in reader.about(subject).tests(who, subject.bare()):
                 yield guarded(negated(test.after(subject)), action, ("only", *who, "can", *deed)).assuming("label")
+
+
+@rule("action", "<words> can|may|must|should not be <deed> ,|;|:|-> [so] <then>")
+@rule("action", "[we|you] can|may|must|do not <deed> <words> ,|;|:|-> [so] <then>")
+def forbidden_for(reader: Reader, words: Span, deed: Span, then: Span) -> Readings:
+    """`a closed account cannot be charged, throw`. The deed is what the rest of the method does."""
+    if len(deed) == 1 and is_word(deed[0]) and then[0] in ("throw", "return", "reject", "fail"):
+        for action in reader.actions(then):
+            for condition in reader.conditions(words) if action.jumps and "if (" not in action.code else ():
+                yield guarded(condition, action, words).assuming("label")

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.fitting import fit, plain
 from limner.engine.generate.compose.code.flows import in_place
-from limner.engine.generate.compose.code.kinds import DECIMAL, held_by, is_boolean
+from limner.engine.generate.compose.code.kinds import DECIMAL, held_by, is_boolean, is_number
 from limner.engine.generate.compose.code.reductions import total
+from limner.engine.generate.compose.expressions.derived import names_an_amount
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.phrases import THEN
 from limner.engine.generate.compose.reader import Reader
@@ -36,6 +37,8 @@ def delivered(reader: Reader, value: Value) -> Iterator[Value]:
         yield from (
             found.assuming("property") for other in _in_other_types(reader, value) for found in _handed(reader, other)
         )
+    elif value.flow and is_number(goal.type) and names_an_amount(value.flow.item) and (whole := total(reader, value)):
+        yield from _handed(reader, whole.assuming("property"))
     yield from _handed(reader, value)
 
 

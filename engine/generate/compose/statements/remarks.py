@@ -8,6 +8,7 @@ from collections.abc import Callable
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value
+from limner.engine.generate.hint.link import kinship, words_in
 from limner.engine.generate.hint.tokens import Span
 
 _SAME = "unchanged|as_is|as_it_is|as_they_are|alone|be|untouched|same|intact"
@@ -54,6 +55,8 @@ _REMARKS = {
     f"[return] empty [list|string|array|result] if|when|for [there] [is|are] {_NOTHING}"
     " [is_empty|none|no_match|no_matches]": r"\.toList\(\)|joining\(|String\.join\(|\.toArray\(",
     "as|in|into new list|array|map|copy": r"\.toList\(\)|\.toArray\(|\.collect\(",
+    "[keep|keeping|leave|leaving|with] everything_else|rest|other_fields|all_else [stays|stay|is|are] same|unchanged"
+    "|as_is|as_it_is": r"\bnew [\w.]+\(|\.with[A-Z]",
     "[but] not|do_not recurse|recursive|recursively": r"Files\.list\(",
 }
 
@@ -76,3 +79,12 @@ def with_an_example(reader: Reader, words: Span, example: Span) -> Readings:
     is_example = not {"becomes", "become", "->", "gives", "turns", "yields"}.isdisjoint(example[1:-1])
     if is_example and len(example) <= _LONGEST_EXAMPLE:
         yield from (program.assuming("label") for program in reader.read("program", words) if program.cost <= 0.6)
+
+
+@rule("program", "<program:program> ,|; <kind> [ones] do_not_count|are_ignored|are_skipped|are_left_out|excluded")
+def without_the_absent(reader: Reader, program: Value, kind: Span) -> Readings:
+    """`unrated ones do not count`, where the code reads the rating only if there is one."""
+    if len(kind) == 1 and kind[0].startswith("un"):
+        checked = re.findall(r"(\w+)(?:\(\))?(?: != null|\.isPresent\(|\.filter\(|\.stream\(\)\))", program.code)
+        if any(kinship(kind[0][2:], word) is not None for name in checked for word in words_in(name)):
+            yield program.assuming("filler")

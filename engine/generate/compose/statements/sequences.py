@@ -24,9 +24,16 @@ _IF_THERE = (
     "if_it_exists|if_present|if_found|if_there_is_one|if_any|if_it_is_there|if_exists|when_present|if_they_have_one"
     "|if_it_is_present|when_it_exists|when_found"
 )
+_CHANGING = "add|addAll|remove|removeIf|removeAll|retainAll|replaceAll|set|sort|clear"
+_CHANGEABLE = ".collect(java.util.stream.Collectors.toCollection(java.util.ArrayList::new));"
 
 
 def then(first: Value, second: Value) -> Value:
+    for name in (re.escape(local.code) for local in first.declares):
+        # A stream's `toList()` cannot be changed.
+        if re.search(rf"\b{name}\.(?:{_CHANGING})\(|Collections\.\w+\({name}\b", second.code):
+            code = re.sub(rf"(?m)( {name} = .*)\.toList\(\);$", rf"\1{_CHANGEABLE}", first.code)
+            first = first._replace(code=code).assuming(*("unusual",) * (code != first.code))
     fields = {"topic": second.topic or first.topic, "declares": first.declares + second.declares, "jumps": second.jumps}
     return statement(f"{first.code}\n{second.code}", first, second, **fields)
 

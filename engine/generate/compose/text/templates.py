@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
+from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.flows import flow_in, mapped
 from limner.engine.generate.compose.code.indexing import indexed
@@ -13,6 +14,7 @@ from limner.engine.generate.compose.code.reuse import held, stream_of
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.queries.filters import is_count, on_flows
 from limner.engine.generate.compose.reader import Reader
+from limner.engine.generate.compose.text.adding import concatenated
 from limner.engine.generate.compose.text.pieces import CHARS, PATTERN, on_text
 from limner.engine.generate.compose.text.replacing import replacement
 from limner.engine.generate.compose.values import CHOICE, SUM, Value, made, text
@@ -21,6 +23,8 @@ from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import STRING
 
 _WORD = re.compile(r"[^\W\d]+")
+_RUN = re.compile(r"[^\W\d]\w*(?: [^\W\d]\w*)*|\d+")
+_TEXTS = word_set("format label text string line caption title description build make display render return")
 _SPECIAL = re.compile(r"[\\.|*+?^$(){}\[\]]")
 _MATCHER = "java.util.regex.Matcher"
 
@@ -187,3 +191,31 @@ def entries_as_text(reader: Reader, flow: Value, between: Value) -> Readings:
                 words=("line",),
             ),
         )
+
+
+@rule("value", "<parts> [,] [formatted] like|as|as_in|in_form <example>")
+@rule("value", "<noun?> like|as_in|in_form <example> [,] from|using|with|made_of|built_from <parts>")
+def by_mixed_example(reader: Reader, parts: Span, example: Span, noun: Span = ()) -> Readings:
+    """`name and year like "Old Town (2019)"`: each run of words, and each number, stands for one of the values."""
+    shown = _quoted(example)
+    runs = list(_RUN.finditer(shown))
+    groups = [tuple(group.split()) for group in re.split(" , and | and | , ", " ".join(parts))]
+    is_label = all(word in _TEXTS or reader.are_foreign((word,)) for word in noun)
+    if len(runs) != len(groups) or len(groups) < 2 or not is_label:
+        return
+    pieces, done = [], 0
+    for run, group in zip(runs, groups):
+        fitting = (value for value in reader.values(group) if value.uses and _looks_like(reader, value, run[0]))
+        if not (value := next(fitting, None)):
+            return
+        pieces += [text(string_literal(shown[done : run.start()])), value]
+        done = run.end()
+    pieces = [piece for piece in (*pieces, text(string_literal(shown[done:]))) if piece.code != '""']
+    if not all(run[0].isdigit() for run in runs):
+        yield concatenated(*pieces)
+
+
+def _looks_like(reader: Reader, value: Value, shown: str) -> bool:
+    if shown.isdigit():
+        return is_whole(value.type) and (shown == "0" or shown[0] != "0")
+    return value.type == STRING or (reader.reach.is_enum(value.type) and shown.isupper())

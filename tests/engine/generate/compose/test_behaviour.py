@@ -90,3 +90,9 @@ def test_first_readings_behave_as_their_hints_say(stage, jdk):
     attempts = [(task, task.with_solution()) for task in tasks]
     verdicts = {task.hint: verdict for task, verdict in zip(tasks, judge(attempts, jdk))}
     assert verdicts == dict.fromkeys(verdicts, "passes")
+
+
+def test_a_list_that_a_later_step_changes_can_be_changed(stage):
+    row = Row("List<Integer> f(List<List<Integer>> rows)", "flatten, drop negatives, sort descending")
+    changing = [code for code in stage.readings(row.source()) if ".removeIf(" in code]
+    assert changing and all("toCollection(ArrayList::new)" in code for code in changing)
