@@ -55,7 +55,7 @@ _DETAILS = [
 ]
 _DESTROYING = _stems("delete erase purge wipe overwrite")
 _PROHIBITION = re.compile(r"(?:do not|don'?t|never)\b", re.IGNORECASE)
-_SHIFTS = _stems("previous next descending reverse distinct unique twice half")
+_SHIFTS = _stems("previous next descending reverse distinct unique twice half recover undo restore invert")
 _NUMBERS = dict(zip("zero two three four five six seven eight nine ten".split(), "0 2 3 4 5 6 7 8 9 10".split()))  # noqa: SIM905
 _SAME = {stem(word): digits for word, digits in _NUMBERS.items()} | {d: stem(word) for word, d in _NUMBERS.items()}
 _JOINT = re.compile(r"[,;] (?:and |then |but )*|\b(?:and then|and|then|but|or)\b", re.IGNORECASE)

@@ -2,6 +2,9 @@
 
 from benchmarks.hints.judging import judge
 from benchmarks.hints.tasks import Task
+from limner.engine.generate.compose.statements.sequences import then
+from limner.engine.generate.compose.values import statement, variable
+from limner.engine.java.types import OBJECT
 from tests.engine.generate.compose.stage import THEATRE, Row
 
 PLAYS = """
@@ -92,7 +95,7 @@ def test_first_readings_behave_as_their_hints_say(stage, jdk):
     assert verdicts == dict.fromkeys(verdicts, "passes")
 
 
-def test_a_list_that_a_later_step_changes_can_be_changed(stage):
-    row = Row("List<Integer> f(List<List<Integer>> rows)", "flatten, drop negatives, sort descending")
-    changing = [code for code in stage.readings(row.source()) if ".removeIf(" in code]
-    assert changing and all("toCollection(ArrayList::new)" in code for code in changing)
+def test_a_list_that_a_later_step_changes_can_be_changed():
+    first = statement("List<String> rest = names.stream().skip(1).toList();", declares=(variable("rest", OBJECT, ()),))
+    assert "toCollection(java.util.ArrayList::new)" in then(first, statement("rest.removeIf(String::isEmpty);")).code
+    assert then(first, statement("all.addAll(rest);")).code.startswith(first.code)
