@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Set
+from collections.abc import Callable, Container, Iterable, Set
 from functools import cache
 from itertools import takewhile
 from typing import Literal, NamedTuple, TypeVar, cast
@@ -58,6 +58,10 @@ def _edge(elements: list[_Words | _Hole], side: int) -> Container[str]:
     return words
 
 
+def _needed(elements: list[_Words | _Hole]) -> int:
+    return sum(not element.is_optional for element in elements)
+
+
 class Rule:
     def __init__(self, pattern: str, build: Callable[..., Readings], of: Container[Type] | None = None) -> None:
         self.build = build
@@ -73,36 +77,47 @@ class Rule:
         self.is_open = not self._required
         leading = takewhile(lambda element: isinstance(element, _Words), self._elements)
         self.openers = {word for element in leading if isinstance(element, _Words) for word in element.by_first}
-        self._shortest = sum(not element.is_optional for element in self._elements)
+        self._shortest = _needed(self._elements)
         self._firsts, self._lasts = _edge(self._elements, 0), _edge(self._elements[::-1], -1)
-        self._followers = [_edge(self._elements[place + 1 :], 0) for place in range(len(self._elements))]
+        self._names = [(place, element.name) for place, element in enumerate(self._elements) if element.name]
+        # For each element: its words, whether it is optional, what may follow it, and how many tokens have to.
+        self._plan = [
+            (each.by_first if isinstance(each, _Words) else None, each.is_optional, _edge(rest, 0), _needed(rest))
+            for place, each in enumerate(self._elements)
+            for rest in [self._elements[place + 1 :]]
+        ]
         self.vocabulary = {w for e in literals for options in e.by_first.values() for option in options for w in option}
 
     def could_match(self, tokens: Set[str]) -> bool:
         return not any(map(tokens.isdisjoint, self._required))
 
-    def matches(self, span: Span) -> list[Match]:
-        if len(span) < self._shortest or (span and not (span[0] in self._firsts and span[-1] in self._lasts)):
-            return []
-        return list(self._matches(span, 0, 0))
+    def could_start_with(self, word: str) -> bool:
+        return word in self._firsts
 
-    def _matches(self, span: Span, at: int, place: int) -> Iterator[Match]:
-        if place == len(self._elements):
-            if at == len(span):
-                yield {}
-            return
-        element = self._elements[place]
-        if isinstance(element, _Words):
-            options = element.by_first.get(span[at], ()) if at < len(span) else ()
-            ends = [at + len(option) for option in options if span[at : at + len(option)] == option]
-        elif place == len(self._elements) - 1:
-            ends = [len(span)] if at < len(span) else []
-        else:
-            followers = self._followers[place]
-            ends = [end for end in range(at + 1, len(span) + 1) if end == len(span) or span[end] in followers]
-        for end in (*ends, at) if element.is_optional else ends:
-            for rest in self._matches(span, end, place + 1):
-                yield {element.name: span[at:end], **rest} if element.name else rest
+    def matches(self, span: Span) -> list[Match]:
+        """Element by element, keeping the places where each way to match has cut the span so far."""
+        size = len(span)
+        if size < self._shortest or (span and not (span[-1] in self._lasts and span[0] in self._firsts)):
+            return []
+        ways: list[tuple[int, ...]] = [(0,)]
+        for by_first, is_optional, followers, needed in self._plan:
+            grown, limit = [], size - needed
+            for cuts in ways:
+                at = cuts[-1]
+                if at < limit and by_first is not None:
+                    for option in by_first.get(span[at], ()):
+                        if (end := at + len(option)) <= limit and span[at:end] == option:
+                            grown.append((*cuts, end))
+                elif at < limit:
+                    for end in range(at + 1, limit + 1) if followers else (size,):
+                        if end == size or span[end] in followers:
+                            grown.append((*cuts, end))
+                if is_optional:
+                    grown.append((*cuts, at))
+            if not (ways := grown):
+                return []
+        whole = (cuts for cuts in ways if cuts[-1] == size)
+        return [{name: span[cuts[place] : cuts[place + 1]] for place, name in self._names} for cuts in whole]
 
 
 RULES: dict[Category, list[Rule]] = defaultdict(list)

@@ -99,6 +99,8 @@ class Reading:
         self.unnamed: set[object] = set()  # words and types, where the type has no property so called
         self.readers: dict[object, Reader] = {}
         self._possible = cache(self._rules)
+        self._starting = cache(self._rules_from)
+        self.could_be = cache(self._could_be)
         self.matches = cache(self._matches)
         self.has_own_words = cache(self._has_own_words)
         self.could_name = cache(self._could_name)
@@ -114,7 +116,7 @@ class Reading:
         self._never_last = _NEVER_LAST - names
         self._never_in_a_test = _NEVER_IN_A_TEST - names - nouns
 
-    def could_be(self, category: Category, span: Span) -> bool:
+    def _could_be(self, category: Category, span: Span) -> bool:
         if not span or span[0] in self._never_first[category] or span[-1] in self._never_last:
             return False
         if self._has_brackets and not _is_balanced(span):
@@ -175,18 +177,23 @@ class Reading:
         possible = (each for each in RULES[category] if each.could_match(tokens))
         return [each for each in possible if not each.needs or any(name in self.reach.index for name in each.needs)]
 
+    def _rules_from(self, category: Category, more: frozenset[str], first: str) -> list[Rule]:
+        return [each for each in self._possible(category, more) if each.could_start_with(first)]
+
     def _matches(self, category: Category, span: Span) -> list[_Use]:
         tokens, uses = frozenset(span), []
-        for each in self._possible(category, tokens.difference(self.tokens.span)):
+        for each in self._starting(category, tokens.difference(self.tokens.span), span[0]):
             for match in each.matches(span) if each.is_open or each.could_match(tokens) else ():
                 holes = [(name, kind, match[name]) for name, kind in each.categories.items()]
-                if all(self.could_be(kind, part) for _, kind, part in holes):
-                    fixed = {name: " ".join(part) if name in each.captures else part for name, part in match.items()}
+                if not holes or all(self.could_be(kind, part) for _, kind, part in holes):
+                    fixed: dict[str, object] = {**match}
+                    for name in each.captures:
+                        fixed[name] = " ".join(match[name])
                     is_counted = number_in(span[0]) is not None or len(span[0]) == 1 or "count" in each.categories
                     is_anchored = not each.is_open and (
                         span[0] in each.openers or is_counted or span[0][0] == '"' or "separator" in each.categories
                     )
-                    uses.append(_Use(each, {**fixed}, holes, is_anchored))
+                    uses.append(_Use(each, fixed, holes, is_anchored))
         return uses
 
 
