@@ -110,6 +110,7 @@ def compose(place: Place, hint: str, encoder: SentenceEncoder | None, budget: Bu
     programs: dict[str, Value] = {}
     with _collector_paused():
         found = sorted(_programs(reading, qualifiers, aside), key=lambda program: program.cost)
+        reading.forget()
     for program in found:
         programs.setdefault(program.code, program.assuming(*typos))
     named = frozenset(value.code for value in reach.variables if not value.assumed).intersection(span) - FUNCTION_WORDS
@@ -155,7 +156,8 @@ def _qualified(reading: Reading, span: Span) -> tuple[Span, set[str]]:
 
 
 def _programs(reading: Reading, qualifiers: set[str], aside: int) -> Iterator[Value]:
-    span, reader = reading.tokens.span, Reader(reading, "ignores case" in qualifiers)
+    span = reading.tokens.span
+    reader = reading.readers[()] = Reader(reading, "ignores case" in qualifiers)
     place, own = reading.reach.place, {value.code for value in reading.reach.variables if not value.assumed}
     # A variable that the hint names, and that no other code uses, is meant even if its name is a word of the grammar.
     idle = {name for name in own.intersection(span) & _OPERATORS if place.mentions[name] == 1} - place.read_later

@@ -156,6 +156,14 @@ class Reading:
         before = [whole[at - 1] if at else "," for at in range(len(whole)) if whole[at : at + len(span)] == span]
         return bool(before) and all(word == "'s" or singular(word) in self.reach.things for word in before)
 
+    def forget(self) -> None:
+        """Frees the readings now. They refer to each other, and the collector would take longer to find that out."""
+        for reader in self.readers.values():
+            reader.forget()
+        self.readers.clear()
+        self.matches.cache_clear()
+        self.could_be.cache_clear()
+
     def spend(self) -> None:
         self._work += 1
         if self._work > _MOST_WORK or (self._work % 256 == 0 and self._budget.spent()):
@@ -234,6 +242,11 @@ class Reader(Scene):
         """For the step after `earlier`."""
         topic = earlier.topic.bare() if earlier.topic else self.topic
         return self._other(self.elements, topic, (*self.declared, *earlier.declares))
+
+    def forget(self) -> None:
+        self._known.clear()
+        self._hopeless.clear()
+        self.answers.clear()
 
     def values(self, span: Span) -> list[Value]:
         return self.read("value", span)
