@@ -330,6 +330,10 @@ def test_no_source_passes_over_a_prohibition_or_the_verb(code, hint):
     assert code("void f(Path folder)", f"/// {hint}") == []
 
 
+def test_no_recipe_does_what_the_hint_wants_undone(code):
+    assert code("String f(byte[] data)", "/// undo the md5 hash of the data") == []
+
+
 def test_no_recipe_drops_the_first_of_two_steps(code):
     found = code("String f(String name)", "/// trim the name, then url encode it")
     assert found and all("name.trim()" in each for each in found)
