@@ -81,11 +81,18 @@ class SketchModel:
         return _Decoder(self, labels).latent[0]
 
     def predict(
-        self, labels: Labels, count: int, budget: Budget | None = None, width: int | None = None
+        self,
+        labels: Labels,
+        count: int,
+        budget: Budget | None = None,
+        width: int | None = None,
+        *,
+        with_every_call: bool = False,
     ) -> list[tuple[Sketch, float]]:
         """The likeliest sketches at the posterior's mean, best first, with their log probabilities.
 
-        Each makes every call that the labels name, of those that the model can write.
+        `with_every_call`, each makes the calls that the labels name, of those that the model can write. The paper's
+        measures do without that.
         """
         decoder = _Decoder(self, labels)
         end = self._nodes.ids[paths.END]
@@ -97,7 +104,7 @@ class SketchModel:
             for row, partial in enumerate(beam):
                 # Ending a sketch takes no room in the beam.
                 if partial.place and partial.place.rest is None and scores[row, end] > -np.inf:
-                    if partial.used[decoder.required].all():
+                    if not with_every_call or partial.used[decoder.required].all():
                         done.append(decoder.extend(partial, end, states[row], float(scores[row, end])))
                     scores[row, end] = -np.inf
             done.sort(key=lambda partial: -partial.score)

@@ -27,7 +27,7 @@ def matches(matcher: Matcher, request: Request, budget: Budget) -> Iterator[Matc
     is_short = len(account.unexplained(matcher.at_best)) <= _MOST_WORDS and account.joints <= 1
     is_asked = query.hint.has_labels or (query.words and is_short and account.is_plain and not account.members)
     if is_asked and not matcher.is_answered and (model := request.resources.model(SketchModel.open)):
-        predicted = model.within(matcher.context.index).predict(query.labels, _SKETCHES, budget)
+        predicted = model.within(matcher.context.index).predict(query.labels, _SKETCHES, budget, with_every_call=True)
         yield from matcher.from_sketches([sketch for sketch, _ in predicted], budget)
 
 

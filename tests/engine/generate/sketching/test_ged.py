@@ -69,12 +69,14 @@ def test_the_export_scores_as_the_training_pass_does(name, tmp_path):
         assert served.score(labels, [from_json(tree)]) == pytest.approx([float(row.sum())], abs=1e-3)
 
 
-def test_a_wide_beam_finds_what_brute_force_finds(model):
+@pytest.mark.parametrize("with_every_call", [False, True])
+def test_a_wide_beam_finds_what_brute_force_finds(model, with_every_call):
     every = list(every_sketch(model.folder.vocabularies["nodes"].tokens))
-    sketches = [sketch for sketch in every if Call(READ) in calls_of(sketch)]
+    sketches = [sketch for sketch in every if not with_every_call or Call(READ) in calls_of(sketch)]
     ranked = sorted(zip(sketches, model.score(LABELS, sketches)), key=lambda pair: -pair[1])[:25]
-    found = model.predict(LABELS, 25, width=5000)
-    assert len(every) > len(sketches) > 50
+    found = model.predict(LABELS, 25, width=5000, with_every_call=with_every_call)
+    assert len(every) > 100
+    assert not with_every_call or len(every) > len(sketches) > 50
     assert [sketch for sketch, _ in found] == [sketch for sketch, _ in ranked]
     assert [score for _, score in found] == pytest.approx([score for _, score in ranked], abs=1e-4)
 
