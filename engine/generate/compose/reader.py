@@ -193,7 +193,7 @@ class Reading:
         for each in self._starting(category, tokens.difference(self.tokens.span), span[0]):
             for match in each.matches(span) if each.is_open or each.could_match(tokens) else ():
                 holes = [(name, kind, match[name]) for name, kind in each.categories.items()]
-                if not holes or all(self.could_be(kind, part) for _, kind, part in holes):
+                if all(self.could_be(kind, part) for _, kind, part in holes):
                     fixed: dict[str, object] = {**match}
                     for name in each.captures:
                         fixed[name] = " ".join(match[name])

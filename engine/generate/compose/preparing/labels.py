@@ -41,6 +41,7 @@ def unlabelled(reading: Reading, span: Span, aside: int) -> Iterator[Unlabelled]
     place = reading.reach.place
     goal = place.goal
     names = words_in(goal.name if goal.kind != "return" else place.method_name or "") if goal.kind != "none" else ()
+    plain = _NEUTRAL | nouns_for(goal.type)
 
     def is_goal(token: str) -> bool:
         return token not in FUNCTION_WORDS and any(kinship(a, b) is not None for a in words_in(token) for b in names)
@@ -68,7 +69,6 @@ def unlabelled(reading: Reading, span: Span, aside: int) -> Iterator[Unlabelled]
 
     def cost_of(label: Span, rest: Span) -> tuple[str, ...] | None:
         own = [token for token in label if is_goal(token) or is_new(token)]
-        plain = _NEUTRAL | nouns_for(goal.type)
         others = [token for token in label if token not in own and token not in rest and token not in plain]
         if not own or not all(is_word(token) and is_thing(token) for token in others):
             return None

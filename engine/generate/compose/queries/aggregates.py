@@ -61,8 +61,8 @@ def _counted_already(reader: Reader, subject: Value) -> Value | None:
         is_counts = is_number(reader.reach.element(subject.type) or subject.type) and is_plural(subject.words[0])
         return as_flow(reader, subject) if is_counts else None
     last = subject.flow.stages[-1] if subject.flow and subject.flow.stages else None
-    is_amount = last and last.operation == "map" and last.body and is_number(last.body.type)
-    return subject if is_amount and last and last.body and names_an_amount(last.body) else None
+    body = last.body if last and last.operation == "map" else None
+    return subject if body and is_number(body.type) and names_an_amount(body) else None
 
 
 @rule("step", f"{_COUNT}|count_of <words>")

@@ -249,10 +249,12 @@ def initialised(reader: Reader, target: Span, value: Value) -> Readings:
         yield from (stored(reader, place, value) for place in fields)
 
 
-@rule("action", "<target> [to|=] <value:value>")
-def listed_change(reader: Reader, target: Span, value: Value) -> Readings:
+@rule("action", "<target> [to|=] <words>")
+def listed_change(reader: Reader, target: Span, words: Span) -> Readings:
     """After a heading, as in `reset the meter: reading to 0, status IDLE`, changes need no verb."""
-    is_plain = value.constant is not None or value.code in ("true", "false", "null") or value.code.isidentifier()
-    if is_plain and reader.goal.kind == "none" and len(target) <= 2 and ":" in reader.reading.tokens.span:
-        places = (place for place in targets(reader, target) if place.topic)
-        yield from (stored(reader, place, value.assuming("default")) for place in places)
+    if reader.goal.kind != "none" or len(target) > 2 or ":" not in reader.reading.tokens.span:
+        return
+    for value in reader.values(words):
+        if value.constant is not None or value.code.isidentifier():
+            places = (place for place in targets(reader, target) if place.topic)
+            yield from (stored(reader, place, value.assuming("default")) for place in places)

@@ -201,7 +201,7 @@ def by_mixed_example(reader: Reader, parts: Span, example: Span, noun: Span = ()
     runs = list(_RUN.finditer(shown))
     groups = [tuple(group.split()) for group in re.split(" , and | and | , ", " ".join(parts))]
     is_label = all(word in _TEXTS or reader.are_foreign((word,)) for word in noun)
-    if len(runs) != len(groups) or len(groups) < 2 or not is_label:
+    if len(runs) != len(groups) or len(groups) < 2 or not is_label or all(run[0].isdigit() for run in runs):
         return
     pieces, done = [], 0
     for run, group in zip(runs, groups):
@@ -211,8 +211,7 @@ def by_mixed_example(reader: Reader, parts: Span, example: Span, noun: Span = ()
         pieces += [text(string_literal(shown[done : run.start()])), value]
         done = run.end()
     pieces = [piece for piece in (*pieces, text(string_literal(shown[done:]))) if piece.code != '""']
-    if not all(run[0].isdigit() for run in runs):
-        yield concatenated(*pieces)
+    yield concatenated(*pieces)
 
 
 def _looks_like(reader: Reader, value: Value, shown: str) -> bool:
