@@ -47,7 +47,7 @@ from limner.engine.sketch.concretise.search import concretise
 from limner.engine.sketch.emit.render import render
 from limner.engine.sketch.grammar import Call, Sketch, calls_of
 from limner.engine.sketch.labels import library_words
-from limner.engine.sketch.program import Invoke, Text, inside
+from limner.engine.sketch.program import Invoke, Text, Var, inside
 from limner.engine.snippet.safety import is_drastic
 
 _CHARSET_OVERLOADS_SINCE = 11
@@ -221,6 +221,10 @@ class Matcher:
         labels = (*query.labels.calls, *query.labels.types)
         # "It" may be one variable that the hint does not name, but hardly two.
         if (labels and not names_used(concrete).issuperset(labels)) or unprompted(concrete, query) > 1:
+            return
+        # `dueDate` is no English word, so a hint that spells it means the variable.
+        left_out = (offer.value for offer in context.offers if offer.is_named and offer not in concrete.used)
+        if not self._is_step and any(isinstance(v, Var) and len(split_words(v.name)) > 1 for v in left_out):
             return
         concrete = with_wanted_result(concrete, context, self.recipes.conversions)
         if _garbles_bytes(concrete):

@@ -192,6 +192,7 @@ class _Decoder:
             kinds=self._kinds,
             used=np.array([partial.used for partial in partials]),
             carriers=self._carriers,
+            written=np.array([(0, *partial.nodes) for partial in partials], np.int64),
         )
         if (absent := self._model._absent) is not None:
             leaves = scores[:, _FIRST_LEAF:]

@@ -311,3 +311,9 @@ def repeats_a_key(reader: Reader, items: Span, key: Span) -> Readings:
 @rule("condition", "<one:value> and <other:value> verb=overlap|clash|conflict|collide")
 def with_each_other(reader: Reader, one: Value, other: Value, verb: str) -> Readings:
     yield from (test.after(other) for test in reader.on(other).tests((verb, "it"), one))
+
+
+@rule("condition", "two|both <noun> verb=overlap|clash|conflict|collide|intersect [each_other]")
+def pair_with_each_other(reader: Reader, noun: Span, verb: str) -> Readings:
+    if pair := two_called(reader, noun):
+        yield from with_each_other(reader, pair[0], pair[1], verb)

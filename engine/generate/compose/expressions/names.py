@@ -170,6 +170,25 @@ def with_its_noun(reader: Reader, name: Span, noun: Span) -> Readings:
             yield value.assuming("filler")
 
 
+@rule("value", "<value:value> noun=map|set|array|optional|object|instance|argument|parameter|variable")
+def with_its_kind(reader: Reader, value: Value, noun: str) -> Readings:
+    """`the attributes map`."""
+    kinds = {"map": reader.reach.mapping(value.type), "set": reader.reach.is_a(value.type, "Set")}
+    kinds |= {"array": bool(value.type.dims), "optional": bool(held_by(value.type))}
+    is_named = value.code.isidentifier() and value.uses and not value.assumed
+    if is_named and kinds.get(noun, noun not in ("object", "instance") or reader.reach.is_entity(value.type)):
+        yield value.assuming("filler")
+
+
+@rule("value", "<name> <noun>")
+def with_its_class(reader: Reader, name: Span, noun: Span) -> Readings:
+    """`the expected customer`, where a `Customer` is called `expected`."""
+    for value in reader.variables if len(name) == 1 == len(noun) else ():
+        is_described = value.code == name[0] and name[0].endswith("ed") and reader.reach.is_entity(value.type)
+        if is_described and (noun[0] in ("copy", "version") or noun == words_in(value.type.simple_name)[-1:]):
+            yield value.assuming("filler")
+
+
 @rule("value", "<value:value> one")
 def that_one(reader: Reader, value: Value) -> Readings:
     if value.code.isidentifier() and reader.reach.is_entity(value.type):
@@ -348,4 +367,6 @@ def two_called(reader: Reader, noun: Span) -> list[Value]:
         value for value in reader.variables if reader.reach.is_entity(value.type) and "field" not in value.assumed
     ]
     found = [value for value in things if len(noun) <= 2 and names_type(reader, noun, value.type) is not None]
+    if not found and len(noun) == 1 and is_plural(noun[0]) and len({value.type for value in things}) == 1:
+        found = things
     return found[::-1] if len(found) == 2 else []

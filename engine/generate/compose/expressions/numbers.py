@@ -219,7 +219,8 @@ def rounded_to(
     reader: Reader, subject: Value, places: Value | None = None, mode: str = "", after: str = "", whole: str = ""
 ) -> Readings:
     how = "DOWN" if after.startswith(("trunc", "cut")) else _MODES[mode or after]
-    if not (mode and after) and not subject.code.endswith(_ROUNDED):
+    is_whole_already = places and subject.code.startswith("Math.round(")
+    if not (mode and after) and not subject.code.endswith(_ROUNDED) and not is_whole_already:
         yield rounded(reader, subject, number(Decimal(2)) if "cent" in whole else places, how)
 
 

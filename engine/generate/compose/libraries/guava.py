@@ -12,7 +12,7 @@ from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.values import Value, made, statement
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.generics import box
-from limner.engine.java.types import STRING, Type
+from limner.engine.java.types import INT, STRING, Type
 
 _COLLECT, _CASE_FORMAT = "com.google.common.collect", "com.google.common.base.CaseFormat"
 _IMMUTABLE = {
@@ -95,3 +95,11 @@ def recased(reader: Reader, subject: Value, old: str, new: str) -> Readings:
 def by_guava(reader: Reader, subject: Value, name: Span = ()) -> Readings:
     if "com.google.common." in subject.code and "".join(name).lower() in subject.code.lower():
         yield subject
+
+
+@rule("value", "how_often|how_many_times [does] <item:value> occur~|appear~ in <bag:value>")
+@rule("value", "count of <item:value> in <bag:value>")
+def in_a_multiset(reader: Reader, item: Value, bag: Value) -> Readings:
+    view = reader.reach.index.supertypes(bag.type).get(f"{_COLLECT}.Multiset")
+    if view and view.args and (own := fit(reader, item, view.args[0])):
+        yield bag.call(f"count({own.code})", INT, own, words=("count",)).assuming("set phrase")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from limner.engine.generate.compose.patterns import Readings, rule
 from limner.engine.generate.compose.reader import Reader, per_reader
 from limner.engine.generate.compose.statements.errors import MESSAGE, with_message
@@ -17,6 +19,7 @@ _DEMANDS = {
     "org.apache.commons.lang3.Validate": ("isTrue", "notNull"),
     "org.springframework.util.Assert": ("isTrue", "notNull"),
 }
+_ITS_MESSAGE = re.compile(r', "expected: .*"\);$')
 NEEDS = _STRINGS, *_DEMANDS
 
 
@@ -50,3 +53,10 @@ def demanded(reader: Reader, words: Span, subject: Span = (), denied: str = "") 
         method, argument = _DEMANDS[str(owner)][rest == "null"], value if rest == "null" else condition.code
         found = statement(f"{owner}.{method}({argument}, {MESSAGE});", condition)
         yield with_message(found, ("expected:", *said)).assuming("set phrase", "set phrase")
+
+
+@rule("action", "<words> [,] else|otherwise|with_message|message|or_fail_with|saying <message:value>")
+def demanded_with_a_message(reader: Reader, words: Span, message: Value) -> Readings:
+    for demand in reader.actions(words) if message.type == STRING and message.constant is not None else ():
+        if demand.code.startswith(tuple(_DEMANDS)) and (found := _ITS_MESSAGE.search(demand.code)):
+            yield statement(f"{demand.code[: found.start()]}, {message.code});", demand, message)

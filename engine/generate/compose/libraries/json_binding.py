@@ -35,7 +35,7 @@ _SERIALISE = "serialize~|serialise~|marshal~|stringify|jsonify"
 _WRITE = f"{_SERIALISE}|convert~|turn~|write|render~|dump~|encode~|format~|export~"
 _PRETTY = "pretty|pretty_printed|pretty_print|prettified|indented|formatted|readable|human_readable|nicely_formatted"
 _OTHER_FORMATS = word_set("xml csv yaml yml toml properties html")
-_FOR_JSON = word_set("json string text str content contents data payload body document input")
+_FOR_JSON = word_set("json string text str content contents data payload body document input request response raw")
 _FOR_A_TREE = word_set("tree node nodes model jsonnode JsonNode JsonElement element json")
 _CONTAINERS = {"list": "List", "set": "Set", "collection": "List", "array": ""}
 _UTF_8 = "java.nio.charset.StandardCharsets.UTF_8"
@@ -71,6 +71,9 @@ def _target(reader: Reader, words: Span, tool: Value) -> Type | None:
         typed = {word for part in goal.args for word in words_in(part.simple_name)}
         typed |= {"of", "from", "to", "and", "int", "less", "than", ","}
         is_said = all(word in typed or word[:-1] in typed or word == "greater" for word in words[1:])
+        # `a map of skill name to years` says what the texts and numbers stand for.
+        is_glossed = words[1:2] in (("of",), ("from",)) and "to" in words and len(words) <= 7
+        is_said |= is_glossed and all(map(is_jdk, goal.args))
         return goal if reach.mapping(goal) and is_said else None if words[1:] else generic("Map", STRING, OBJECT)
     words = words[:-1] if words[1:] and words[-1] in ("object", "instance", "pojo") else words
     words = ("list", "of", *words[:-1]) if words[1:] and words[-1] == "objects" else words

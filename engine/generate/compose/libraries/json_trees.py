@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import dropwhile, product
 
 from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.code.kinds import DECIMAL, DOUBLE, LONG, is_boolean, is_number
 from limner.engine.generate.compose.libraries.json_tools import (
     ELEMENT,
+    GSON,
     GSON_OBJECT,
+    JACKSON,
     NODE,
     OBJECT_NODE,
     is_gson,
     is_tree,
     tools,
 )
-from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.patterns import Readings, Rule, rule
 from limner.engine.generate.compose.phrases import MAKE
 from limner.engine.generate.compose.reader import Reader, per_reader
 from limner.engine.generate.compose.scene import camel_case
@@ -41,6 +43,7 @@ _LEAVES = {
     DECIMAL: ("decimalValue", "getAsBigDecimal"),
 }
 _MISSING = "if|when [it] [is] missing|absent|not_there|not_present|not_set"
+_NESTED = Rule(f"<inner> [{_FIELD}] [nested] under|inside|in|of|within <outer> [{_FIELD}|object] <rest?>", list)
 NEEDS = NODE.name, ELEMENT.name
 
 
@@ -50,9 +53,13 @@ def _trees(reader: Reader) -> list[Value]:
     found = [value for value in reader.subjects if is_tree(reader, value)]
     texts = [value for value in reader.subjects if value.type == STRING and "json" in value.words]
     for value, tool in product(texts, tools(reader)[:1]) if texts and not found else ():
-        code = f"fromJson({value.code}, {GSON_OBJECT}.class)" if is_gson(tool) else f"readTree({value.code})"
-        found.append(tool.call(code, GSON_OBJECT if is_gson(tool) else NODE, value).assuming("converted"))
+        found.append(_parsed(value, tool).assuming("converted"))
     return found
+
+
+def _parsed(source: Value, tool: Value) -> Value:
+    code = f"fromJson({source.code}, {GSON_OBJECT}.class)" if is_gson(tool) else f"readTree({source.code})"
+    return tool.call(code, GSON_OBJECT if is_gson(tool) else NODE, source)
 
 
 def _keys(reader: Reader, words: Span) -> list[Value]:
@@ -92,6 +99,10 @@ def _leaf(tree: Value, keys: list[Value], type_: Type, default: Value | None) ->
 
 def _fields(reader: Reader, words: Span, is_marked: bool) -> Iterator[tuple[Value, list[Value]]]:
     """A bare word is a key only if the hint says so somehow: any word at all could be one."""
+    if nested := _NESTED.matches(words):
+        match = min(nested, key=lambda match: len(match["inner"] + match["outer"]))
+        if len(match["inner"]) == 1 == len(match["outer"]) and match["inner"][0][0] == match["outer"][0][0] == '"':
+            words = (f"{match['outer'][0][:-1]}.{match['inner'][0][1:]}", "field", *match["rest"])
     cut = next((at for at, word in enumerate(words) if word in ("of", "from", "in", "under")), len(words))
     path = tuple(word for word in words[:cut] if word not in (*_FIELD.split("|"), "nested", "value")) or words[:cut]
     trees = _trees(reader)
@@ -113,6 +124,8 @@ def _fields(reader: Reader, words: Span, is_marked: bool) -> Iterator[tuple[Valu
     "<words>",
     f"<words> [,] as kind={'|'.join(_TYPES)} [value]",
     f"kind={'|'.join(_TYPES)} value|field [of] <words>",
+    "kind=text|string of <words>",
+    f"<words> kind={'|'.join(_TYPES)}",
     f"<words> [as] [kind={'|'.join(_TYPES)}] [,] [or] <default:value> {_MISSING}",
     f"<words> [as] [kind={'|'.join(_TYPES)}] [,] or|default|defaulting_to|default_to|with_default <default:value>",
 )
@@ -144,8 +157,9 @@ def _entries(reader: Reader, words: Span) -> list[tuple[Value, Value]]:
     for word in words:
         parts[-1:] = [parts[-1], ()] if word in (",", "and") else [(*parts[-1], word)]
     for part in filter(None, parts):
-        rest = tuple(word for word in part[1:] if word not in ("set", "to", "=", ":", "as", "of", "field"))
-        pairs = [(text(string_literal(camel_case(v.words))), v) for v in reader.values(part) if v.uses and v.words]
+        rest = tuple(dropwhile(("set", "to", "=", ":", "as", "of", "field").__contains__, part[1:]))
+        named = [] if part[0].startswith('"') else reader.values(part)
+        pairs = [(text(string_literal(camel_case(v.words))), v) for v in named if v.uses and v.words]
         pairs += [(key, value) for key in _keys(reader, part[:1])[:1] for value in reader.values(rest)]
         pairs = [
             pair for pair in pairs if pair[1].type == STRING or is_number(pair[1].type) or is_boolean(pair[1].type)
@@ -186,17 +200,36 @@ def put(reader: Reader, words: Span, tree: Value) -> Readings:
         yield statement("\n".join(lines), tree, *parts, topic=tree.bare()).assuming("set phrase")
 
 
+@rule("action", f"put|add|store|set <words> in|into|on|to <tree:value> under|as|with [{_FIELD}] <key>")
+def put_under(reader: Reader, words: Span, tree: Value, key: Span) -> Readings:
+    if len(key) == 1 and key[0].startswith('"') and {",", "and"}.isdisjoint(words):
+        yield from (found and found.assuming("set phrase") for found in put(reader, (*key, *words), tree))
+
+
+@rule("value", "parse~|read <source:value> [as_json] [,] and|then get|read|extract|return|take|pull_out <words>")
+def parsed_field(reader: Reader, source: Value, words: Span) -> Readings:
+    imports = [entry.name for entry in reader.reach.place.resolver.outline.imports]
+    is_meant = any(name.startswith((JACKSON, GSON)) for name in imports) and source.type == STRING
+    for tool in tools(reader)[:1] if is_meant else ():
+        tree = _parsed(source, tool)
+        inner = reader.following(statement("", topic=tree))
+        yield from (value.after(source) for value in inner.values(words) if value.code.startswith(tree.code))
+
+
 @rule(
     "action",
-    f"remove|delete|drop [{_FIELD}] <words> [{_FIELD}]",
-    f"remove|delete|drop <words> [{_FIELD}] from <tree:value>",
+    f"remove|delete|drop|strip [{_FIELD}] <words> [{_FIELD}|fields]",
+    f"remove|delete|drop|strip <words> [{_FIELD}|fields] from <tree:value>",
 )
 def remove(reader: Reader, words: Span, tree: Value | None = None) -> Readings:
     is_key = words[0].startswith('"') or not set(_FIELD.split("|")).isdisjoint(reader.reading.tokens.span)
     for each in [tree] if tree else _trees(reader):
-        if each.type in (OBJECT_NODE, GSON_OBJECT) and each.code.isidentifier() and is_key and len(words) == 1:
-            for key in _keys(reader, words)[:1] if "." not in words[0] else ():
-                yield statement(f"{each.code}.remove({key.code});", each, topic=each.bare()).assuming("set phrase")
+        if each.type in (OBJECT_NODE, GSON_OBJECT) and each.code.isidentifier() and is_key:
+            said = [word for word in words if word not in (",", "and")]
+            keys = [key for word in said if "." not in word for key in _keys(reader, (word,))]
+            if len(keys) == len(said) and (len(words) == 1 or all(word.startswith('"') for word in said)):
+                code = "\n".join(f"{each.code}.remove({key.code});" for key in keys)
+                yield statement(code, each, topic=each.bare()).assuming("set phrase")
 
 
 @rule(

@@ -7,16 +7,19 @@ from collections.abc import Iterator, Sequence
 
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.fitting import fit
-from limner.engine.generate.compose.patterns import Readings, any_of, rule
+from limner.engine.generate.compose.code.flows import flow_in
+from limner.engine.generate.compose.code.kinds import is_jdk
+from limner.engine.generate.compose.libraries.classes import class_called
+from limner.engine.generate.compose.patterns import Readings, Rule, any_of, rule
 from limner.engine.generate.compose.phrases import MAKE
 from limner.engine.generate.compose.preparing.wording import tidied
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.scene import camel_case
 from limner.engine.generate.compose.statements.errors import MESSAGE
-from limner.engine.generate.compose.values import PRODUCT, Value, statement
+from limner.engine.generate.compose.values import PRODUCT, Value, block, statement
 from limner.engine.generate.hint.parse import string_literal, unescape
 from limner.engine.generate.hint.tokens import Span, is_word, tokenise
-from limner.engine.java.types import OBJECT, STRING
+from limner.engine.java.types import OBJECT, STRING, UNKNOWN
 
 _JDK_LOGGER = "java.util.logging.Logger"
 _WITH_PLACEHOLDERS = ("org.slf4j.Logger", "org.apache.logging.log4j.Logger")
@@ -38,12 +41,14 @@ _LEVELS = {
 _JDK_LEVELS = {"trace": "finest", "debug": "fine", "warn": "warning", "error": "severe"}
 _LEVEL = any_of(_LEVELS)
 _LOG = "log|logs|log_out"
-_JOINTS = word_set(", and with including plus : along together for")
+_JOINTS = word_set(", and with including include plus : along together for")
 _FOR_AN_ERROR = word_set("exception error cause throwable failure stack trace stacktrace it its full caught any")
 _HOLE = re.compile(r"\$?\{([^{}]*)\}")
 _MOST_ITEMS = 5
 _LONGEST_REPORT = 8
 _NO_REPORT = word_set("and then if when unless or otherwise else")
+_AFTER_A_REPORT = word_set(", with including")
+_ABOUT = Rule("<report> ,_include|,_including|including|,_with|and_include <rest>", list)
 NEEDS = _LOGGERS
 
 
@@ -55,10 +60,18 @@ NEEDS = _LOGGERS
 )
 def log(reader: Reader, level: str, words: Span, rest: Span = ()) -> Readings:
     logger = next((value for value in reader.variables if value.type.name in _LOGGERS), None)
-    is_verb = level in ("warn", "debug", "trace") or "log" in reader.reading.tokens.span
+    said = reader.reading.tokens.span
+    is_verb = level in ("warn", "debug", "trace") or "log" in said or (said[:1] == (level,) and '"' in "".join(words))
     if logger is None or not (is_verb or "logs" in reader.reading.tokens.span):
         return
     words = tidied((*words, *(",",) * bool(rest), *rest))
+    if words[:1] in (("each",), ("every",)) and not reader.elements:
+        for flow in reader.flows(words[1:2]):
+            item = flow_in(flow).item
+            inner = (item.code, *words[2:])
+            for line in filter(None, log(reader.about(item), level, inner)) if not flow_in(flow).stages else ():
+                yield statement(block(f"for ({item.type} {item.code} : {flow.code})", line.code), flow.bare(), line)
+        return
     if level == "error" and (not words or words[0] == "with") and _error_at_hand(reader):
         words = ("exception", *words)
     if level and not words and not {"if", "when", "unless"}.isdisjoint(reader.reading.tokens.span):
@@ -93,15 +106,26 @@ def _said(reader: Reader, words: Span) -> Iterator[tuple[str | None, list[Value]
         for items in _listed(reader, (*before, ",", *words[quoted[0] + 1 :])):
             yield unescape(words[quoted[0]][1:-1]), items
     elif words[:1] == ("that",):
-        end = next((at for at, word in enumerate(words) if word in (",", "with", "including")), len(words))
-        report = [reader.reading.tokens.capitalised.get(word, word) for word in words[1:end]]
+        end = next((at for at, word in enumerate(words) if word in _AFTER_A_REPORT), len(words))
+        report = words[1:end]
         if 1 < len(report) <= _LONGEST_REPORT and all(map(is_word, report)) and _NO_REPORT.isdisjoint(report):
-            sentence = " ".join(report)
-            yield from ((sentence[0].upper() + sentence[1:], items) for items in _listed(reader, words[end:]))
+            yield from ((_sentence(reader, report), items) for items in _listed(reader, words[end:]))
+    elif not quoted and (topic := _ABOUT.matches(words)) and "about" in reader.reading.tokens.span:
+        report, rest = topic[0]["report"], topic[0]["rest"]
+        if len(report) <= _LONGEST_REPORT and all(map(is_word, report)) and _NO_REPORT.isdisjoint(report):
+            yield from ((_sentence(reader, report), items) for items in _listed(reader, rest))
     elif not quoted and words and words[0].endswith("ing") and _is_report(reader, words):
         yield " ".join(words).capitalize(), []
     elif not quoted:
         yield from ((None, items) for items in _listed(reader, words) if items)
+
+
+def _sentence(reader: Reader, words: Span) -> str:
+    """A text or a number that the sentence names is shown by its value."""
+    shown = {v.code for v in reader.variables if not v.assumed and (is_jdk(v.type) or reader.reach.is_enum(v.type))}
+    typed = reader.reading.tokens.capitalised
+    sentence = " ".join(f"{{{word}}}" if word in shown else typed.get(word, word) for word in words)
+    return sentence[0].upper() + sentence[1:]
 
 
 def _is_report(reader: Reader, words: Span) -> bool:
@@ -176,7 +200,10 @@ def _readable(value: Value) -> Value:
 
 
 @rule("value", f"[{MAKE}] [slf4j|log4j] logger [for] [this|current] [class]")
-def new_logger(reader: Reader) -> Readings:
-    goal, own = reader.goal.type, f"{reader.reach.this.type.name}.class"
+@rule("value", f"[{MAKE}] [slf4j|log4j] logger for|named_after [class] <words> [class]")
+def new_logger(reader: Reader, words: Span = ()) -> Readings:
+    if not (owner := class_called(reader, words, UNKNOWN) if words else reader.reach.this.type):
+        return
+    goal, own = reader.goal.type, f"{owner.name}.class"
     if factory := _FACTORIES.get(goal.name):
         yield Value(f"{factory}({own}{'.getName()' * (goal.name == _JDK_LOGGER)})", goal, words=("logger",))

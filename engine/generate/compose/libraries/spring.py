@@ -114,6 +114,16 @@ def _is_mappable(reader: Reader, type_: Type) -> bool:
     return is_jdk(type_) or any(not method.params for method in reader.reach.constructors(type_))
 
 
+@rule("action", "delete from <table> where <column> is|=|equals <value:value>")
+def deleted(reader: Reader, table: Span, column: Span, value: Value) -> Readings:
+    names = (*table, *column)
+    are_names = len(names) == 2 and all(name.isascii() and name.isidentifier() for name in names)
+    is_a_variable = any(each.code == table[0] for each in reader.variables)
+    if (jdbc := _template(reader)) and are_names and not is_a_variable and is_jdk(value.type) and not value.flow:
+        code = f'{jdbc.code}.update("delete from {table[0]} where {column[0]} = ?", {value.code});'
+        yield statement(code, jdbc, value).assuming("set phrase")
+
+
 @rule("action", f"verb={_RUN} <words?>")
 def updated(reader: Reader, verb: str, words: Span) -> Readings:
     for value in filter(None, queried(reader, verb, words)) if reader.goal.kind == "none" else ():

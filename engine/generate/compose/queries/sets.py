@@ -70,6 +70,12 @@ def missing_from(reader: Reader, flow: Value, other: Value) -> Readings:
     yield _within(reader, flow, other, is_in=False)
 
 
+@rule("value", "<noun?> [that|which] [are] [only] in <one:value> [,] but|and not [in] <other:value>")
+def in_only_one(reader: Reader, noun: Span, one: Value, other: Value) -> Readings:
+    if len(noun) <= 1 and (flow := as_flow(reader, one)) and not (noun and reader.members(noun, flow)):
+        yield _within(reader, flow, other, is_in=False)
+
+
 @rule("value", "<noun?> [that|which] <one:value> and <other:value> [both] have_in_common|share|both_have|in_common")
 @rule(
     "value",

@@ -78,9 +78,10 @@ def calls(
     for receiver in receivers:
         for method in reader.reach.operations(receiver.type, words[0]):
             is_static = bool(method.flags & STATIC)
-            if (is_static and receiver.code != "this") or (
-                receiver.code == "this" and not is_static and reader.reach.place.scope.static
-            ):
+            is_a_class = receiver.code == receiver.type.name or (
+                receiver.code == "this" and reader.reach.place.scope.static
+            )
+            if is_static != is_a_class and not (is_static and receiver.code == "this"):
                 continue
             for rest, assumed, missing in _spoken(words, words_in(method.name)):
                 slots = slots_of(method)

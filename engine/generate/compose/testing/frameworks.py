@@ -28,6 +28,10 @@ def asserter(reader: Reader) -> str | None:
     return next(iter([*used, *related, *at_hand]), None)
 
 
+def library_of(reader: Reader) -> str:
+    return asserter(reader) or JUPITER
+
+
 def _family(imported: str) -> str | None:
     return next((name for name, package in _PACKAGES.items() if imported.startswith(package)), None)
 
