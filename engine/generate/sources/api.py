@@ -10,6 +10,7 @@ from limner.engine.generate.sketching.api_names import api_names
 from limner.engine.generate.sketching.api_search import ApiSearch
 from limner.engine.generate.sketching.candidates import Matcher
 from limner.engine.generate.sketching.ranking import Match
+from limner.engine.java.types import VOID
 
 COST = 150
 # Two calls seldom spell more than this.
@@ -29,9 +30,15 @@ def matches(matcher: Matcher, request: Request, budget: Budget) -> Iterator[Matc
         search = ApiSearch(matcher.context, names, matcher.recipes.wording, place.method_name)
         # With no values, any of the JDK's methods would fit. The `question` source weighs those.
         is_loose = matcher.is_question and not query.hint.has_labels
-        yield from (
-            m for m in matcher.from_sketches(search.sketches(query), budget) if not (is_loose and m.signals.bare)
-        )
+        for match in matcher.from_sketches(search.sketches(query), budget):
+            if not (is_loose and match.signals.bare) and not _is_idle(match, request):
+                yield match
+
+
+def _is_idle(match: Match, request: Request) -> bool:
+    """`let the repository find the order` is no wish to look one up and drop it."""
+    is_a_wish = request.hint.prose.lower().startswith(("let ", "have ", "pretend ", "stub ", "mock ", "treat "))
+    return is_a_wish and request.place.goal.kind == "none" and match.concrete.program.result != VOID
 
 
 def propose(request: Request, budget: Budget) -> Iterator[Candidate]:

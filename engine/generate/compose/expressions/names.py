@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.flows import as_flow, flattened, flow_in, function, mapped
 from limner.engine.generate.compose.code.kinds import (
+    BYTES,
     ENTRY,
     MOMENTS,
     PATH,
@@ -170,11 +171,12 @@ def with_its_noun(reader: Reader, name: Span, noun: Span) -> Readings:
             yield value.assuming("filler")
 
 
-@rule("value", "<value:value> noun=map|set|array|optional|object|instance|argument|parameter|variable")
+@rule("value", "<value:value> noun=map|set|array|optional|node|bytes|object|instance|argument|parameter|variable")
 def with_its_kind(reader: Reader, value: Value, noun: str) -> Readings:
     """`the attributes map`."""
     kinds = {"map": reader.reach.mapping(value.type), "set": reader.reach.is_a(value.type, "Set")}
     kinds |= {"array": bool(value.type.dims), "optional": bool(held_by(value.type))}
+    kinds |= {"node": value.type.name.endswith("Node"), "bytes": value.type == BYTES}
     is_named = value.code.isidentifier() and value.uses and not value.assumed
     if is_named and kinds.get(noun, noun not in ("object", "instance") or reader.reach.is_entity(value.type)):
         yield value.assuming("filler")

@@ -99,7 +99,11 @@ def by_guava(reader: Reader, subject: Value, name: Span = ()) -> Readings:
 
 @rule("value", "how_often|how_many_times [does] <item:value> occur~|appear~ in <bag:value>")
 @rule("value", "count of <item:value> in <bag:value>")
-def in_a_multiset(reader: Reader, item: Value, bag: Value) -> Readings:
+@rule("value", "how_often|how_many_times [does|did] <item:value> occur~|appear~")
+def in_a_multiset(reader: Reader, item: Value, bag: Value | None = None) -> Readings:
+    if bag is None:
+        yield from (found for each in reader.subjects for found in in_a_multiset(reader, item, each))
+        return
     view = reader.reach.index.supertypes(bag.type).get(f"{_COLLECT}.Multiset")
     if view and view.args and (own := fit(reader, item, view.args[0])):
         yield bag.call(f"count({own.code})", INT, own, words=("count",)).assuming("set phrase")

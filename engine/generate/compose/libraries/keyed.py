@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 from limner.engine.generate.compose.code.fitting import fit, plain
-from limner.engine.generate.compose.code.kinds import DOUBLE, LONG, is_boolean
+from limner.engine.generate.compose.code.kinds import DOUBLE, DURATION, LONG, is_boolean
 from limner.engine.generate.compose.libraries.signatures import is_unknown_library, wrapped
 from limner.engine.generate.compose.patterns import Readings, Rule, any_of, rule
 from limner.engine.generate.compose.reader import Reader, per_reader
@@ -15,15 +15,17 @@ from limner.engine.generate.compose.values import Value, negated, statement, tex
 from limner.engine.generate.hint.link import words_in
 from limner.engine.generate.hint.parse import string_literal
 from limner.engine.generate.hint.tokens import Span, is_word
-from limner.engine.java.generics import unbox
+from limner.engine.java.generics import components, unbox
 from limner.engine.java.types import BOOLEAN, INT, STRING, Method, Type
 
 _NOUNS = word_set("column option flag attribute field property key setting header parameter entry path value")
 _NOUN = any_of(sorted(_NOUNS))
 _TYPES = {"text": STRING, "string": STRING, "int": INT, "integer": INT, "long": LONG, "double": DOUBLE}
-_TYPES |= {"boolean": BOOLEAN}
+_TYPES |= {"boolean": BOOLEAN, "duration": DURATION}
 _KIND = f"kind={any_of(_TYPES)}"
-_KEYS = [Rule(each, list) for each in (f"<key> [noun={_NOUN}]", f"noun={_NOUN} [called|named] <key>")]
+_KEYS = [
+    Rule(f"[its|optional] {each}", list) for each in (f"<key> [noun={_NOUN}]", f"noun={_NOUN} [called|named] <key>")
+]
 _SPELLED = {"attribute": "attr", "flag": "option", "parameter": "param"}
 _MISSING = "if|when [it] [is] missing|absent|not_there|not_present|not_set|not_given"
 _LOOKING_UP = word_set("get opt value or default")
@@ -54,9 +56,13 @@ def _by_key(reader: Reader, holder: Value, count: int, noun: str, words: frozens
     plain_ones = [
         method
         for method in keyed
-        if method.needs_receiver and set(words_in(method.name)) <= {*words, noun, *words_in(method.returns.simple_name)}
+        if method.needs_receiver and set(words_in(method.name)) <= {*words, noun, *_type_words(method.returns)}
     ]
     return sorted(plain_ones, key=lambda m: (noun not in words_in(m.name), m.name.startswith("opt"), len(m.name)))
+
+
+def _type_words(type_: Type) -> list[str]:
+    return [word for part in components(type_) for word in words_in(part.simple_name)]
 
 
 def _read(reader: Reader, holder: Value, words: Span, kind: str, default: Value | None) -> Readings:
@@ -111,7 +117,9 @@ def has_key(reader: Reader, subject: Value, words: Span, denied: str, denial: st
             yield negated(found) if denied or denial else found
 
 
-@rule("condition", "[was|is] <words> [is|was] [denied=not] given|passed|set|present|specified|defined|configured")
+@rule(
+    "condition", "[was|is] <words> [is|was] [denied=not] given|passed|set|present|specified|defined|configured [at_all]"
+)
 def is_given(reader: Reader, words: Span, denied: str) -> Readings:
     for holder in _holders(reader):
         yield from has_key(reader, holder, words, denied, "")

@@ -165,6 +165,7 @@ def identical(reader: Reader, actual: Value, denied: str, expected: Value) -> Re
     "claim",
     f"<actual:value> [{_IS}] [close_to|about|approximately|roughly] <expected:value> [,]"
     " within|to_within|give_or_take|plus_or_minus|with_tolerance|with_delta [tolerance|delta] [of] <delta:value>",
+    "<actual:value> of <expected:value> [,] within|give_or_take|plus_or_minus <delta:value>",
     "<actual:value> is|be within <delta:value> of <expected:value>",
     "[compare] <expected:value> and|with|to <actual:value> [are_equal|match|agree] [,] within|to_within|with_tolerance"
     "|with_delta|allowing [tolerance|delta] [of] <delta:value>",
@@ -271,3 +272,10 @@ def assuming(reader: Reader, way: str, condition: Value) -> Readings:
     if is_test(reader) and owner in reader.reach.index and (way == "assume" or "test" in reader.reading.tokens.span):
         method = "assumeFalse" if way in ("if", "when") else "assumeTrue"
         yield statement(f"{owner}.{method}({condition.code});", condition).assuming("set phrase")
+
+
+@rule("claim", "<actual:value> found|finds|find|returned|gave|yielded nothing", "<actual:value> is|be not found")
+def without_a_result(reader: Reader, actual: Value) -> Readings:
+    if held_by(actual.type) or reader.reach.element(actual.type):
+        for condition in reader.tests(("empty",), actual):
+            yield from holding(reader, condition._replace(topic=actual.bare()))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from limner.engine.english.identifiers import word_set
 from limner.engine.generate.compose.code.fitting import fit
 from limner.engine.generate.compose.expressions.names import names
-from limner.engine.generate.compose.patterns import Readings, rule
+from limner.engine.generate.compose.patterns import Readings, Rule, rule
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.statements.errors import ILLEGAL_STATE, exceptions, with_message
 from limner.engine.generate.compose.testing.frameworks import MOCKITO, is_test
@@ -23,12 +23,13 @@ _CALLED = "is_called|gets_called|is_invoked"
 _GIVING = "return~|give~|answer~|yield~|report~|hand~_back|give~_back|come~_back_with"
 _ANY_ARGUMENTS = "[,] [whatever_arguments|regardless_of_arguments|no_matter_what|every_time|for_any_arguments]"
 _TURNS = word_set("first time and , call on second afterwards")
+_IN_TURNS = Rule("<first> [on] first call|time [,] and <second> [on] second [call|time]", list)
 NEEDS = (MOCKITO,)
 
 
 @rule(
     "action",
-    f"{_STUB} <words> [,] [to|so_it|so_that_it] verb={_GIVING}|throw~|fail_with|be <result>",
+    f"{_STUB} <words> [,] [to|so_it|so_that_it] verb={_GIVING}|throw~|fail~_with|be <result>",
     f"{_STUB} <words> [to] verb=be|{_GIVING} <result> for|on|with|at|given <arguments>",
     "<words> verb=returns|gives|answers|yields|reports|throws <result> for|on|with|at|given|when_given <arguments>",
     f"{_STUB} <words> [to] verb=return~|throw~ <result> for|when_given|given|when_called_with <arguments>",
@@ -36,7 +37,7 @@ NEEDS = (MOCKITO,)
     f"{_WHEN} <words> {_CALLED} <arguments?> [,|then|,_then|->] [it] [should] verb=return~|throw~ <result>",
     "when <words> [,] then verb=return|throw <result>",
     "<words> [,] should|will verb=return|throw <result>",
-    "<words> [,] verb=returns|gives|answers|yields|throws <result>",
+    "<words> [,] verb=returns|gives|answers|yields|throws|fails_with|comes_back_as|comes_back_with <result>",
 )
 def stub(reader: Reader, words: Span, verb: str, result: Span, arguments: Span = ()) -> Readings:
     if reader.goal.kind != "none" or not (is_test(reader) or reader.reading.tokens.span[0] in ("stub", "mock")):
@@ -60,6 +61,8 @@ def stub(reader: Reader, words: Span, verb: str, result: Span, arguments: Span =
 
 def _results(reader: Reader, words: Span, wanted: Type) -> Iterator[list[Value]]:
     """One value, or `1 first and then 2`."""
+    for match in _IN_TURNS.matches(words)[:1]:
+        words = (*match["first"], "then", *match["second"])
     cut = words.index("then") if "then" in words else len(words)
     first = words[:cut]
     while cut < len(words) and len(first) > 1 and first[-1] in _TURNS:
@@ -86,11 +89,17 @@ def stub_nothing(reader: Reader, words: Span) -> Readings:
             yield statement(f"{MOCKITO}.doNothing().when({mock.code}).{call.code};", mock, call).assuming("set phrase")
 
 
-@rule("action", "[pretend|say|suppose] [that] <mock> <verb> <result> [joint=for|at|in|on|by|with|under] <arguments?>")
+@rule(
+    "action",
+    "[pretend|say|suppose|let|make|have] [that] <mock> <verb> <result> [joint=for|at|in|on|by|with|under] <arguments?>",
+)
 def as_a_habit(reader: Reader, mock: Span, verb: Span, result: Span, joint: str, arguments: Span) -> Readings:
     """`the repository finds the order for id 7`, `the fleet reports 7 free bikes at "Harbour"`."""
     is_present = len(verb) == 1 and verb[0].endswith("s") and len(mock) <= 2 and bool(joint) == bool(arguments)
-    if is_present and any(names(reader, mock, each) is not None for each in mocks_at_hand(reader)):
+    is_wished = len(verb) == 1 and reader.reading.tokens.span[0] in ("let", "make", "have")
+    if arguments[:1] == ("its",):
+        arguments = (result[-1], "'s", *arguments[1:])
+    if (is_present or is_wished) and any(names(reader, mock, each) is not None for each in mocks_at_hand(reader)):
         found = stub(reader, (*mock, *verb), "returns", result, arguments)
         yield from (value.assuming("set phrase") for value in found if value)
         for cut in range(1, len(result)) if verb[0] in ("reports", "has", "gives", "returns", "shows") else ():
@@ -114,3 +123,8 @@ def echoing(reader: Reader, words: Span) -> Readings:
             name = reader.unused_name("invocation", "call")
             code = f"{MOCKITO}.when({mock.code}.{call.code}).thenAnswer({name} -> {name}.getArgument(0));"
             yield statement(code, mock, call).assuming("set phrase")
+
+
+@rule("action", "treat|regard|consider <arguments> as [denied=not] <words>")
+def regarding(reader: Reader, arguments: Span, denied: str, words: Span) -> Readings:
+    yield from stub(reader, (*words, "for", *arguments), "return", (str(not denied).lower(),))

@@ -60,7 +60,7 @@ def _verified(reader: Reader, words: Span, is_denied: bool) -> Readings:
     f"{CHECK} [that] <words> [,] [{_WAS}|has|have] [denied=not|never] [been|be|gets] called|invoked <rest?>",
     f"<words> [,] should|must [denied=not|never] {_WAS} called|invoked <rest?>",
     f"{CHECK} [that] [we] [did|do] [denied=not|never] called|call|invoked <words>",
-    f"<words> [,] {_IN_THE_PAST} [denied=not|never] called|invoked <rest?>",
+    f"<words> [,] {_IN_THE_PAST} [denied=not|never] called|invoked|attempted|tried <rest?>",
     "<words> [,] should|must [denied=not|never] have been called|invoked <rest?>",
     "verify <words>",
 )
@@ -110,7 +110,7 @@ def _is_plain_noun(reader: Reader, noun: Span, verb: str) -> bool:
     f"[{CHECK}] [that] <words> {_WAS} not|never {_USED} [at_all]",
     f"<words> should|must not|never be|have_been {_USED} [at_all]",
     f"[{CHECK}] [that] <words> has|had no [more=more|other|further] interactions",
-    f"[{CHECK}] [that] nothing [more=else|more] [should|must] [have] [{_WAS}|been] called|happened|happen|done"
+    f"[and] [{CHECK}] [that] nothing [more=else|more] [should|must] [have] [{_WAS}|been] called|happened|happen|done"
     " on|with|to <words>",
 )
 def verify_silence(reader: Reader, words: Span, more: str = "") -> Readings:

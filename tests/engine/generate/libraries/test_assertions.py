@@ -38,6 +38,50 @@ def test_claims_about_what_a_value_holds(first, hint, signature, code):
     assert first(hint, signature, FIVE) == code
 
 
+@pytest.mark.parametrize(
+    ("imports", "hint", "signature", "code"),
+    [
+        (FIVE, 'the tag starts with "a"', "String tag", 'assertTrue(tag.startsWith("a"));'),
+        (FIVE, "expect ages to be exactly 2, 5", "int[] ages", "assertArrayEquals(new int[] {2, 5}, ages);"),
+        (
+            FIVE,
+            "cached and fresh are the very same instance",
+            "Animal cached, Animal fresh",
+            "assertSame(fresh, cached);",
+        ),
+        (
+            FIVE,
+            "the two animals have different names",
+            "Animal a, Animal b",
+            "assertNotEquals(b.getName(), a.getName());",
+        ),
+        (FIVE, "skip this test unless online", "boolean online", "assumeTrue(online);"),
+        (FIVE, "compare expected and actual within 0.5", "double expected, double actual", "(expected, actual, 0.5);"),
+        (FIVE, "feeding should finish within 2 seconds", "Animal animal", "ofSeconds(2), () -> animal.feed());"),
+        (ASSERTJ, 'tags include "a" and "b"', "List<String> tags", 'assertThat(tags).contains("a", "b");'),
+        (ASSERTJ, "no duplicates in tags", "List<String> tags", "assertThat(tags).doesNotHaveDuplicates();"),
+        (
+            ASSERTJ,
+            "seen has the same elements as expected, in any order",
+            "Set<String> expected, List<String> seen",
+            "assertThat(seen).containsExactlyInAnyOrderElementsOf(expected);",
+        ),
+        (
+            ASSERTJ,
+            'animal.feed() throws with a message containing "full"',
+            "Animal animal",
+            'assertThatThrownBy(() -> animal.feed()).hasMessageContaining("full");',
+        ),
+    ],
+)
+def test_a_test_says_what_it_expects_without_the_word_assert(first, imports, hint, signature, code):
+    assert first(hint, f"void f({signature})", imports).endswith(code)
+
+
+def test_a_second_call_is_asserted_only_after_a_first(first):
+    assert not first("feeding it again throws IllegalStateException", "void f(Animal animal)", FIVE)
+
+
 def test_the_assertion_is_imported_from_the_files_framework(first):
     for imports, owner in ((FOUR, "org.junit.Assert"), (FIVE, "org.junit.jupiter.api.Assertions")):
         text = first("assert the name is null", "void check(Animal animal)", imports, whole=True)
@@ -55,6 +99,11 @@ def test_no_assertion_that_cannot_fail_or_is_not_understood(first, hint):
         ('stub cageOf to return "B2"', 'when(keeper.cageOf(anyLong())).thenReturn("B2");'),
         ("verify that wash was never called", "verify(keeper, never()).wash(any());"),
         ("verify cageOf was called 3 times with 7", "verify(keeper, times(3)).cageOf(7);"),
+        ("wash was never called", "verify(keeper, never()).wash(any());"),
+        ("the keeper was not touched at all", "verifyZeroInteractions(keeper);"),
+        ('cageOf gives "A" first, then "B"', 'when(keeper.cageOf(anyLong())).thenReturn("A").thenReturn("B");'),
+        ('cageOf returns "A" for 7', 'when(keeper.cageOf(7)).thenReturn("A");'),
+        ("reset the mocks", "reset(keeper);"),
     ],
 )
 def test_mocks(first, hint, code):

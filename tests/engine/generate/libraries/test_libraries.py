@@ -31,6 +31,13 @@ def first(with_jars):
         ("group the animals by name", "Multimap<String, Animal> f(List<Animal> animals)", "index(animals, Animal::"),
         ("run the sql with the id", "String f(JdbcTemplate db, String sql, long id)", "(sql, String.class, id);"),
         ("respond with 409", "ResponseEntity<Void> f()", "return ResponseEntity.status(HttpStatus.CONFLICT).build();"),
+        ('text of "b" under "a"', "String f(JsonNode json)", 'return json.path("a").path("b").asText();'),
+        (
+            "log that tag was sent to zoo",
+            "void f(Logger log, String tag, String zoo)",
+            '"{} was sent to {}", tag, zoo);',
+        ),
+        ("delete from pens where id is key", "void f(JdbcTemplate db, long key)", 'pens where id = ?", key);'),
     ],
 )
 def test_idioms(first, hint, signature, code):

@@ -37,6 +37,23 @@ public class Tides {
         void plot(java.util.Map<String, Double> soundings, int scale);
     }
 }""",
+    "acme/Log.java": """package acme;
+public class Log {
+    public Log(String text) {}
+    public String title() { return ""; }
+    public String get(String key) { return ""; }
+    public int getInt(String key) { return 0; }
+    public int getInt(String key, int otherwise) { return 0; }
+    public boolean has(String key) { return false; }
+    public Log put(String key, Object value) { return this; }
+}""",
+    "acme/Hour.java": """package acme;
+public class Hour {
+    public Hour plus(long millis) { return this; }
+    public Hour plusDays(int days) { return this; }
+    public Hour minusDays(int days) { return this; }
+    public String toString(String pattern) { return ""; }
+}""",
     "acme/internal/Gears.java": """package acme.internal;
 /** Gears. */
 public class Gears {
@@ -98,6 +115,24 @@ def test_a_damaged_archive_is_an_empty_manual(tmp_path):
 )
 def test_its_calls_are_found(first, hint, signature, code):
     assert first(hint, signature) == code
+
+
+@pytest.mark.parametrize(
+    ("hint", "signature", "code"),
+    [
+        ('the "knots" field as an int', "int f(Log log)", 'return log.getInt("knots");'),
+        ('"knots" of the log, defaulting to 4', "int f(Log log)", 'return log.getInt("knots", 4);'),
+        ('the "depth" column as a double', "double f(Log log)", 'return Double.parseDouble(log.get("depth"));'),
+        ('does the log have a "wind"?', "boolean f(Log log)", 'return log.has("wind");'),
+        ('put the port in the log under "to"', "void f(Log log, String port)", 'log.put("to", port);'),
+        ("parse the page and get the title", "String f(String page)", "return new Log(page).title();"),
+        ("three days before the start", "Hour f(Hour start)", "return start.minusDays(3);"),
+        ("start plus the days", "Hour f(Hour start, int days)", "return start.plusDays(days);"),
+        ('format highWater as "HH:mm"', "String f(Hour highWater)", 'return highWater.toString("HH:mm");'),
+    ],
+)
+def test_its_objects_are_used_by_their_signatures(first, hint, signature, code):
+    assert first(hint, signature, "acme.Log, acme.Hour") == code
 
 
 @pytest.mark.parametrize("hint", ["salinity of the harbour", "wave height of the harbour", "depth at high water"])
