@@ -26,7 +26,9 @@ return client and require("limner.status").of(client).ready
 _GHOST_TEXT = """
 local space = vim.api.nvim_get_namespaces()["nvim.lsp.inline_completion"]
 local mark = vim.api.nvim_buf_get_extmarks(0, space, 0, -1, { details = true })[1]
-return mark and mark[4].virt_text[1][1]
+return mark and vim.iter({ mark[4].virt_text, unpack(mark[4].virt_lines or {}) }):map(function(chunks)
+  return vim.iter(chunks):map(function(chunk) return chunk[1] end):join("")
+end):join("\\n")
 """
 _FLOAT_TEXT = """
 for _, window in ipairs(vim.api.nvim_list_wins()) do

@@ -13,6 +13,7 @@ HINT = "the size of the file in bytes"
 CONFIGURATION = """
 vim.keymap.set("i", "<Tab>", "[my own Tab]")
 vim.keymap.set("i", "<C-l>", "<Plug>(limner-complete)")
+vim.keymap.set("i", "<M-w>", "<Plug>(limner-accept-word)")
 vim.g.limner_accept_key = "<Tab>"
 vim.lsp.config("limner", { settings = { limner = { inlineDeadlineMs = 10000, threads = 1 } } })
 vim.lsp.enable("limner")
@@ -73,6 +74,13 @@ def test_ghost_text_is_accepted(ghosting, project):
 
 def test_ghost_text_is_accepted_straight_after_typing_into_it(ghosting, project):
     ghosting.keys('"i<Tab>')
+    ghosting.until(lambda: ghosting.text() == with_check(project))
+
+
+def test_ghost_text_is_accepted_by_word(ghosting, project):
+    ghosting.keys("<M-w><M-w>")
+    ghosting.until(lambda: ghosting.ghost_text() == '");')
+    ghosting.keys("<Tab>")
     ghosting.until(lambda: ghosting.text() == with_check(project))
 
 

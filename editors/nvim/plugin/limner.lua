@@ -13,13 +13,18 @@ end, {
   end,
 })
 
-vim.keymap.set("i", "<Plug>(limner-accept)", function()
-  require("limner").accept()
-end, { desc = "Accept Limner's ghost text" })
-
-vim.keymap.set("i", "<Plug>(limner-complete)", function()
-  require("limner").complete()
-end, { desc = "Insert Limner's best guess for the rest of the line" })
+for name, description in pairs({
+  accept = "Accept Limner's ghost text",
+  accept_word = "Accept the next word of Limner's ghost text",
+  accept_line = "Accept the next line of Limner's ghost text",
+  next = "Show Limner's next alternative",
+  previous = "Show Limner's previous alternative",
+  complete = "Insert Limner's best guess",
+}) do
+  vim.keymap.set("i", ("<Plug>(limner-%s)"):format((name:gsub("_", "-"))), function()
+    require("limner")[name]()
+  end, { desc = description })
+end
 
 -- Autocommands, since a user's own `on_attach` would replace one in the configuration.
 local group = vim.api.nvim_create_augroup("limner", {})
@@ -29,7 +34,7 @@ vim.api.nvim_create_autocmd("LspAttach", {
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == "limner" then
-      require("limner.inline").attach(event.buf)
+      require("limner.inline").attach(client, event.buf)
     end
   end,
 })

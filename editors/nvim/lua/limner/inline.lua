@@ -1,76 +1,84 @@
--- Ghost text, and the rest of the line on request.
+-- Ghost text, and the best guess on request.
+local ghost = require("limner.ghost")
 local server = require("limner.server")
+local suggestions = require("limner.suggestion")
 
 local M = {}
 
 local ghost_text = vim.lsp.inline_completion -- From Neovim 0.12.
-local METHOD, INVOKED, AUTOMATIC = "textDocument/inlineCompletion", 1, 2
-local CATCH_UP_MS = 2000
 local FORMER_MAPPING = "<Plug>(limner-former-mapping)"
 
-local function at_cursor(client, trigger)
-  local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  params.context = { triggerKind = trigger }
-  return params
-end
-
-local function insert(client, item)
-  local buffer, cursor = vim.api.nvim_get_current_buf(), vim.api.nvim_win_get_cursor(0)
-  vim.lsp.util.apply_text_edits({ { range = item.range, newText = item.insertText } }, buffer, client.offset_encoding)
-  vim.api.nvim_win_set_cursor(0, { cursor[1], cursor[2] + #item.insertText })
-  if item.command then
-    client:exec_cmd(item.command, { bufnr = buffer })
-  end
-end
-
 --- Neovim keeps an item while the user types on, and would then insert all of it in front of what was typed since.
---- The server remembers its suggestion, and at once fits what is left of it to the line as it is now.
-local function unless_outdated(item)
-  local client = vim.lsp.get_client_by_id(item.client_id)
-  if not (client and client.name == "limner" and item.range) then
-    return item
-  end
-  local row, start = item.range:to_extmark()
-  local cursor = vim.api.nvim_win_get_cursor(0)
-  if cursor[1] ~= row + 1 or cursor[2] < start then
+---@return limner.Suggestion?
+local function up_to_date(client, item)
+  local row, start, _, last = item.range:to_extmark()
+  local cursor, line = vim.api.nvim_win_get_cursor(0), vim.api.nvim_get_current_line()
+  local typed = line:sub(start + 1, cursor[2])
+  if cursor[1] ~= row + 1 or cursor[2] < start or not vim.startswith(item.insert_text, typed) then
     return nil
-  elseif cursor[2] == start then
-    return item
+  elseif typed == "" then
+    return { text = item.insert_text, covered = line:sub(start + 1, last), command = item.command }
   end
-  if vim.startswith(item.insert_text, vim.api.nvim_get_current_line():sub(start + 1, cursor[2])) then
-    local answer = client:request_sync(METHOD, at_cursor(client, AUTOMATIC), CATCH_UP_MS, vim.api.nvim_get_current_buf())
-    local rest = answer and answer.result and answer.result[1]
-    if rest then
-      insert(client, rest)
+  return ghost.catch_up(client, item.insert_text:sub(#typed + 1))
+end
+
+---@param head_of (fun(text: string): string)? the part to take; all of it if nil
+local function accept(head_of)
+  local function on_accept(item)
+    local client = vim.lsp.get_client_by_id(item.client_id)
+    if not (client and client.name == "limner" and item.range) then
+      return item
+    end
+    local found = up_to_date(client, item)
+    if found then
+      local first, rest = suggestions.split(found, head_of and head_of(found.text) or found.text)
+      suggestions.insert(client, first)
+      ghost.keep(client, rest)
     end
   end
+  return ghost_text ~= nil and ghost_text.get({ on_accept = on_accept })
 end
 
---- Accepts the ghost text. Safe in an expression mapping.
+--- Accepts the ghost text. Safe in an expression mapping, as are the next two.
 ---@return boolean whether there was any
 function M.accept()
-  return ghost_text ~= nil and ghost_text.get({ on_accept = unless_outdated })
+  return accept()
+end
+
+function M.accept_word()
+  return accept(suggestions.first_word)
+end
+
+function M.accept_line()
+  return accept(suggestions.first_line)
+end
+
+local function cycle(step)
+  local client = server.needed(0)[1]
+  if client and ghost_text and ghost_text.is_enabled({ bufnr = 0, client_id = client.id }) then
+    ghost.cycle(client, step)
+  elseif client then
+    server.say("Alternatives show as ghost text, which " .. (ghost_text and "is off." or "needs Neovim 0.12."))
+  end
+end
+
+function M.next()
+  cycle(1)
+end
+
+function M.previous()
+  cycle(-1)
 end
 
 --- Asks for the best guess, however unsure, and inserts it unless the user has gone on meanwhile.
 function M.complete()
   local client = server.needed(0)[1]
-  if not client then
-    return
+  if client then
+    ghost.invoke(client, function(guesses)
+      suggestions.insert(client, guesses[1])
+      ghost.keep(client, nil)
+    end)
   end
-  local function place()
-    return { vim.api.nvim_get_current_buf(), vim.b.changedtick, vim.api.nvim_win_get_cursor(0) }
-  end
-  local asked_at = place()
-  server.request(client, METHOD, at_cursor(client, INVOKED), function(items)
-    if not vim.deep_equal(place(), asked_at) then
-      return
-    elseif items and items[1] then
-      insert(client, items[1])
-    else
-      server.say("No guess for this line.")
-    end
-  end)
 end
 
 --- Without ghost text, the key does what it did before.
@@ -89,10 +97,11 @@ local function map_accept_key(buffer, key)
   end, { buffer = buffer, expr = true, desc = description })
 end
 
-function M.attach(buffer)
+function M.attach(client, buffer)
   if not ghost_text then
     return
   end
+  ghost.intercept(client)
   if vim.g.limner_ghost_text ~= false and vim.g.limner_ghost_text ~= 0 then
     ghost_text.enable(true, { bufnr = buffer })
   end

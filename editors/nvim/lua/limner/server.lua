@@ -37,14 +37,16 @@ end
 
 --- Calls `on_result` unless the request fails, which the user is told.
 ---@param client vim.lsp.Client
+---@return integer? the request's id
 function M.request(client, method, params, on_result)
-  client:request(method, params, function(failure, result)
+  local _, id = client:request(method, params, function(failure, result)
     if not failure then
       on_result(result)
     elseif failure.code ~= vim.lsp.protocol.ErrorCodes.ContentModified then
       M.say(failure.message, vim.log.levels.ERROR)
     end
   end)
+  return id
 end
 
 function M.execute(client, command, arguments, on_result)
