@@ -16,8 +16,10 @@ const code = new Workbench();
 const press = (key: string) => code.page.keyboard.press(key);
 const type = (text: string) => code.page.keyboard.type(text);
 const shows = (selector: string, text: string) => async () => (await code.read(selector)).includes(text);
+const ghostIs = (text: string) => async () => (await code.ghostText()) === text.replace(/\s/g, "");
 const statusIs = (pattern: RegExp) => until(`the status ${pattern}`, async () => pattern.test(await code.status()));
 const hasLoaded = () => statusIs(/Limner, ready: [^]*JDK \d+/);
+const retypeSpace = () => press("Backspace").then(() => type(" "));
 let hasFailed = false;
 
 function step(name: string, run: () => Promise<void>): void {
@@ -119,14 +121,34 @@ step("the menu has an item of several tokens", async () => {
 step("ghost text is accepted with Tab", async () => {
   const expected = fs.readFileSync(code.file, "utf8").replace(/(?<=remove\(String item\) \{\n)/, `        ${CHECK}`);
   await type("quireNonNull(item, ");
-  const retype = async () => {
-    await press("Backspace");
-    await type(" ");
-  };
-  await code.askUntil("ghost text", retype, shows(".ghost-text-decoration, .ghost-text-decoration-preview", '"item"'));
+  await code.askUntil("ghost text", retypeSpace, async () => (await code.ghostText()).includes('"item"'));
   await code.picture("ghost-text");
   await press("Tab");
   await code.saved((text) => text === expected);
+});
+
+step("ghost text goes on from the item that is selected in another provider's menu", async () => {
+  const before = await code.saved(() => true);
+  await press("Enter");
+  await type("counts.");
+  const ghostStarts = (text: string) => async () => (await code.ghostText()).startsWith(text);
+  // No one guess for the line goes on from both.
+  for (const label of ["getOrDefault", "put"]) {
+    const select = async () => {
+      await press("Escape");
+      await press("Control+Space");
+      await until("the menu", shows(".suggest-widget", "getOrDefault"));
+      await code.arrowTo(".suggest-widget", `${label} of another provider`);
+    };
+    await code.askUntil(`ghost text for ${label}`, select, ghostStarts(`${label}(item`));
+  }
+  await code.picture("beside-menu");
+  await press("Tab"); // This takes the menu's item, and the next the ghost text.
+  await until("the rest", ghostStarts("(item"));
+  await press("Tab");
+  await code.saved((text) => /void remove.*\n.*\n {8}counts\.put\(item/.test(text));
+  await press("Control+Shift+k");
+  await code.saved((text) => text === before);
 });
 
 step("a hint's action writes the code and its imports", async () => {
@@ -266,6 +288,39 @@ step("the status menu pauses, resumes and restarts, and the model is not offered
   await until("the notifications", () => code.page.locator(".notifications-center").isVisible());
   assert.doesNotMatch(await code.read(".notifications-center"), /huggingface/);
   await press("Escape");
+});
+
+step("ghost text of several lines has alternatives, and keeps its indentation whole or in parts", async () => {
+  const best = "(String clé : List.of(item)) {\n            clear(clé);\n\n        }";
+  const second = "(int n = 0; n < 2; n++) {\n            clear(item);\n        }";
+  const before = await code.saved(() => true);
+  await code.run("Limner: Locate server");
+  await until("the prompt", shows(".quick-input-title", "Locate server"));
+  await code.page.keyboard.insertText(code.scriptedServer());
+  await press("Enter");
+  await until("the scripted server", () => /Starting .*scripted-server/.test(code.log()));
+  const startLoop = async () => {
+    await press("Enter");
+    await type("for ");
+    await code.askUntil("ghost text", retypeSpace, ghostIs(best));
+  };
+  const pressFor = (key: string, text: string) => press(key).then(() => until(text, ghostIs(text)));
+
+  await code.goTo("int getCount", 1); // High up, since only lines in view can be read.
+  await startLoop();
+  await pressFor("Alt+]", second);
+  await pressFor("Alt+]", "(;;) {}");
+  await pressFor("Alt+[", second);
+  await pressFor("Tab", "");
+
+  await startLoop();
+  await pressFor("Control+ArrowRight", best.slice("(".length));
+  await pressFor("Control+ArrowRight", best.slice("(String".length));
+  for (const rest of ["clear(clé); }", "}", "}", ""]) {
+    await pressFor("Control+Alt+l", rest);
+  }
+  const loops = before.replace(/(?<=int getCount.*\n.*\n)/, `        for ${second}\n        for ${best}\n`);
+  await code.saved((text) => text === loops.replace("import", "import java.util.List;\nimport"));
 });
 
 step("once trusted, the workspace's settings count, and a missing server is explained", async () => {

@@ -36,6 +36,19 @@ const USER_SETTINGS = {
   "git.enabled": false,
 };
 
+// VS Code gives this command no key.
+const KEYS = [{ key: "ctrl+alt+l", command: "editor.action.inlineSuggest.acceptNextLine" }];
+
+// Stands in for a Java extension's menu, after `counts.` alone.
+const OTHER_PROVIDER = `
+const { languages } = require("vscode");
+exports.activate = () => languages.registerCompletionItemProvider("java", {
+  provideCompletionItems: (document, { line }) =>
+    (document.lineAt(line).text.endsWith("counts.") ? ["getOrDefault", "put"] : [])
+      .map((label) => ({ label: label + " of another provider", insertText: label })),
+});
+`;
+
 // The browser may reach code-server and nothing else.
 const BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 
@@ -66,6 +79,8 @@ export class Workbench {
     fs.cpSync(path.join(REPOSITORY, "editors/tests/project"), this.project, { recursive: true });
     writeJson(path.join(this.project, ".vscode/settings.json"), workspaceSettings);
     writeJson(path.join(this.home, "data/User/settings.json"), { ...USER_SETTINGS, ...userSettings });
+    writeJson(path.join(this.home, "data/User/keybindings.json"), KEYS);
+    this.addOtherProvider();
     const password = randomUUID();
     const address = await this.startServer(password);
     this.browser = await chromium.launch({ executablePath: findChromium(), args: BROWSER_FLAGS, timeout: PATIENCE_MS });
@@ -83,6 +98,14 @@ export class Workbench {
       process.kill(-this.server.pid, "SIGKILL");
     }
     fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  /** An executable for `limner.server.path`. */
+  scriptedServer(): string {
+    const file = path.join(this.home, "scripted-server");
+    const script = path.join(REPOSITORY, "editors/tests/scripted_server.py");
+    fs.writeFileSync(file, `#!/bin/sh\nexec "${REPOSITORY}/.venv/bin/python" "${script}"\n`, { mode: 0o755 });
+    return file;
   }
 
   /** On a busy machine the server gives a slow request up, so `ask` is repeated, as a user would repeat it. */
@@ -157,6 +180,12 @@ export class Workbench {
     return texts.join("").replaceAll("\u00a0", " ");
   }
 
+  /** Without white space, since the page has it in pieces. */
+  async ghostText(): Promise<string> {
+    const inLine = await this.read(".view-lines [class*=ghost-text]");
+    return (inLine + (await this.read(".view-zones .ghost-text"))).replace(/\s/g, "");
+  }
+
   /** What the status bar says, with its tooltip. */
   async status(): Promise<string> {
     return (await this.page.locator(STATUS_ITEM).getAttribute("aria-label")) ?? "";
@@ -186,6 +215,20 @@ export class Workbench {
       .filter((name) => name.endsWith("Limner.log"))
       .map((name) => fs.readFileSync(path.join(folder, name), "utf8"))
       .join("");
+  }
+
+  private addOtherProvider(): void {
+    const folder = path.join(this.home, "data/extensions/test.other-1.0.0");
+    writeJson(path.join(folder, "package.json"), {
+      publisher: "test",
+      name: "other",
+      version: "1.0.0",
+      engines: { vscode: "^1.91.0" },
+      main: "main.js",
+      activationEvents: ["onLanguage:java"],
+      capabilities: { untrustedWorkspaces: { supported: true } },
+    });
+    fs.writeFileSync(path.join(folder, "main.js"), OTHER_PROVIDER);
   }
 
   private oldPython(): string {
