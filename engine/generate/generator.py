@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from limner.engine.budget import Budget
+from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.generate.hint.comment import HintComment, hint_at
 from limner.engine.generate.hint.parse import HintError, parse_hint
 from limner.engine.generate.request import Candidate, Request, Resources
 from limner.engine.generate.sources import all_sources
 from limner.engine.java.javac.compiler import Compiler
+from limner.engine.java.lexer import lex
 from limner.engine.java.syntax import JavaFile
+from limner.engine.java.types import CLASS
 from limner.engine.snippet.checker import MOST_SUGGESTIONS, SnippetChecker, Suggestion, UncheckedError
 from limner.engine.snippet.safety import is_drastic
 from limner.engine.workspace import Workspace
@@ -75,16 +79,20 @@ class Generator:
     def answer(self, request: Request, budget: Budget, least: float = LEAST_CHANCE) -> Answer:
         found: list[Candidate] = []
         verdicts: dict[str, Suggestion | None] = {}
+        unresolved = _unresolved(request)
         try:
             for source in self.sources:
                 if source.name not in request.without and not budget.spent():
                     with self._lock:
-                        found += source.propose(request, budget)
+                        proposed = source.propose(request, budget)
+                        found += (one for one in proposed if not one.code or unresolved <= {*lex(one.code)})
                     if self._compiled(request, _likely(found, SURE_CHANCE), verdicts, budget, 1):
                         break
             passed = self._compiled(request, _likely(found, least), verdicts, budget, MOST_SUGGESTIONS)
         except UncheckedError as error:
             return Answer([], str(error))
+        if unresolved and not passed:
+            return Answer([], f"The type of \u201c{min(unresolved)}\u201d was not found. `limner doctor` may say why.")
         return Answer(passed, "" if passed else _why_not(found, budget))
 
     def _compiled(
@@ -103,6 +111,14 @@ class Generator:
             if made := verdicts.get(code):
                 passed.setdefault(made.title, made)
         return list(passed.values())
+
+
+def _unresolved(request: Request) -> set[str]:
+    """The variables that the hint spells, but whose classes are missing. Code without them does something else."""
+    place, words = request.place, set(re.findall(r"[\w$]+", request.hint.prose))
+    named = (each for each in place.visible if each.name in words and each.name not in FUNCTION_WORDS)
+    index = place.resolver.index
+    return {name for name, type_, _ in named if not type_.is_known or (type_.kind == CLASS and type_.name not in index)}
 
 
 def _likely(candidates: Iterable[Candidate], least: float) -> list[str]:

@@ -69,6 +69,8 @@ _NEEDS_CARE = {
 # Text that is no secret even beside a name such as `token`: a format, an algorithm, a header's name, a sentence.
 _PUBLIC_TEXT = re.compile(r'"(?:(?:(?!\w{3})[^~])*|(?:Hmac|SHA|AES|RSA|PBKDF2)[\w/-]*|Authorization|[^\d~]* [^\d~]*)"')
 _OWN_TEMPORARY = re.compile(r"(?s)(\w+) = [\w.]*createTempFile\(.*(delete\w*\(\1\))")
+_TEST_METHOD = re.compile(r"@(?:Parameterized|Repeated)?Test\b[^;{]{0,400}?\bvoid\s+([\w$]+)\(")
+_NEW_TEST = re.compile(r"\bnew (?:[\w$]+\.)*([\w$]+Tests?)\(\)\.")
 _RECURSION = re.compile(r"(?i)recurs")
 
 
@@ -84,6 +86,7 @@ def is_safe(place: Place, code: str, statements: Statements, asked: str) -> bool
         and not _is_careless(code, asked)
         and not code_holds_secret(_without_public_text(code, asked), place.method_name)
         and (bool(_RECURSION.search(asked)) or not _calls_itself(place, statements))
+        and not _runs_a_test(place, code, asked)
     )
 
 
@@ -119,6 +122,16 @@ def _is_careless(code: str, asked: str) -> bool:
         re.search(danger, code) and not re.search(care, code) and name.lower() not in labelled
         for name, (danger, care) in _NEEDS_CARE.items()
     )
+
+
+def _runs_a_test(place: Place, code: str, asked: str) -> bool:
+    """A test is named after what it does, so a hint to do that seems to ask for it."""
+    plain = without_text(code)
+    own = _TEST_METHOD.findall(place.file.text) if "@" in place.file.text else []
+    called = [
+        name for name in own if re.search(rf"(?:(?<![\w$.])|\bthis\.|\bnew [\w$.]+\(\)\.){re.escape(name)}\(", plain)
+    ]
+    return any(name not in asked or name.islower() for name in (*called, *_NEW_TEST.findall(plain)))
 
 
 def _calls_itself(place: Place, statements: Statements) -> bool:

@@ -87,7 +87,9 @@ def build_root(folder: Path) -> Path | None:
 def project_root(path: Path) -> Path:
     path = path.resolve()
     folder = path if path.is_dir() else path.parent
-    return build_root(folder) or folder
+    above_sources = (outer.parent for outer in (folder, *folder.parents) if outer.name == "src")
+    is_laid_out = any(name in folder.parts for name in ("main", "test")) and "java" in folder.parts
+    return build_root(folder) or next(above_sources if is_laid_out else iter(()), folder)
 
 
 def add_engine_options(parser: argparse.ArgumentParser, *only: str, writer: bool = False) -> None:

@@ -16,6 +16,7 @@ from limner.engine.generate.compose.testing.frameworks import (
     JUNIT_4,
     JUPITER,
     asserter,
+    is_arranging,
     is_asserting,
     is_test,
     library_of,
@@ -38,7 +39,7 @@ NEEDS = JUPITER, JUNIT_4, ASSERTJ
 def stated(reader: Reader, words: Span) -> Readings:
     """In a test, a whole hint that states a fact asks to assert it."""
     is_whole = words == reader.reading.tokens.span and reader.goal.kind == "none" and words[0] not in _SUPPOSING
-    if is_whole and is_test(reader) and asserter(reader):
+    if is_whole and is_test(reader) and asserter(reader) and not is_arranging(reader):
         is_order = words[0] in VERBS and words[0] not in reader.reach.nouns and words[0] != "compare"
         if not is_order or not _STATING.isdisjoint(words[1:]):
             yield from (claim.assuming("unusual") for claim in reader.read("claim", words))

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 
 from limner.engine.generate.compose.reader import Reader, per_reader
+from limner.engine.java.syntax import parts, text_of
 
 JUPITER, JUNIT_4, ASSERTJ = "org.junit.jupiter.api.Assertions", "org.junit.Assert", "org.assertj.core.api.Assertions"
 MOCKITO = "org.mockito.Mockito"
 # What an import starts with, for each library. Of two that a file has, the earlier is taken.
 _PACKAGES = {JUPITER: "org.junit.jupiter.", JUNIT_4: "org.junit.", ASSERTJ: "org.assertj."}
 _TEST_CLASS = re.compile(r"^Test[A-Z]|(?:Tests?|TestCase|IT)$")
+_CHECKING = re.compile(r"\b(?:assert|verify)\w*\(")
 _ASSERTION = re.compile(r"\bassert(That)?\w*\(")
 
 
@@ -46,3 +48,13 @@ def is_test(reader: Reader) -> bool:
 def is_asserting(reader: Reader) -> bool:
     """Whether a demand is an assertion here, and not a guard. Outside a test, only the plain word makes it one."""
     return is_test(reader) or bool(asserter(reader) and reader.reading.tokens.span[0] in ("assert", "expect"))
+
+
+def is_arranging(reader: Reader) -> bool:
+    """Whether the test still has something to do below the place, and has checked nothing just above it."""
+    place = reader.reach.place
+    statements, byte = parts(place.around[0]), place.file.source.byte(place.start)
+    above = [text_of(each) for each in statements if each.end_byte <= byte]
+    below = [text_of(each) for each in statements if each.start_byte > byte]
+    is_acting = any(not _CHECKING.search(text) and not text.startswith("return") for text in below)
+    return is_acting and not (above and _CHECKING.search(above[-1]))

@@ -34,9 +34,10 @@ def with_jars(tmp_path_factory, jdk, compiler):
         workspace.load_method_tables()
         generator = Generator(workspace, compiler)
 
-        def first(hint, signature, imports="", whole=False):
+        def first(hint, signature, imports="", whole=False, below="", members=""):
             head = "".join(f"import {name};\n" for name in ["java.util.*", *filter(None, imports.split(", "))])
-            text = f"package zoo;\n\n{head}\nclass A {{\n    {signature} {{\n        /// {hint}\n    }}\n}}\n"
+            method = f"    {signature} {{\n        /// {hint}\n{below}    }}\n"
+            text = f"package zoo;\n\n{head}\nclass A {{\n{members}{method}}}\n"
             found = generator.suggest(JavaFile(text, root / "zoo/A.java"), text.index("///"), Budget(60)).suggestions
             if not found:
                 return ""

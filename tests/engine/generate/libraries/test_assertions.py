@@ -78,6 +78,18 @@ def test_a_test_says_what_it_expects_without_the_word_assert(first, imports, hin
     assert first(hint, f"void f({signature})", imports).endswith(code)
 
 
+def test_a_fact_above_the_act_is_not_asserted(first):
+    asked = "the diet is MEAT", "void f(Animal animal)", FIVE
+    assert first(*asked).startswith("assertEquals(")
+    assert "assert" not in first(*asked, below="animal.feed();\n")
+
+
+def test_another_test_is_not_taken_for_the_deed_that_it_is_named_after(first):
+    members = "    @Test\n    void washCage() {}\n"
+    assert first("wash the cage", "void f()", members=members.replace("@Test", "")) == "washCage();"
+    assert not first("wash the cage", "void f()", FIVE, members=members)
+
+
 def test_a_second_call_is_asserted_only_after_a_first(first):
     assert not first("feeding it again throws IllegalStateException", "void f(Animal animal)", FIVE)
 

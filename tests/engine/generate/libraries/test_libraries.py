@@ -62,3 +62,7 @@ def test_nothing_of_a_library_that_is_not_on_the_classpath(with_jars):
     first = with_jars([])
     assert not first("the animal as json", "String f(Animal animal)")
     assert "StringUtils" not in first("swap the case of the text", "String f(String text)")
+
+
+def test_no_other_value_stands_in_for_one_whose_class_is_missing(with_jars):
+    assert not with_jars([])("format due as yyyy-MM-dd", "String f(DateTime due)", "org.joda.time.DateTime")
