@@ -1,8 +1,7 @@
 """The Gaussian encoder-decoder of Murali, Qi, Chaudhuri and Jermaine (ICLR 2018): labels -> Z -> a sketch.
 
-Two things are added to the paper's model. Its softmax has two levels, structure first and then the call, so only
-calls pay for the large one. And with `pointer`, each label raises the calls that carry it, by an amount that depends
-on whether the sketch has used that label yet.
+Its softmax has two levels, structure first and then the call, so only calls pay for the large one. `GedConfig` names
+what else can be added to the paper's model.
 
 Shapes: B sketches, L labels, T nodes in a sketch, N places, V the node vocabulary, H hidden, Z latent.
 """
@@ -10,7 +9,6 @@ Shapes: B sketches, L labels, T nodes in a sketch, N places, V the node vocabula
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import torch
@@ -24,6 +22,7 @@ KINDS = len(LABEL_KINDS)
 LEAF = len(STRUCTURE)  # the first level's class for calls and exceptions, and the id of the first of them
 _LABELS_OF_A_NODE = 16
 _FIRST_RAISE = 3.0  # before any training, an unused label makes its calls twenty times as likely
+_FADINGS = (0.0, 0.6, 1.0)  # of the earlier nodes' vectors, for each node further back
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,10 @@ class GedConfig:
     latent: int = 32
     hidden: int = 128
     dropout: float = 0.0
-    pointer: bool = False
+    pointer: bool = False  # each label raises the calls that carry it, by more while the sketch has not used it
+    parts: bool = False  # a call's vector includes those of its labels, so a rare call learns from its relatives
+    history: bool = False  # the heads also read the earlier nodes that lie off the production path
+    sampled: float = 1.0  # in training, the share of the calls outside a batch that its softmax scores
     gsnn: bool = False  # the paper's baseline: a plain Gaussian encoder, with a KL term
 
 
@@ -99,14 +101,17 @@ class Ged(nn.Module):
         self.child = nn.GRUCell(config.embedding, config.hidden)
         self.sibling = nn.GRUCell(config.embedding, config.hidden)
         unused_labels = config.latent + 2 * KINDS if config.pointer else 0
+        earlier_nodes = len(_FADINGS) * config.embedding if config.history else 0
         self.readout = nn.Sequential(
-            nn.Linear(config.hidden + config.latent + unused_labels, config.hidden),
+            nn.Linear(config.hidden + config.latent + unused_labels + earlier_nodes, config.hidden),
             nn.GELU(),
             nn.Dropout(config.dropout),
         )
         self.structure = nn.Linear(config.hidden, LEAF + 1)
         self.leaf = nn.Linear(config.hidden, config.embedding)
         self.point = nn.Linear(config.hidden, 2 * (config.latent + KINDS)) if config.pointer else None
+        self.repeat = nn.Linear(config.hidden, len(_FADINGS)) if config.history else None
+        self.parts = nn.Parameter(torch.zeros(len(labels), config.embedding)) if config.parts else None
 
         carried = [labels.encode(node_labels(node))[:_LABELS_OF_A_NODE] for node in nodes.tokens]
         self.node_labels: Tensor  # [V, 16], padded with 0
@@ -114,13 +119,21 @@ class Ged(nn.Module):
             "node_labels", torch.tensor([row + [0] * (_LABELS_OF_A_NODE - len(row)) for row in carried])
         )
 
-    @cached_property
-    def _carriers(self) -> Tensor:
-        """[labels, V]: whether a node carries a label."""
-        table = self.node_bias.new_zeros(self.encoder.first.num_embeddings, len(self.node_bias))
-        table.scatter_(0, self.node_labels.T, 1.0)
-        table[0] = 0
-        return table
+    def _vectors(self) -> Tensor:
+        """[V, E]"""
+        if self.parts is None:
+            return self.embedding.weight
+        carried = self.node_labels > 0
+        counts = carried.sum(1)
+        parts = functional.embedding_bag(self.node_labels[carried], self.parts, counts.cumsum(0) - counts, mode="sum")
+        return self.embedding.weight + parts / counts.clamp(min=1).sqrt()[:, None]
+
+    @torch.no_grad()
+    def fold_parts(self) -> None:
+        """Moves the parts into the nodes' own vectors, which `step` reads. No probability changes."""
+        if self.parts is not None:
+            self.embedding.weight.copy_(self._vectors())
+            self.parts.zero_()
 
     def forward(self, labels: Tensor, nodes: Tensor, paths: Paths, noise: bool) -> tuple[Tensor, Evidence]:
         """The log probability of each of `nodes` [B, T] given one Z, and 0 where they are padded with -1."""
@@ -130,25 +143,53 @@ class Ged(nn.Module):
             latent = latent + evidence.variance.sqrt() * torch.randn_like(latent)
         real, leaves = nodes >= 0, nodes >= LEAF
         nodes = nodes.clamp(min=0)
-        carries = self._carriers[labels[:, None, :], nodes[:, :, None]]  # [B, T, L]
+        is_carried = (self.node_labels[nodes][:, :, None] == labels[:, None, :, None]).any(-1)  # [B, T, L]
+        carries = (is_carried & (labels > 0)[:, None]).float()
         used = (carries.cumsum(1) - carries).clamp(max=1)
-        hidden, raises = self._read(self._walk(latent, paths), latent, evidence, used, real)
+        vectors = self._vectors()
+        history = None
+        if self.config.history:
+            steps = torch.arange(nodes.shape[1], device=nodes.device)
+            history = _faded(self._embed(nodes, vectors), steps[:, None] - steps - 1)[real]
+        hidden, raises = self._read(self._walk(latent, paths, vectors), latent, evidence, used, real, history)
 
         nodes = nodes[real]
         scores = -functional.cross_entropy(self.structure(hidden), nodes.clamp(max=LEAF), reduction="none")
-        logits = self._leaf_logits(hidden[nodes >= LEAF])
+        targets = nodes[nodes >= LEAF]
+        weights = self._softmax_weights(targets)
+        scored = weights.nonzero()[:, 0]
+        query = self._leaf_query(hidden, history)[nodes >= LEAF]
+        logits = functional.linear(query, vectors[scored], self.node_bias[scored] + weights[scored].log())
         if raises is not None:
-            # Each leaf's labels as one ragged list, so that padding costs nothing.
-            own = labels[:, None, :].expand_as(raises)[leaves]
-            counts = (own > 0).sum(1)
-            weights = raises[leaves][own > 0].float()
-            starts = counts.cumsum(0) - counts
-            raised = functional.embedding_bag(
-                own[own > 0], self._carriers, starts, mode="sum", per_sample_weights=weights
-            )
-            logits = raised.add_(logits)
-        leaf = -functional.cross_entropy(logits, nodes[nodes >= LEAF], reduction="none")
+            logits = self._raised(labels[:, None, :].expand_as(raises)[leaves], raises[leaves], scored).add_(logits)
+        leaf = -functional.cross_entropy(logits, torch.searchsorted(scored, targets), reduction="none")
         return _spread(scores, real) + _spread(leaf, leaves), evidence
+
+    def _softmax_weights(self, targets: Tensor) -> Tensor:
+        """[V]: how many calls each stands for in the softmax's sum, so that a sample's sum is right on average."""
+        share = self.config.sampled if self.training else 1.0
+        weights = torch.ones_like(self.node_bias)
+        if share < 1:
+            weights = ((torch.rand_like(weights) < share) / share).index_fill(0, targets, 1.0)
+        weights[:LEAF] = 0
+        return weights
+
+    def _raised(self, labels: Tensor, raises: Tensor, scored: Tensor) -> Tensor:
+        """[N, scored]: for each leaf, the sum of the `raises` [N, L] of those `labels` [N, L] that a call carries."""
+        shown = labels > 0
+        is_present = torch.zeros_like(self.encoder.kinds[:, 0], dtype=torch.long).index_fill(0, labels[shown], 1)
+        rows = is_present.cumsum(0) * is_present  # the absent labels share row 0, which nobody reads
+        carriers = self.node_bias.new_zeros(1 + len(is_present.nonzero()), len(scored))
+        carriers.scatter_(0, rows[self.node_labels[scored]].T, 1.0)
+        # Each leaf's labels as one ragged list, so that padding costs nothing.
+        counts = shown.sum(1)
+        return functional.embedding_bag(
+            rows[labels[shown]],
+            carriers,
+            counts.cumsum(0) - counts,
+            mode="sum",
+            per_sample_weights=raises[shown].float(),
+        )
 
     def step(
         self,
@@ -159,13 +200,22 @@ class Ged(nn.Module):
         evidence: Evidence,
         used: Tensor,
         carriers: Tensor,
+        written: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """For N places under one Z: their states [N, H], and the log probabilities [N, V] of what fills them."""
-        inputs = self._embed(previous)
+        """For N places under one Z: their states [N, H], and the log probabilities [N, V] of what fills them.
+
+        `written` [N, 1 + T] is the nodes so far, after one that does not count.
+        """
+        vectors = self.embedding.weight
+        inputs, history = self._embed(previous, vectors), None
+        if self.config.history:
+            steps = torch.arange(written.shape[1], device=written.device)
+            back = torch.where(steps > 0, steps.flip(0), -1)
+            history = _faded(self._embed(written, vectors), back[None])[:, 0]
         state = torch.where((edge == CHILD)[:, None], self.child(inputs, state), self.sibling(inputs, state))
-        hidden, raises = self._read(state, latent, evidence, used[None], None)
+        hidden, raises = self._read(state, latent, evidence, used[None], None, history)
         structure = self.structure(hidden).log_softmax(-1)
-        logits = self._leaf_logits(hidden)
+        logits = functional.linear(self._leaf_query(hidden, history), vectors, self.node_bias)
         if raises is not None:
             logits = logits + raises[0] @ carriers
         return state, torch.cat([structure[:, :LEAF], structure[:, LEAF:] + logits[:, LEAF:].log_softmax(-1)], 1)
@@ -173,13 +223,13 @@ class Ged(nn.Module):
     def first_state(self, latent: Tensor) -> Tensor:
         return torch.tanh(self.lift(latent))
 
-    def _embed(self, nodes: Tensor) -> Tensor:
-        return self.embedding(nodes) * self.config.embedding**0.5
+    def _embed(self, nodes: Tensor, vectors: Tensor) -> Tensor:
+        return functional.embedding(nodes, vectors) * self.config.embedding**0.5
 
-    def _walk(self, latent: Tensor, paths: Paths) -> Tensor:
+    def _walk(self, latent: Tensor, paths: Paths, vectors: Tensor) -> Tensor:
         """[nodes, H]: the state at the end of each node's production path. Paths share the work on their prefixes."""
         sizes = [size for level in paths.levels for size in level]
-        inputs, parents = iter(self._embed(paths.previous).split(sizes)), iter(paths.parents.split(sizes))
+        inputs, parents = iter(self._embed(paths.previous, vectors).split(sizes)), iter(paths.parents.split(sizes))
         levels = [self.first_state(latent)]
         for _ in paths.levels:
             edges = zip((self.child, self.sibling), inputs, parents)
@@ -187,7 +237,13 @@ class Ged(nn.Module):
         return torch.cat(levels[1:]).index_select(0, paths.order)
 
     def _read(
-        self, states: Tensor, latent: Tensor, evidence: Evidence, used: Tensor, real: Tensor | None
+        self,
+        states: Tensor,
+        latent: Tensor,
+        evidence: Evidence,
+        used: Tensor,
+        real: Tensor | None,
+        history: Tensor | None,
     ) -> tuple[Tensor, Tensor | None]:
         """What the heads read [N, H], and each label's raise [B, T, L], given the labels `used` so far [B, T, L].
 
@@ -199,7 +255,8 @@ class Ged(nn.Module):
             left = unused @ evidence.kinds
             summary = unused / (1 + left.sum(-1, keepdim=True)).sqrt() @ evidence.features
             context += [summary, left.log1p(), (used @ evidence.kinds).log1p()]
-        hidden = self.readout(torch.cat([states, *(part[0] if real is None else part[real] for part in context)], -1))
+        read = [states, *(part[0] if real is None else part[real] for part in context)]
+        hidden = self.readout(torch.cat(read if history is None else [*read, history.flatten(1)], -1))
         if self.point is None:
             return hidden, None
         queries = self.point(hidden)
@@ -207,9 +264,18 @@ class Ged(nn.Module):
         keys = torch.cat([evidence.features * self.config.latent**-0.5, evidence.kinds], -1).transpose(1, 2)
         return hidden, unused * (if_unused @ keys + _FIRST_RAISE) + used * (if_used @ keys)
 
-    def _leaf_logits(self, hidden: Tensor) -> Tensor:
-        no_structure = torch.where(torch.arange(len(self.node_bias), device=hidden.device) < LEAF, -1e4, 0.0)
-        return functional.linear(self.leaf(hidden), self.embedding.weight, self.node_bias + no_structure)
+    def _leaf_query(self, hidden: Tensor, history: Tensor | None) -> Tensor:
+        """[N, E]. A share of the earlier nodes' vectors asks for the same call again, or for one like it."""
+        if self.repeat is None or history is None:
+            return self.leaf(hidden)
+        return self.leaf(hidden) + (self.repeat(hidden)[..., None] * history).sum(1) * self.config.embedding**-0.5
+
+
+def _faded(embedded: Tensor, back: Tensor) -> Tensor:
+    """[B, P, fadings, E]: sums of `embedded` [B, T, E]. `back` [P, T] is 0 for the latest node, and below for none."""
+    weights = torch.stack([(back == 0) + (back > 0) * fading ** back.clamp(min=1) for fading in _FADINGS], 1)
+    weights = weights / weights.square().sum(-1, keepdim=True).clamp(min=1).sqrt()
+    return (weights.flatten(0, 1) @ embedded).unflatten(1, (back.shape[0], len(_FADINGS)))
 
 
 def _spread(values: Tensor, places: Tensor) -> Tensor:
@@ -245,5 +311,7 @@ class StepGraph(nn.Module):
         kinds: Tensor,
         used: Tensor,
         carriers: Tensor,
+        written: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        return self.ged.step(state, previous, edge, latent, Evidence(features, kinds, latent, latent), used, carriers)
+        evidence = Evidence(features, kinds, latent, latent)
+        return self.ged.step(state, previous, edge, latent, evidence, used, carriers, written)

@@ -40,6 +40,7 @@ def export_model(
 ) -> ModelFolder:
     check_replaceable(target)
     model = model.cpu().eval()
+    task.finish(model)
     tensors = _distinct_tensors(model)
     files = {stored.WEIGHTS: _pack(tensors, storage), stored.VOCABULARIES: stored.encode_vocabularies(vocabularies)}
     graphs = {}

@@ -108,6 +108,9 @@ class Task(ABC):
     def graphs(self, model: Any) -> dict[str, GraphSpec]:
         """What serving needs, usually an encoder and a step."""
 
+    def finish(self, model: Any) -> None:  # noqa: B027
+        """Before the export: puts the weights into the form that the graphs read."""
+
     def tuning(self, preset: Preset) -> Preset:
         """The preset for a run that starts from trained weights, usually on far less data."""
         return replace(preset, learning_rate=preset.learning_rate / 4, warmup_steps=20, epochs=8)

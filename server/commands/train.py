@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from limner.engine.training.pipeline import Job
 
 SHIPPED = ("ged", "lpn", "review", "transformer")
+PRESETS = ("smoke", "cpu", "long", "gpu")
 
 
 def register(subparsers: Subparsers) -> None:
@@ -31,7 +32,7 @@ def register(subparsers: Subparsers) -> None:
         "torchrun --nproc-per-node 2 --no-python limner train ged",
     )
     parser.add_argument("model", metavar="MODEL", help=f"{', '.join(SHIPPED)}, one of their baselines, or all")
-    parser.add_argument("--preset", choices=("smoke", "cpu", "gpu"), default="cpu", help="sizes and budget (cpu)")
+    parser.add_argument("--preset", choices=PRESETS, default="cpu", help="sizes and budget (cpu)")
     add_corpus_option(parser)
     parser.add_argument(
         "--from",
@@ -106,7 +107,8 @@ def _job(name: str, args: argparse.Namespace) -> Job:
         if start != "shipped" and not Path(start, name).exists():
             raise LimnerError(f"There is no model in {Path(start, name)}. --from takes shipped, scratch or a folder.")
         base = ModelFolder.open(name, None if start == "shipped" else Path(start))
-    preset = task.presets[args.preset]
+    if (preset := task.presets.get(args.preset)) is None:
+        raise LimnerError(f"{name} has no preset {args.preset}. Choose from: {', '.join(task.presets)}.")
     if base and (fixed := [key for key, _ in args.set if key in preset.config]):
         raise LimnerError(f"'{fixed[0]}' belongs to the model that training starts from. Add --from scratch.")
     preset = pipeline.with_settings(task.tuning(preset) if base else preset, dict(args.set))

@@ -10,11 +10,13 @@ from itertools import chain
 
 import numpy as np
 import torch
+from torch import nn
 
 from limner.engine.decoding.vocabulary import Vocabularies, Vocabulary
 from limner.engine.models.ged import KINDS, EncoderGraph, Ged, GedConfig, Paths, StepGraph
 from limner.engine.sketch import paths
 from limner.engine.sketch.grammar import from_json
+from limner.engine.training.soap import Soap
 from limner.engine.training.task import Batch, Config, Example, GraphSpec, Loss, Preset, Record, Task, pad
 
 _DATA = {
@@ -42,6 +44,20 @@ _PRESETS = {
         learning_rate=0.004,
         cpu_minutes=17,
         validation_batches=8,
+        warmup_steps=50,
+        weight_decay=0.05,
+        cpu_bf16=True,
+    ),
+    "long": Preset(
+        _DATA
+        | {"nodes": 12000, "embedding": 128, "latent": 128, "hidden": 320, "dropout": 0.1}
+        | {"parts": True, "history": True, "sampled": 0.15, "soap": True},
+        batch_size=512,
+        batch_tokens=4096,
+        learning_rate=0.004,
+        epochs=10,
+        validations=20,
+        validation_batches=16,
         warmup_steps=50,
         weight_decay=0.05,
         cpu_bf16=True,
@@ -157,6 +173,14 @@ class SketchTask(Task):
             total = total + _KL_WEIGHT * divergence
         return Loss(total, len(walk.order))
 
+    def optimiser(self, model: nn.Module, preset: Preset) -> torch.optim.Optimizer:
+        if preset.config.get("soap"):
+            return Soap(model.parameters(), preset.learning_rate, preset.weight_decay)
+        return super().optimiser(model, preset)
+
+    def finish(self, model: Ged) -> None:
+        model.fold_parts()
+
     def graphs(self, model: Ged) -> dict[str, GraphSpec]:
         config = model.config
         encoder = GraphSpec(
@@ -174,10 +198,11 @@ class SketchTask(Task):
             "kinds": torch.zeros(1, 5, KINDS),
             "used": torch.zeros(2, 5),
             "carriers": torch.zeros(5, len(model.node_bias)),
+            "written": torch.zeros(2, 3, dtype=torch.long),
         }
         axes = {name: {0: "places"} for name in ("state", "previous", "edge")}
         axes |= {"features": {1: "labels"}, "kinds": {1: "labels"}, "carriers": {0: "labels"}}
-        axes["used"] = {0: "places", 1: "labels"}
+        axes |= {"used": {0: "places", 1: "labels"}, "written": {0: "places", 1: "nodes"}}
         return {"encoder": encoder, "step": GraphSpec(StepGraph(model), inputs, ["next_state", "scores"], axes)}
 
 
