@@ -20,7 +20,7 @@ import numpy as np
 
 from benchmarks.cost.probes import Stopwatch, memory, report
 from benchmarks.hints.run import WARM_UP
-from benchmarks.hints.tasks import Task, read_tasks, write_project
+from benchmarks.hints.tasks import Task, jar_paths, read_tasks, write_project
 from tests.support.lsp import LIMNER, Buffer, Client
 
 _GENERATE = "refactor.rewrite.limner.generate"
@@ -35,12 +35,22 @@ def timed(client: Client, path: Path, task: Task) -> tuple[float, bool]:
         return elapsed(), bool(actions)
 
 
-def compare(tasks: Sequence[Task], commands: dict[str, list[str]]) -> None:
+def _with_others(jars: Sequence[str], count: int) -> list[str]:
+    """Filled up with the largest of Debian's, each under one of its names."""
+    others = {path.resolve(): path.stem for path in sorted(Path("/usr/share/java").glob("*.jar")) if path.exists()}
+    own = {path.resolve() for path in jar_paths(jars)}
+    largest = sorted(others.keys() - own, key=lambda path: -path.stat().st_size)
+    return [*jars, *map(others.get, largest[: max(0, count - len(jars))])]
+
+
+def compare(tasks: Sequence[Task], commands: dict[str, list[str]], jars: int) -> None:
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
         root = Path(scratch).resolve()
-        path, clients = write_project(root, tasks[0].model), {}
+        path, clients = write_project(root, tasks[0].model, _with_others(tasks[0].jars, jars)), {}
         for name, command in commands.items():
-            clients[name] = stack.enter_context(Client(root, command, stderr=subprocess.DEVNULL)).initialize().ready()
+            clients[name] = (
+                stack.enter_context(Client(root, command, stderr=subprocess.DEVNULL)).initialize().ready(600)
+            )
             timed(clients[name], path, WARM_UP)
         results: dict[str, list[tuple[float, bool]]] = {name: [] for name in clients}
         for number, task in enumerate(tasks):
@@ -61,8 +71,9 @@ def main() -> None:
     parser.add_argument("--old", type=shlex.split, required=True, metavar="COMMAND", help="starts the old server")
     parser.add_argument("--new", type=shlex.split, default=[*LIMNER, "serve"], metavar="COMMAND")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth task")
+    parser.add_argument("--jars", type=int, default=0, metavar="N", help="fill the classpath up to N jars")
     args = parser.parse_args()
-    compare(read_tasks(args.tasks)[:: args.every], {"old": args.old, "new": args.new})
+    compare(read_tasks(args.tasks)[:: args.every], {"old": args.old, "new": args.new}, args.jars)
 
 
 if __name__ == "__main__":

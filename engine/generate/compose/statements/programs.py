@@ -15,6 +15,7 @@ from limner.engine.generate.compose.phrases import THEN
 from limner.engine.generate.compose.reader import Reader
 from limner.engine.generate.compose.scene import camel_case
 from limner.engine.generate.compose.statements.sequences import kept, then
+from limner.engine.generate.compose.testing.frameworks import is_arranging, is_test
 from limner.engine.generate.compose.values import Value, statement
 from limner.engine.generate.hint.tokens import Span
 from limner.engine.java.types import UNKNOWN, VOID
@@ -105,6 +106,8 @@ def whole(reader: Reader, words: Span) -> Readings:
     yield from done
     if reader.goal.kind == "none" and any(found.cost < _SURE for found in done):
         return
+    if reader.goal.kind == "none" and is_test(reader) and is_arranging(reader) and {"is", "are"} & {*words[1:]}:
+        return  # a fact that a test starts from is no value to work out
     for value in (*reader.values(words), *reader.conditions(words)):
         yield from delivered(reader, value)
 

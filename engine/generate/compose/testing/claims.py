@@ -42,7 +42,12 @@ def stated(reader: Reader, words: Span) -> Readings:
     if is_whole and is_test(reader) and asserter(reader) and not is_arranging(reader):
         is_order = words[0] in VERBS and words[0] not in reader.reach.nouns and words[0] != "compare"
         if not is_order or not _STATING.isdisjoint(words[1:]):
-            yield from (claim.assuming("unusual") for claim in reader.read("claim", words))
+            # `the customer now has 60 points` could also be an order to make it so.
+            is_outcome = not {"now", "still", "afterwards", "then"}.isdisjoint(words)
+            said = words[words[0] == "then" :]
+            yield from (
+                claim.assuming("set phrase" if is_outcome else "unusual") for claim in reader.read("claim", said)
+            )
 
 
 @rule("action", f"{CHECK} [:|that|if|whether] <words>", "<words> [is|are] expected")

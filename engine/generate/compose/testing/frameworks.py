@@ -57,4 +57,5 @@ def is_arranging(reader: Reader) -> bool:
     above = [text_of(each) for each in statements if each.end_byte <= byte]
     below = [text_of(each) for each in statements if each.start_byte > byte]
     is_acting = any(not _CHECKING.search(text) and not text.startswith("return") for text in below)
+    is_acting |= len(above) <= 2 and any("Throw" in text for text in below)  # such an assertion holds the act
     return is_acting and not (above and _CHECKING.search(above[-1]))

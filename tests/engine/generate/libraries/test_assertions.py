@@ -81,7 +81,7 @@ def test_a_test_says_what_it_expects_without_the_word_assert(first, imports, hin
 def test_a_fact_above_the_act_is_not_asserted(first):
     asked = "the diet is MEAT", "void f(Animal animal)", FIVE
     assert first(*asked).startswith("assertEquals(")
-    assert "assert" not in first(*asked, below="animal.feed();\n")
+    assert not first(*asked, below="animal.feed();\n")
 
 
 def test_another_test_is_not_taken_for_the_deed_that_it_is_named_after(first):
