@@ -24,6 +24,7 @@ import msgspec
 from benchmarks.hints.judging import judge_once
 from benchmarks.hints.run import Outcome, figures, hinted_files, print_failure
 from benchmarks.hints.tasks import Task, read_tasks, write_project
+from benchmarks.remembering import Remembering
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
 from limner.engine.generate.hint.comment import hint_at
@@ -73,7 +74,13 @@ def ask(
 
 
 def measure(
-    title: str, tasks: Sequence[Task], slot: WriterSlot, args: argparse.Namespace, without: Collection[str] = ()
+    title: str,
+    tasks: Sequence[Task],
+    slot: WriterSlot,
+    args: argparse.Namespace,
+    without: Collection[str] = (),
+    *,
+    is_timed: bool = True,
 ) -> dict[str, float]:
     answers = list(ask(tasks, slot, {*args.without, *without}, args))
     attempts = [(outcome.task, source) for outcome, sources in answers for source in sources]
@@ -85,7 +92,8 @@ def measure(
     found, passed = figures(outcomes), sum(outcome.is_right for outcome in outcomes)
     broken = sum(verdict.startswith("broken") for outcome in outcomes for verdict in outcome.verdicts)
     counts = f"{len(outcomes)} | {found['answered']} | {broken} | {passed} ({found['pass@1']:.0%})"
-    print(f"| {title} | {counts} | {found['p50_ms'] / 1000:.1f} | {found['p95_ms'] / 1000:.1f} |", flush=True)
+    times = " | ".join(f"{found[name] / 1000:.1f}" * is_timed for name in ("p50_ms", "p95_ms"))
+    print(f"| {title} | {counts} | {times} |", flush=True)
     return found
 
 
@@ -112,11 +120,16 @@ def compare(tasks: Sequence[Task], args: argparse.Namespace) -> None:
 
     print("| Writer | Hints | Offered | Broken | Pass | Median, s | p95, s |\n|---|--:|--:|--:|--:|--:|--:|")
     with closing(WriterSlot(writer, threads)) as slot:
+        if args.parts and not writer.url:
+            # Most rows start alike, so they share the model's work. Only the first row's times then mean anything.
+            slot.model = local = LocalModel.open(writer.model, threads, quiet)
+            local.model = shared = Remembering(local.model)
         whole = measure(writer.model, tasks, slot, args)
-        for part in PARTS if args.parts else ():
-            measure(f"Without {part}", tasks, slot, args, [part])
-        if args.parts:
-            measure("Unaided", tasks, slot, args, _UNAIDED)
+        if args.parts and not writer.url:
+            shared.reads_ahead = False
+        rows = {**{f"Without {part}": (part,) for part in PARTS}, "Unaided": _UNAIDED}
+        for title, without in rows.items() if args.parts else ():
+            measure(title, tasks, slot, args, without, is_timed=bool(writer.url))
     if args.no_drafts:
         inside("Without drafts", without_drafts)
     if args.four_bits:

@@ -80,12 +80,14 @@ class SnippetChecker:
         found = self.review(place, code, asked, budget)
         return found if isinstance(found, Suggestion) else None
 
-    def review(self, place: Place, code: str, asked: str, budget: Budget) -> Suggestion | Refusal:
+    def review(
+        self, place: Place, code: str, asked: str, budget: Budget, *, may_recurse: bool = False
+    ) -> Suggestion | Refusal:
         """As `check`, for a source that can mend its code."""
         statements = Statements(code := code.strip())
         if not statements.nodes:
             return Refusal("syntax")
-        if not is_safe(place, code, statements, asked):
+        if not is_safe(place, code, statements, asked, may_recurse):
             return Refusal("safety")
         if not goal.is_met(place, statements):
             return Refusal("goal")

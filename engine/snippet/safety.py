@@ -71,6 +71,7 @@ _PUBLIC_TEXT = re.compile(r'"(?:(?:(?!\w{3})[^~])*|(?:Hmac|SHA|AES|RSA|PBKDF2)[\
 _OWN_TEMPORARY = re.compile(r"(?s)(\w+) = [\w.]*createTempFile\(.*(delete\w*\(\1\))")
 _TEST_METHOD = re.compile(r"@(?:Parameterized|Repeated)?Test\b[^;{]{0,400}?\bvoid\s+([\w$]+)\(")
 _NEW_TEST = re.compile(r"\bnew (?:[\w$]+\.)*([\w$]+Tests?)\(\)\.")
+_BASE_CASE = re.compile(r"(?s)\bif ?\(.*\breturn\b.*\breturn\b|\breturn\b[^;]* \? ")
 _RECURSION = re.compile(r"(?i)recurs")
 
 
@@ -80,12 +81,14 @@ def is_drastic(code: str) -> bool:
     return any(effect.code.search(plain) for effect in _DRASTIC)
 
 
-def is_safe(place: Place, code: str, statements: Statements, asked: str) -> bool:
+def is_safe(place: Place, code: str, statements: Statements, asked: str, may_recurse: bool = False) -> bool:
+    """With `may_recurse`, code that has a base case may call its own method unasked."""
+    may_recurse = (may_recurse and bool(_BASE_CASE.search(without_text(code)))) or bool(_RECURSION.search(asked))
     return (
         has_only_asked_effects(code, asked)
         and not _is_careless(code, asked)
         and not code_holds_secret(_without_public_text(code, asked), place.method_name)
-        and (bool(_RECURSION.search(asked)) or not _calls_itself(place, statements))
+        and (may_recurse or not _calls_itself(place, statements))
         and not _runs_a_test(place, code, asked)
     )
 

@@ -104,7 +104,7 @@ class BodyJob(Job):
 
     @property
     def wish(self) -> str:
-        return f"Implement the method: {self._summary}."
+        return f"Implement the method, without helper methods: {self._summary}."
 
     def examples(self) -> list[str]:
         try:

@@ -120,7 +120,9 @@ class Writer:
         """The edit, or what to tell the model."""
         if not code:
             return "That has no new statement."
-        found = job.objection(code) or self.checker.review(job.place, job.completed(code), job.asked, budget)
+        found = job.objection(code) or self.checker.review(
+            job.place, job.completed(code), job.asked, budget, may_recurse=isinstance(job, BodyJob)
+        )
         if not isinstance(found, Refusal):
             return found
         if found.cause == "goal":
