@@ -32,6 +32,7 @@ _MOST_TOKENS = 40
 _OPERATORS = word_set("max min maximum minimum limit top")
 _PLAIN_COMMENT = re.compile("//(?!/)")
 _A_TEST = re.compile(r"\.filter\(|Match\(|\bif \(|\.removeIf\(")
+_IS_NULL = re.compile(r"(?<![\w.])(\w+) == null")
 # Qualifiers that may stand anywhere and bear on the whole hint.
 _QUALIFIERS = [
     (name, Rule(f"<before?> {pattern} [,] <after?>", list))
@@ -176,5 +177,19 @@ def _programs(reading: Reading, qualifiers: set[str], aside: int) -> Iterator[Va
             }
             is_tested = not needs_a_test or _A_TEST.search(program.code)
             missed = ("far-fetched",) * len((reading.pointed_at | idle) - program.uses)
-            if is_tested and all(is_borne_out.get(name, name in program.assumed) for name in qualifiers):
+            if (
+                is_tested
+                and not _uses_null(program.code)
+                and all(is_borne_out.get(name, name in program.assumed) for name in qualifiers)
+            ):
                 yield with_message(program, span).assuming(*assumed, *missed)
+
+
+def _uses_null(code: str) -> bool:
+    """Whether `missing` was read as null, of a value that the same test needs: `a == null && a > 0`."""
+    for test in re.split(r"->|\|\||[?;{]|\bif \(", code):
+        for name in _IS_NULL.findall(test) if "&&" in test else ():
+            others = (part for part in test.split("&&") if f"{name} == null" not in part)
+            if any(re.search(rf"(?<![\w.]){name}\b", part) for part in others):
+                return True
+    return False
