@@ -207,7 +207,8 @@ class Engine:
     def _writer_status(self) -> dict[str, Any]:
         from limner.engine.lm.server.address import describe
 
-        is_loaded = "writer" in self._parts and self._parts["writer"].slot.model is not None
+        is_inside = "writer" in self._parts and not self.settings.writer.url  # What a server holds is not known.
+        is_loaded = is_inside and self._parts["writer"].slot.model is not None
         return {**describe(self.settings.writer), "loaded": is_loaded}
 
     def _part(self, name: str, make: Callable[[], _Part]) -> _Part:

@@ -58,6 +58,12 @@ class AnswerReader:
     def has_ended(self, text: str) -> bool:
         return self._statements(text)[1]
 
+    def doubles_next(self, code: str) -> bool:
+        """Whether it holds the statement below the place, as when it wraps that in an `if`. A jump may stand twice."""
+        if not self._next or self._next[0] in ("return", "throw", "break", "continue"):
+            return False
+        return f" {' '.join(self._next)} " in f" {' '.join(found[0] for found in _code(code))} "
+
     def read(self, text: str) -> Answer:
         statements, has_ended = self._statements(text)
         if self._is_followed and statements and (value := _RETURN.fullmatch(without_comments(statements[-1]))):

@@ -28,6 +28,7 @@ PARTS = ("outline", "examples", "types", "repair")
 _MOST_ERRORS = 3
 _LONGEST_ERROR = 220
 _GUESSING_SECONDS = 0.5
+_DOUBLED = "That repeats the statement below the TODO, which stays there and would run twice."
 _COMPLAINTS = {
     "syntax": "That is not a sequence of Java statements.",
     "safety": "That is not allowed. It must not call the method itself, hold a secret, or delete, overwrite, exit or "
@@ -102,16 +103,17 @@ class Writer:
                 progress(steering.doing, None)
                 written = model.write(brief, steering, budget)
                 code, answers = reader.read(written.text).code, (*answers, written.text)
-                found = self._judged(job, code, budget) if written.is_whole else "That is too long."
+                fault = _DOUBLED if reader.doubles_next(code) else "" if written.is_whole else "That is too long."
+                found = fault or self._judged(job, code, budget)
                 if isinstance(found, Suggestion):
                     return Outcome(found, "", answers)
-                can_mend = bool(code) and written.is_whole and found != complaint and not job.objection(code)
+                can_mend = bool(code) and not fault and found != complaint and not job.objection(code)
                 brief = prompter.repair(code, found, attempt + 1) if can_mend else prompter.afresh(found, attempt + 1)
                 complaint = found
                 steering.failed.add(code)
         # An editor makes links of Markdown, and javac quotes what the model wrote.
-        fault = " ".join(complaint.split()).replace("](", "] (")
-        return Outcome(None, f"{name} wrote no usable code. The fault in its last answer: {fault}", answers)
+        told = " ".join(complaint.split()).replace("](", "] (").replace("That ", "Its last answer ", 1)
+        return Outcome(None, f"{name} wrote no usable code. {told}", answers)
 
     def close(self) -> None:
         self.slot.close()

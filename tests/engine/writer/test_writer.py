@@ -101,3 +101,21 @@ def test_a_stub_gets_a_body_from_its_javadoc(farm):
     made = farm.writer.for_stub(file, file.text.index("return"), Budget(60), lambda *_: None).suggestion
     assert f"goats) {{\n       {SUM}\n    }}" in apply_edits(file.text, made.edits)
     assert "All the milk of a herd" in farm.server.prompt() and "return 0" not in farm.server.prompt()
+
+
+def test_the_statement_below_is_not_written_again_inside_a_block(farm):
+    body = "int sum = 0;\nfor (Goat goat : goats) {\n/// skip a dry goat\nsum += goat.litres();\n}\nreturn sum;"
+    wrapped, skipped = " if (goat.litres() > 0) {\nsum += goat.litres();\n}\n}", " if (goat.litres() == 0) continue;\n}"
+    made = farm.write(farm.file("int run(List<Goat> goats)", body), wrapped, skipped).suggestion
+    assert "continue" in made.code and "run twice" in farm.server.prompt()
+
+
+def test_a_body_may_call_its_own_method_after_a_base_case(farm):
+    file = farm.file("int depth(int n)", "")
+    for answer, is_taken in (
+        (" if (n < 1) return 0;\nreturn 1 + depth(n / 2);", True),
+        (" return depth(n / 2);", False),
+    ):
+        farm.server.will(answer, answer, answer)
+        outcome = farm.writer.for_stub(file, file.text.index("depth("), Budget(60), lambda *_: None)
+        assert bool(outcome.suggestion) is is_taken
