@@ -11,6 +11,8 @@ MAX_EXPRESSION_DEPTH = 48
 MAX_TYPE_DEPTH = 16
 # Generic signatures in class files, parent POMs and Gradle blocks.
 MAX_NESTING = 100
+# In a file of more lines than the first, a request sees only the methods that are near it, or named near it.
+WHOLE_FILE_LINES, NEAR_LINES = 4_000, 1_200
 MAX_HINT_CHARACTERS = 2_000
 
 # Build files (pom.xml, build.gradle, version catalogs, .classpath).

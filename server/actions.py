@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from concurrent.futures import Future
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -97,8 +98,11 @@ class Actions:
                         return [self._action(document, GENERATE, each.title, each.edits) for each in found] + written
                 if IMPLEMENT in kinds and engine.jdk and _is_in_stub(document.file, offset):
                     written = self.writing.actions(document, IMPLEMENT, offset)
-                    found = _implement(engine, document.file, offset, budget, kinds == {IMPLEMENT} and not written)
-                    return [self._action(document, IMPLEMENT, each.title, each.edits) for each in found] + written
+                    found, sure = _implement(
+                        engine, document.file, offset, budget, kinds == {IMPLEMENT} and not written
+                    )
+                    own = [self._action(document, IMPLEMENT, each.title, each.edits) for each in found]
+                    return [*own[:sure], *written, *own[sure:]]
             except LimnerError as error:
                 if invoked:
                     self._session.editor.warn(str(error))
@@ -136,9 +140,10 @@ class Actions:
         document = self._session.documents.get(place.uri)
         if not document or document.version != place.version:
             raise JsonRpcContentModified("The text has changed. Ask for the action again.")
+        near, offset = document.at(place.offset)
 
         def work(budget: Budget) -> types.CodeAction:
-            written = self._javadoc(self._session.engine(budget), document, place.offset, budget, invoked=True)
+            written = self._javadoc(self._session.engine(budget), near, offset, budget, invoked=True)
             return written[0] if written else action
 
         return self._quick.submit(work, limits.ACTION_SECONDS)
@@ -151,6 +156,7 @@ class Actions:
             raise LimnerError("The hint is empty.")
         if not self._session.switches.generate:
             raise LimnerError("Generation is paused or switched off.")
+        document = document.near(typed.position.line)
 
         def records(suggest: Callable[[JavaFile, HintComment], list[Suggestion]]) -> list[dict[str, Any]]:
             hint = with_hint(document.file, document.offset(typed.position), typed.hint)
@@ -226,7 +232,7 @@ class Actions:
             return [self._action(document, JAVADOC, _JAVADOC_TITLE, [edit])] if edit else []
         resolvable = self._session.editor.capability("textDocument.codeAction.resolveSupport.properties") or ()
         if "edit" in resolvable and engine.commenter.can_insert(document.file, offset, budget):
-            place = attrs.asdict(_Place(document.uri, document.version, offset))
+            place = attrs.asdict(_Place(document.uri, document.version, document.whole_offset(offset)))
             return [types.CodeAction(_JAVADOC_TITLE, kind=JAVADOC, data=place)]
         return []
 
@@ -245,13 +251,20 @@ def _is_in_stub(file: JavaFile, offset: int) -> bool:
     return bool(stub_nodes(file, offset))
 
 
-def _implement(engine: Engine, file: JavaFile, offset: int, budget: Budget, explain: bool) -> list[Suggestion]:
-    """Silence is explained only to one who asked for a body alone: a menu is also opened on a stub for its Javadoc."""
+def _implement(
+    engine: Engine, file: JavaFile, offset: int, budget: Budget, explain: bool
+) -> tuple[list[Suggestion], int]:
+    """The bodies, and how many of them are sure.
+
+    Silence is explained only to one who asked for a body alone: a menu is also opened on a stub for its Javadoc.
+    """
+    from limner.engine.implement.implementer import is_sure
+
     engine.load_early("generate", budget.within(0.5 * budget.remaining))
     found = engine.implementer.suggest(file, offset, budget.within(limits.IMPLEMENT_SECONDS))
     if found.reason and explain:
         raise LimnerError(engine.obstacle(file) or found.reason)
-    return found.suggestions
+    return found.suggestions, len(list(takewhile(is_sure, found.ranked)))
 
 
 def _offset_of_interest(document: Document, selection: types.Range) -> int:

@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from limner.engine import limits
+from limner.engine.java.abridging import Abridgement, abridged
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit, Source
 
@@ -33,8 +34,13 @@ class Document:
         self.uri = uri
         self.version = version
         self.path = path
-        self.source = Source(text)
+        self.source = self.whole = Source(text)
         self._file: JavaFile | None = None
+        self._known_lines: list[str] | None = None
+        self._abridgement: Abridgement | None = None
+        self._excerpt: Excerpt | None = None
+        #: The same for two versions that differ only inside what `near` kept of both.
+        self.lineage = object()
 
     @property
     def text(self) -> str:
@@ -57,13 +63,41 @@ class Document:
 
     def changed(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> Document:
         """Line by line, since a formatter sends thousands of changes in one notice."""
-        lines = _lines(self.source)
+        lines, abridgement = [*self._own_lines()], self._abridgement
         for change in changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
+                count, touched = len(lines), sorted([change.range.start.line, change.range.end.line])
                 _splice(lines, change.range, change.text)
+                abridgement = abridgement and abridgement.after(touched[0], touched[1], len(lines) - count)
             else:
-                lines = _lines(Source(change.text))
-        return Document(self.uri, version, "".join(lines), self.path)
+                lines, abridgement = _lines(Source(change.text)), None
+        document = Document(self.uri, version, "".join(lines), self.path)
+        document._known_lines, document._abridgement = lines, abridgement
+        document.lineage = self.lineage if abridgement else document.lineage
+        return document
+
+    def near(self, line: int) -> Document:
+        """What a request on this line works on: the document itself, unless it is very long."""
+        if self.is_too_large or len(lines := self._own_lines()) <= limits.WHOLE_FILE_LINES:
+            return self
+        if not (self._abridgement and self._abridgement.serves(lines, line)):
+            self._abridgement, self._excerpt, self.lineage = abridged(lines, line), None, object()
+        if self._excerpt is None:
+            self._excerpt = Excerpt(self, self._abridgement, self._abridgement.text(lines))
+        return self._excerpt
+
+    def whole_offset(self, offset: int) -> int:
+        """One that means the same to any later request on this version."""
+        return offset
+
+    def at(self, whole_offset: int) -> tuple[Document, int]:
+        position = self.range(whole_offset, whole_offset).start
+        return (near := self.near(position.line)), near.offset(position)
+
+    def _own_lines(self) -> list[str]:
+        if self._known_lines is None:
+            self._known_lines = _lines(self.source)
+        return self._known_lines
 
     def offset(self, position: types.Position) -> int:
         return self.source.offset(position.line, position.character)
@@ -83,6 +117,25 @@ class Document:
             else:
                 merged.append(edit)
         return [self.text_edit(edit) for edit in merged]
+
+
+class Excerpt(Document):
+    """A long document without its far methods. Its offsets are its own, but its positions are the editor's."""
+
+    def __init__(self, whole: Document, abridgement: Abridgement, text: str) -> None:
+        super().__init__(whole.uri, whole.version, text, whole.path)
+        self.lineage, self._cuts, self.whole = whole.lineage, abridgement, whole.source
+
+    def offset(self, position: types.Position) -> int:
+        return self.source.offset(self._cuts.inward(position.line), position.character)
+
+    def range(self, start: int, end: int) -> types.Range:
+        positions = map(self.source.position, (start, end))
+        return types.Range(*(types.Position(self._cuts.outward(line), column) for line, column in positions))
+
+    def whole_offset(self, offset: int) -> int:
+        position = self.range(offset, offset).start
+        return self.whole.offset(position.line, position.character)
 
 
 def _lines(source: Source) -> list[str]:

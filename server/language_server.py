@@ -147,23 +147,26 @@ class LanguageServer:
     def _did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         if item.language_id == "java" or item.uri.endswith(".java"):
-            self._take(Document(item.uri, item.version, item.text, path_of(item.uri)))
+            self._take(document := Document(item.uri, item.version, item.text, path_of(item.uri)), document)
 
     def _did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         if not (old := self._session.documents.get(params.text_document.uri)):
             return
-        self._take(document := old.changed(params.text_document.version, params.content_changes))
+        document = old.changed(params.text_document.version, params.content_changes)
         last = params.content_changes[-1] if params.content_changes else None
         if isinstance(last, types.TextDocumentContentChangePartial) and not document.is_too_large:
-            cursor = document.offset(last.range.start) + len(last.text)
-            self._completions.pause_at(document, cursor := min(cursor, len(document.text)))
-            self._actions.writing.typed_at(document, cursor)
+            self._take(document, near := document.near(last.range.start.line))
+            cursor = min(near.offset(last.range.start) + len(last.text), len(near.text))
+            self._completions.pause_at(near, cursor)
+            self._actions.writing.typed_at(near, cursor)
+        else:
+            self._take(document, document)
 
-    def _take(self, document: Document) -> None:
+    def _take(self, document: Document, near: Document) -> None:
         self._forget_work_on(document.uri)
-        self._session.put(document)
+        self._session.put(document, near)
         self._session.user_is_active()
-        self._actions.prepare_for(document)
+        self._actions.prepare_for(near)
 
     def _did_save(self, params: types.DidSaveTextDocumentParams) -> None:
         if not self._session.editor_watches_files and (path := path_of(params.text_document.uri)):
@@ -182,7 +185,10 @@ class LanguageServer:
         def handle(params: Any) -> Any:
             document = self._session.documents.get(params.text_document.uri)
             self._session.user_is_active()
-            return answer(document, params) if document and not document.is_too_large else None
+            if not document or document.is_too_large:
+                return None
+            position = params.range.start if isinstance(params, types.CodeActionParams) else params.position
+            return answer(document.near(position.line), params)
 
         return handle
 

@@ -16,6 +16,7 @@ import msgspec
 from limner.engine import limits
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.errors import LimnerError
+from limner.engine.java.abridging import Excerpted
 from limner.engine.settings import Features, Settings, read_settings
 from limner.server import memory, version
 from limner.server.documents import Document
@@ -110,13 +111,20 @@ class Session:
         self._loading.cancelled.set()
         self._engine.add_done_callback(lambda built: None if built.exception() else built.result().close())
 
-    def put(self, document: Document) -> None:
+    def put(self, document: Document, near: Document) -> None:
+        """`near` is what requests at the last change will work on."""
         if document.is_too_large:
             name = document.path.name if document.path else document.uri
             self.warn_once(f"{name} is over {limits.MAX_FILE_BYTES // limits.MEGABYTE} MB, so it is skipped.")
         with self._lock:
             self.documents[document.uri] = document
-            self._tell_workspace(document.path, document.text)
+            excerpt = None if near is document else Excerpted(near.lineage, near.file)
+            self._tell_workspace(document.path, document.text, excerpt)
+
+    def is_latest(self, document: Document) -> bool:
+        """Whether it is the open buffer, or an excerpt of that."""
+        latest = self.documents.get(document.uri)
+        return latest is not None and latest.source is document.whole
 
     def remove(self, uri: str) -> None:
         with self._lock:
@@ -161,9 +169,9 @@ class Session:
             self._published = status
             self.editor.connection.notify(STATUS_NOTIFICATION, status)
 
-    def _tell_workspace(self, path: Path | None, text: str | None) -> None:
+    def _tell_workspace(self, path: Path | None, text: str | None, excerpt: Excerpted | None = None) -> None:
         if path and self._engine.done() and not self._engine.exception():
-            self._engine.result().workspace.update(path, text)
+            self._engine.result().workspace.update(path, text, excerpt)
 
     def _build(self, built: Future[Engine], folders: list[Path], settings: Settings) -> None:
         try:

@@ -83,7 +83,7 @@ class Writing:
         resolvable = self._session.editor.capability("textDocument.codeAction.resolveSupport.properties") or ()
         if "edit" not in resolvable or not (name := self.name):
             return []
-        ticket = attrs.asdict(_Ticket(name, document.uri, document.version, offset))
+        ticket = attrs.asdict(_Ticket(name, document.uri, document.version, document.whole_offset(offset)))
         return [types.CodeAction(_TITLES[kind.rpartition(".")[2]].format(name), kind=kind, data=ticket)]
 
     def test_actions(self, document: Document, kind: str, offset: int) -> list[types.CodeAction]:
@@ -104,15 +104,16 @@ class Writing:
         if not document or document.version != ticket.version:
             editor.warn(_CHANGED)
             return action
+        document, offset = document.at(ticket.offset)
 
         def write(writer: Writer, budget: Budget, progress: Progress) -> types.CodeAction:
             if str(action.kind).endswith(".test"):
-                test = writer.test_for(document.file, ticket.offset, budget, progress)
+                test = writer.test_for(document.file, offset, budget, progress)
                 showing = types.Command("Show the test", command=SHOW_FILE, arguments=[test.path.as_uri()])
                 return attrs.evolve(action, edit=self._adding(test), command=showing)
             if str(action.kind).endswith(".implement"):
-                outcome = writer.for_stub(document.file, ticket.offset, budget, progress)
-            elif comment := hint_at(document.file, ticket.offset, invoked=True):
+                outcome = writer.for_stub(document.file, offset, budget, progress)
+            elif comment := hint_at(document.file, offset, invoked=True):
                 outcome = writer.for_hint(document.file, comment, budget, progress)
             else:
                 raise LimnerError("There is no hint here.")
@@ -224,12 +225,12 @@ class Writing:
                     engine = self._session.engine(budget)
                     engine.load_early("generate", budget.within(_LOADING_SECONDS))
                     made = write(engine.writer, budget, report)
-                    if self._session.documents.get(document.uri) is document:
+                    if self._session.is_latest(document):
                         return made
                 except LimnerError as error:
                     editor.warn(str(error))
                     return nothing
-            if self._session.documents.get(document.uri, document) is not document:
+            if document.uri in self._session.documents and not self._session.is_latest(document):
                 editor.warn(_CHANGED)
             return nothing
 

@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from limner.engine.budget import Budget
+from limner.engine.java.abridging import Excerpted
 from limner.engine.java.classes.index import TypeIndex
 from limner.engine.java.classes.jdk import Jdk
 from limner.engine.java.classes.method_tables import MethodTable
@@ -52,6 +53,8 @@ class Workspace:
         self._own_files: set[Path] = set()
         self._buffers: dict[Path, str] = {}
         self._edited: set[Path] = set()  # changed without the lock, so that `update` never waits
+        self._excerpts: dict[Path, Excerpted | None] = {}
+        self._last_excerpt: tuple[Path, object, Outline] | None = None
         self._subscribers: list[Callable[[Path], None]] = []
         self._is_loaded = self._wants_method_tables = self._libraries_changed = False
         self._lock = threading.RLock()
@@ -79,13 +82,14 @@ class Workspace:
         if self._is_loaded and (self._disk.has_unwatched_changes() or self._libraries.changed()):
             self.refresh()
 
-    def update(self, path: Path, text: str | None) -> None:
+    def update(self, path: Path, text: str | None, excerpt: Excerpted | None = None) -> None:
         """An open buffer's text; None when it closes. It is parsed when its types are next needed."""
         key = self.key(path)
         if text is None:
             self._buffers.pop(key, None)
         else:
             self._buffers[key] = text
+        self._excerpts[key] = excerpt
         self._edited.add(key)
         self._notify([key])
 
@@ -251,6 +255,8 @@ class Workspace:
     def _take_edits(self, but: Path | None = None) -> None:
         for path in self._edited.copy() - {but}:
             self._edited.discard(path)
+            if self._has_same_outline(path):
+                continue
             text = self._buffers.get(path)
             if text is None or len(text) > MAX_FILE_BYTES:
                 self._sources.put(path, self._saved.get(path))
@@ -260,6 +266,15 @@ class Workspace:
             # A syntax error can swallow declarations that the author has not removed.
             if not (last and file.root.has_error and _declarations(now) < _declarations(last)):
                 self._sources.put(path, now)
+
+    def _has_same_outline(self, path: Path) -> bool:
+        """A long file is outlined again only when the outline of its edited part has changed."""
+        excerpt, last = self._excerpts.pop(path, None), self._last_excerpt
+        if excerpt:
+            self._last_excerpt = path, excerpt.lineage, outline(with_members(excerpt.file))
+        elif last and last[0] == path:
+            self._last_excerpt = None
+        return excerpt is not None and last == self._last_excerpt
 
     def _root(self, path: Path | None, file: JavaFile | None = None) -> Path:
         if path is None:
