@@ -15,7 +15,7 @@ from limner.engine.budget import Budget
 from limner.engine.gaps import Filling
 from limner.engine.java.syntax import JavaFile
 from limner.engine.java.text import Edit, apply_edits
-from limner.server.documents import Document
+from limner.server.documents import Document, Excerpt
 from limner.server.gaps import Gaps
 from limner.server.lanes import Lane
 from limner.server.session import Session
@@ -23,6 +23,7 @@ from limner.server.session import Session
 ADD_IMPORTS = "limner.addImports"
 _PAUSE_SECONDS = 0.15
 _PREFILL_SECONDS = 10.0
+_MOST_SUGGESTIONS, _ALTERNATIVES_SECONDS = 3, 0.1
 _POLL_SECONDS = 0.02
 # The search gets this much of the deadline, so that its last step of the model still ends in time.
 _SEARCH_SHARE = 0.85
@@ -70,7 +71,8 @@ class Completions:
                 document, offset, selected, budget.within(seconds), invoked
             )
             found = _filled(document, offset, filling) or found
-            return [found] if found else []
+            others = self._alternatives(document, offset, budget) if found and invoked and not selected else []
+            return list({item.insert_text: item for item in [found, *others] if item}.values())[:_MOST_SUGGESTIONS]
 
         self._latest_uri = document.uri
         answer = self._model.submit(work, seconds + patience, key="inline", give_up=(latest + patience, None))
@@ -90,6 +92,11 @@ class Completions:
             return None
         edit = Edit(selected.start, selected.end + found.edit.end - end, selected.text + found.edit.text)
         return _inline_item(document, edit, found.imports)
+
+    def _alternatives(self, document: Document, offset: int, budget: Budget) -> list[types.InlineCompletionItem]:
+        completer = self._session.engine(budget).completer
+        found = completer.alternatives(document.file, offset, budget.within(_ALTERNATIVES_SECONDS))
+        return [_inline_item(document, each.edit, each.imports) for each in found]
 
     def menu(self, document: Document, params: types.CompletionParams) -> Future[Any] | None:
         switches = self._session.switches
@@ -117,7 +124,7 @@ class Completions:
 
         @self._session.quietly
         def work(budget: Budget) -> None:
-            if self._session.documents.get(document.uri) is document:
+            if self._session.is_latest(document):
                 self._session.engine(budget).completer.prefill(document.file, offset, budget)
 
         if self._session.switches.inline_completion and document.is_writable:
@@ -161,7 +168,9 @@ def _inline_item(document: Document, edit: Edit, imports: list[Edit]) -> types.I
     if imports:
         # Inline items cannot carry further edits. The imports lie before the cursor, so accepting does not move them.
         edits = [(start, end, text) for start, end, text in imports]
-        pending = PendingImports(document.uri, edits, edit.start, _digest(document.text[: edit.start]))
+        # An excerpt's offsets are the whole document's only as far as its first method.
+        guarded = max(end for _, end, _ in edits) if isinstance(document, Excerpt) else edit.start
+        pending = PendingImports(document.uri, edits, guarded, _digest(document.text[:guarded]))
         command = types.Command("Add imports", ADD_IMPORTS, arguments=[attrs.asdict(pending)])
     return types.InlineCompletionItem(edit.text, range=document.range(edit.start, edit.end), command=command)
 

@@ -18,7 +18,6 @@ from statistics import mean, median, quantiles
 from typing import NamedTuple
 
 from limner.engine.java.classes.jdk import find_jdk
-from limner.engine.java.lexer import LEXEME
 from limner.engine.settings import Settings
 from limner.engine.training.completion.cases import Case, statement_cases
 from limner.engine.workspace import Workspace
@@ -32,12 +31,6 @@ class Outcome(NamedTuple):
     unasked: str
     asked: str
     seconds: float
-
-    @property
-    def is_on_the_way(self) -> bool:
-        """Whether the unasked suggestion gives the author's statement, or a beginning of it."""
-        lexemes = LEXEME.findall((self.case.typed + self.unasked).strip())
-        return lexemes == LEXEME.findall(self.case.line)[: len(lexemes)]
 
 
 def cut_statements(root: Path, count: int, seed: int) -> list[Case]:
@@ -78,9 +71,10 @@ def main() -> None:
     args = parser.parse_args()
     outcomes = [outcome for project in args.projects for outcome in measure(project, args)]
     shown, times = [it for it in outcomes if it.unasked], [1000 * it.seconds for it in outcomes]
+    precision = mean([it.case.goes_on_with(it.unasked) for it in shown] or [0])
     print(
         f"cases={len(outcomes)} exact={mean(it.case.is_completed_by(it.asked) for it in outcomes):.3f}",
-        f"shown={len(shown) / len(outcomes):.3f} precision={mean([it.is_on_the_way for it in shown] or [0]):.3f}",
+        f"shown={len(shown) / len(outcomes):.3f} precision={precision:.3f}",
         f"median_ms={median(times):.0f} p95_ms={quantiles(times, n=20)[-1]:.0f}",
     )
 

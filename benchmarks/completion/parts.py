@@ -12,11 +12,12 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-import numpy as np
-
+from benchmarks.remembering import Remembering
 from limner.engine.budget import Budget
+from limner.engine.complete.completer import CERTAIN
 from limner.engine.complete.cursor import LineContext
-from limner.engine.complete.guesser import CERTAIN, LineGuesser, Parts
+from limner.engine.complete.extent import chosen
+from limner.engine.complete.guesser import LineGuesser, Parts
 from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.lm.download import install_model
 from limner.engine.lm.onnx.model import OnnxModel
@@ -29,59 +30,42 @@ WITH_MODEL = {
     "Without speculation": Parts(speculation=False),
     "Without types": Parts(types=False),
     "Without the workspace": Parts(workspace=False),
-    "Without the prompt's notes": Parts(notes=False),
-    "Without the prompt's notes and outline": Parts(outline=False, notes=False),
-    "The model alone": Parts(workspace=False, types=False, outline=False, notes=False),
+    "The model alone": Parts(workspace=False, types=False),
 }
 
 
-class RememberingModel(OnnxModel):
-    """The rows of the table mostly ask for the same logits. `steps` counts the requests, computed or not."""
-
-    def __init__(self, folder: Path, threads: int) -> None:
-        super().__init__(folder, threads)
-        self.remembered: dict[tuple[int, ...], np.ndarray] = {}
-        self.steps = 0
-
-    def logits(self, tokens: list[int], count: int, budget: Budget) -> np.ndarray:
-        self.steps += 1
-        texts = [tuple(tokens[:end]) for end in range(len(tokens) - count + 1, len(tokens) + 1)]
-        if missing := [text for text in texts if text not in self.remembered]:
-            count = len(tokens) - len(missing[0]) + 1
-            self.remembered.update(zip(texts[-count:], super().logits(tokens, count, budget)))
-        return np.stack([self.remembered[text] for text in texts])
-
-
 class Outcome(NamedTuple):
+    """`steps` are those of the model for the suggestion that is shown unasked."""
+
     is_exact: bool
     is_shown: bool
+    is_on_the_way: bool
     steps: int
 
 
-def outcome(case: Case, context: LineContext, parts: Parts, model: RememberingModel | None) -> Outcome:
-    """A keystroke, and a request if that shows nothing."""
-    ranker, mixer = shipped_scorer("ranker"), shipped_scorer("mixer")
-    guesser = LineGuesser(context, ranker, parts)
-    guess = guesser.without_model(case.typed, Budget(), invoked=True)
-    is_shown, steps = guess is not None and guess.probability >= ranker.threshold, 0
-    if model and not (guess and guess.probability >= CERTAIN):
+def outcome(case: Case, context: LineContext, parts: Parts, model: Remembering | None) -> Outcome:
+    """A keystroke and a request, on one line."""
+    guesser, mixer = LineGuesser(context, shipped_scorer("ranker"), parts), shipped_scorer("mixer")
+    stops, guess, steps = (
+        guesser.stops(case.typed, Budget()),
+        next(guesser.without_model(case.typed, Budget()), None),
+        0,
+    )
+    shown = chosen(stops.stops, case.typed)
+    if model and not shown:
         model.steps = 0
-        shown = guesser.with_model(model, mixer, case.typed, Budget(), invoked=False)
-        is_shown, steps = shown is not None, model.steps
-        guess = shown or guesser.with_model(model, mixer, case.typed, Budget(), invoked=True) or guess
-    return Outcome(guess is not None and case.is_completed_by(guess.text), is_shown, steps)
+        shown, steps = chosen(guesser.mixed_stops(model, mixer, case.typed, Budget()).stops, case.typed), model.steps
+    if model and not (guess and guess.probability >= CERTAIN):
+        guess = guesser.with_model(model, mixer, case.typed, Budget()) or guess
+    is_exact = guess is not None and case.is_completed_by(guess.text)
+    return Outcome(is_exact, shown is not None, shown is not None and case.goes_on_with(shown.text), steps)
 
 
 def print_table(rows: dict[str, list[Outcome]]) -> None:
-    print("| Parts | Exact | Shown | Precision | Model steps a shown line |\n|---|---|---|---|---|")
+    print("| Parts | Exact | Shown | Precision | Model steps a keystroke |\n|---|---|---|---|---|")
     for name, outcomes in rows.items():
-        shown = [it for it in outcomes if it.is_shown] or [Outcome(False, False, 0)]
-        shares = (
-            mean(it.is_exact for it in outcomes),
-            mean(it.is_shown for it in outcomes),
-            mean(it.is_exact for it in shown),
-        )
-        print(f"| {name} | {' | '.join(f'{share:.2f}' for share in shares)} | {mean(it.steps for it in shown):.1f} |")
+        exact, shown, right, steps = map(mean, zip(*outcomes))
+        print(f"| {name} | {exact:.2f} | {shown:.2f} | {right / (shown or 1):.2f} | {steps:.1f} |")
     print(f"cases={len(outcomes)}", flush=True)
 
 
@@ -92,7 +76,7 @@ def main() -> None:
     parser.add_argument("--model", default=DEFAULT_MODEL, help="empty: only the rows without it")
     parser.add_argument("--threads", type=int, default=2)
     args = parser.parse_args()
-    model = RememberingModel(install_model(args.model, lambda *_: None), args.threads) if args.model else None
+    model = Remembering(OnnxModel(install_model(args.model, lambda *_: None), args.threads)) if args.model else None
     projects = list(map(Project, args.projects)) or list(map(corpus_project, ["commons-io", "jakarta-jmeter"]))
     samples = [statement_cases(project.workspace, args.count, seed=3) for project in projects]
     rows: dict[str, list[Outcome]] = defaultdict(list)

@@ -69,7 +69,8 @@ def time_limner(root: Path, warm: list[Case], cold: list[Case], times: dict[str,
                 timed(buffer.menu, times["Limner, list completion while the model rests"])
         for case in cold:
             with client.open(f"{case.before}{case.typed}$0{case.after}", case.path.as_uri()) as buffer:
-                timed(partial(buffer.inline, INVOKED), times["Limner, first in a new file"])
+                found = timed(partial(buffer.inline, AUTOMATIC), times["Limner, first in a new file"])
+                times["Limner, the same where it shows"] += times["Limner, first in a new file"][-1:] * bool(found)
     return shown
 
 
@@ -126,7 +127,7 @@ def main() -> None:
     parser.add_argument("project", nargs="?", type=Path, help="default: Commons IO, from the corpus")
     parser.add_argument("--llama-server", default="llama-server", metavar="PATH")
     parser.add_argument("--count", type=int, default=40)
-    parser.add_argument("--cold", type=int, default=8, help="newly opened files")
+    parser.add_argument("--cold", type=int, default=16, help="newly opened files")
     args = parser.parse_args()
     project = Project(args.project) if args.project else corpus_project("commons-io")
     cases = [
@@ -143,7 +144,8 @@ def main() -> None:
         print(f"| {name} | {len(values)} | {np.median(values):.0f} | {np.percentile(values, 95):.0f} |")
     ratio = np.median(times["Limner, every keystroke"]) / np.median(times["llama.cpp, every keystroke"])
     print(f"cases={len(warm)} shown={len(shown)} limner_exact={sum(shown.values())} llama_exact={exact}", end=" ")
-    print(f"limner_over_llama={ratio:.2f}")
+    first = np.median(times["Limner, the same where it shows"]) / np.median(times["llama.cpp, first in a new file"])
+    print(f"limner_over_llama={ratio:.2f} first_over_llama={first:.2f}")
 
 
 if __name__ == "__main__":

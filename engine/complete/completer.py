@@ -1,4 +1,4 @@
-"""Cursor to the rest of the line."""
+"""From the cursor to ghost text and menu items."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from limner.engine.budget import Budget
+from limner.engine.complete.blocks import further
 from limner.engine.complete.cursor import Cursor, LineContext, Surroundings, cursor_at
-from limner.engine.complete.edit.closers import fit_inside_literal, fit_to_rest, repeats_next_line
-from limner.engine.complete.guesser import CERTAIN, LineGuesser, Parts
+from limner.engine.complete.edit.closers import fit_beginning, fit_inside_literal, fit_to_rest, repeats_next_line
+from limner.engine.complete.extent import Stop, chosen
+from limner.engine.complete.guesser import LineGuesser, Parts, Stops
 from limner.engine.complete.index.project import ProjectIndex
-from limner.engine.complete.ranker.predictor import Guess
+from limner.engine.complete.ranker.predictor import split_line
 from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.decoding.hub import Progress
 from limner.engine.java.imports import import_edits
@@ -23,8 +25,11 @@ from limner.engine.limits import MAX_COMPLETED_LINE_CHARACTERS, MAX_FILE_BYTES
 from limner.engine.lm.slot import ModelSlot
 from limner.engine.workspace import Workspace
 
-# With more tokens than this still to read, as in a newly opened file, a confident workspace does not wait either.
-_COLD_TOKENS = 160
+# With more tokens than this still to read, as in a newly opened file, a keystroke does not wait for the model.
+_COLD_TOKENS = 48
+# From this probability the workspace answers a request alone: the model would seldom disagree.
+CERTAIN = 0.8
+_LEAST_ALTERNATIVE = 0.005
 _MOST_ITEMS, _LEAST_ITEM_PROBABILITY, _ITEM_SECONDS = 3, 0.08, 0.025
 
 
@@ -36,13 +41,14 @@ class Completion(NamedTuple):
 
 
 class _Offer(NamedTuple):
-    """The last suggestion, as the whole `line` that it makes, and how much of that was typed when it last showed."""
+    """The last suggestion, after the start of its `line`, and how much of that was typed when it last showed."""
 
     around: Surroundings
     index_version: int
     line: str
     typed: int
     is_confident: bool
+    is_whole: bool  # it reaches the end of the line
     imports: list[str]
 
 
@@ -74,7 +80,7 @@ class Completer:
         self._lister.shutdown(wait=False, cancel_futures=True)
 
     def inline(self, file: JavaFile, offset: int, budget: Budget, invoked: bool) -> Completion | None:
-        """The best guess if `invoked`, and otherwise only a confident one."""
+        """The best guess at the line if `invoked`. Otherwise as much as is likely: a part of it, or several lines."""
         cursor = self._cursor(file, offset)
         offer = self._typed_through(cursor, invoked)
         if offer is None:
@@ -83,13 +89,20 @@ class Completer:
             if invoked:
                 self.slot.wait(budget.within(budget.remaining * 0.7))
             guesser, version = self._guesser_at(cursor.around), self._index.version
-            guess, is_confident = self._guess(guesser, cursor.typed, budget, invoked)
-            if guess is None or not (invoked or is_confident):
+            if guesser.context.is_in_comment:
                 return None
-            imports = guesser.imports_for(cursor.typed, guess.text)
-            offer = _Offer(cursor.around, version, cursor.typed + guess.text, len(cursor.typed), is_confident, imports)
+            if not (text := self._best(guesser, cursor, budget) if invoked else self._likely(guesser, cursor, budget)):
+                return None
+            line, imports = cursor.typed + text, guesser.imports_for(cursor.typed, text)
+            is_whole = invoked or "\n" in text or guesser.predictor.is_finished(split_line(line)[0])
+            offer = _Offer(cursor.around, version, line, len(cursor.typed), not invoked, is_whole, imports)
         self._offer = offer._replace(typed=len(cursor.typed))
-        return self._completion(file, offset, cursor, offer.line[len(cursor.typed) :], offer.imports)
+        return self._rest_of(offer, file, offset, cursor)
+
+    def alternatives(self, file: JavaFile, offset: int, budget: Budget) -> list[Completion]:
+        """The workspace's likeliest lines, for one who cycles through suggestions."""
+        cursor = self._cursor(file, offset)
+        return [] if _is_silent(file, cursor) else self._list(file, offset, cursor, budget, _LEAST_ALTERNATIVE)
 
     def items(self, file: JavaFile, offset: int) -> list[Completion]:
         """The last suggestion if it still fits, and what the workspace finds at once. Never waits for the model."""
@@ -98,10 +111,12 @@ class Completer:
             return []
         if self._listing:
             self._listing.cancel()
-        self._listing = listing = self._lister.submit(self._list, file, offset, cursor)
+        self._listing = listing = self._lister.submit(
+            lambda: self._list(file, offset, cursor, Budget(0.7 * _ITEM_SECONDS), _LEAST_ITEM_PROBABILITY)
+        )
         found = []
-        if offer := self._fitting_offer(cursor):
-            found.append(self._completion(file, offset, cursor, offer.line[len(cursor.typed) :], offer.imports))
+        if (offer := self._fitting_offer(cursor)) and "\n" not in offer.line:
+            found.append(self._rest_of(offer, file, offset, cursor))
         if wait([listing], _ITEM_SECONDS).done and not listing.cancelled():
             found += listing.result()
         # Single names are the other server's to offer.
@@ -112,36 +127,43 @@ class Completer:
         """Do now what the next keystroke on this line would wait for."""
         cursor = self._cursor(file, offset)
         if not _is_silent(file, cursor) and not (guesser := self._guesser_at(cursor.around)).context.is_in_comment:
-            next(guesser.predictor.guesses(cursor.typed, budget, width=1), None)
+            guesser.stops(cursor.typed, budget)
             if model := self.slot.model:
                 self.slot.prefill(guesser.prompter(model).lasting, budget)
 
-    def _guess(self, guesser: LineGuesser, typed: str, budget: Budget, invoked: bool) -> tuple[Guess | None, bool]:
-        """The best guess, and whether it is likely enough to show unasked."""
-        if guesser.context.is_in_comment:
-            return None, False
-        ranker, mixer = shipped_scorer("ranker"), shipped_scorer("mixer")
-        alone = guesser.without_model(typed, budget, invoked)
-        is_confident = alone is not None and alone.probability >= ranker.threshold
-        if alone and alone.probability >= CERTAIN:
-            return alone, True
-        with self.slot.borrow(budget) as model:
-            if model is None:
-                return alone, is_confident
-            lasting = guesser.prompter(model).lasting
-            if is_confident and not invoked and len(lasting) - model.known(lasting) > _COLD_TOKENS:
-                return alone, True
-            mixed = guesser.with_model(model, mixer, typed, budget, invoked)
-        if mixed:
-            return mixed, mixed.probability >= mixer.threshold
-        # A search that ran to its end has weighed the workspace's guess too, and found it wanting.
-        return alone, is_confident and budget.spent()
+    def _best(self, guesser: LineGuesser, cursor: Cursor, budget: Budget) -> str:
+        best = next(guesser.without_model(cursor.typed, budget), None)
+        if best is None or best.probability < CERTAIN:
+            with self.slot.borrow(budget) as model:
+                best = (model and guesser.with_model(model, shipped_scorer("mixer"), cursor.typed, budget)) or best
+        return best.text if best else ""
 
-    def _list(self, file: JavaFile, offset: int, cursor: Cursor) -> list[Completion]:
-        budget, guesser = Budget(0.7 * _ITEM_SECONDS), self._guesser_at(cursor.around)
+    def _likely(self, guesser: LineGuesser, cursor: Cursor, budget: Budget) -> str:
+        """The model is asked only where the workspace has nothing to show. Elsewhere it costs much and adds little."""
+        stop = self._chosen(guesser.stops(cursor.typed, budget), cursor, budget)
+        if stop is None and (mixed := self._mixed(guesser, cursor.typed, budget)):
+            stop = self._chosen(mixed, cursor, budget)
+        return stop.text if stop else ""
+
+    def _chosen(self, found: Stops, cursor: Cursor, budget: Budget) -> Stop | None:
+        stops = found.stops
+        if found.is_whole and not cursor.rest.strip():
+            stops = [*stops, *further(stops[-1], cursor.typed, cursor.around, self._new_guesser, budget)]
+        return chosen(stops, cursor.typed)
+
+    def _mixed(self, guesser: LineGuesser, typed: str, budget: Budget) -> Stops | None:
+        """None where the model is away, has too much to read, or runs out of time."""
+        with self.slot.borrow(budget) as model:
+            if model is None or len(lasting := guesser.prompter(model).lasting) - model.known(lasting) > _COLD_TOKENS:
+                return None
+            found = guesser.mixed_stops(model, shipped_scorer("mixer"), typed, budget)
+        return None if budget.spent() else found
+
+    def _list(self, file: JavaFile, offset: int, cursor: Cursor, budget: Budget, floor: float) -> list[Completion]:
+        guesser = self._guesser_at(cursor.around)
         if guesser.context.is_in_comment:
             return []
-        guesses = islice(guesser.predictor.guesses(cursor.typed, budget, floor=_LEAST_ITEM_PROBABILITY), _MOST_ITEMS)
+        guesses = islice(guesser.predictor.guesses(cursor.typed, budget, floor=floor), _MOST_ITEMS)
         texts = [(guess.text, guesser.imports_for(cursor.typed, guess.text)) for guess in guesses]
         return [item for text in texts if (item := self._completion(file, offset, cursor, *text))]
 
@@ -149,15 +171,15 @@ class Completer:
         offer = self._offer
         if offer is None or offer.index_version != self._index.version or self._index.has_news_for(cursor.around.path):
             return None
-        fits = offer.line.startswith(cursor.typed) and len(cursor.typed) >= offer.typed
+        fits = offer.line.startswith(cursor.typed) and offer.typed <= len(cursor.typed) < len(offer.line)
         return offer if fits and offer.around == cursor.around else None
 
     def _typed_through(self, cursor: Cursor, invoked: bool) -> _Offer | None:
         """An unsure guess stays only key by key: a paste or a menu item is a reason to think again."""
         offer = self._fitting_offer(cursor)
-        return (
-            offer if offer and (offer.is_confident or (not invoked and len(cursor.typed) == offer.typed + 1)) else None
-        )
+        if offer is None or invoked:
+            return offer if offer and offer.is_confident and offer.is_whole and "\n" not in offer.line else None
+        return offer if offer.is_confident or len(cursor.typed) == offer.typed + 1 else None
 
     def _guesser_at(self, around: Surroundings) -> LineGuesser:
         with self._lock:
@@ -165,16 +187,26 @@ class Completer:
                 guesser, version, parts = self._guesser
                 if (guesser.context.around, version, parts) == (around, self._index.version, self.parts):
                     return guesser
-            context = LineContext(around, self._workspace.resolver, self._index.views(around.path))
-            guesser = LineGuesser(context, shipped_scorer("ranker"), self.parts)
-            self._guesser = (guesser, self._index.version, self.parts)
+            self._guesser = (guesser := self._new_guesser(around), self._index.version, self.parts)
             return guesser
 
+    def _new_guesser(self, around: Surroundings) -> LineGuesser:
+        context = LineContext(around, self._workspace.resolver, self._index.views(around.path))
+        return LineGuesser(context, shipped_scorer("ranker"), self.parts)
+
+    def _rest_of(self, offer: _Offer, file: JavaFile, offset: int, cursor: Cursor) -> Completion | None:
+        return self._completion(file, offset, cursor, offer.line[len(cursor.typed) :], offer.imports, offer.is_whole)
+
     def _completion(
-        self, file: JavaFile, offset: int, cursor: Cursor, text: str, names: list[str]
+        self, file: JavaFile, offset: int, cursor: Cursor, text: str, names: list[str], is_whole: bool = True
     ) -> Completion | None:
-        edit = _fitted(cursor, text)
-        if edit is None or repeats_next_line(cursor.typed + text, cursor.around.after):
+        first, _, others = text.rstrip().partition("\n")
+        edit = _fitted(cursor, first, is_whole) if first or not others else Edit(0, 0, "")
+        if edit is None or repeats_next_line(cursor.typed + first, cursor.around.after, is_whole):
+            return None
+        if others and edit.text == first and not cursor.rest.strip():
+            edit = edit._replace(text=f"{first}\n{others}".replace("\n", file.source.newline))
+        elif others and (not first or first.endswith("{")):
             return None
         used = set(LEXEME.findall(cursor.typed + edit.text))
         needed = [name for name in names if name.rpartition(".")[2] in used]
@@ -196,9 +228,9 @@ def _is_silent(file: JavaFile, cursor: Cursor) -> bool:
     return is_over or is_header or is_word(rest) or rest[:1].isdigit() or in_comment_or_literal(typed, len(typed))
 
 
-def _fitted(cursor: Cursor, text: str) -> Edit | None:
+def _fitted(cursor: Cursor, text: str, is_whole: bool) -> Edit | None:
     at = len(cursor.typed)
     split = next((match for match in LEXEME.finditer(cursor.typed + text) if match.start() < at < match.end()), None)
     if split and split[0][0] in "\"'":
         return fit_inside_literal(text, cursor.rest, split.end() - 1 - at)
-    return fit_to_rest(text, cursor.rest, cursor.around.after)
+    return (fit_to_rest if is_whole else fit_beginning)(text, cursor.rest, cursor.around.after)

@@ -74,10 +74,11 @@ class LineContext:
         file = JavaFile(f"{head} {around.braces.lstrip('}')}\n{around.after}", around.path)
         if file.root.has_error:
             file = repair_at(file, len(head))
-        names = Names(self._resolver_for(file), len(head))
-        if file.root.has_error and not names.scope.class_name:
-            return Names(self._resolver_for(mend_other_lines(file, len(head))), len(head))
-        return names
+        if not file.root.has_error:
+            return Names(self._resolver_for(file), len(head))
+        mended = mend_other_lines(file, len(head))
+        blanked = (ours for ours, theirs in zip(file.text.split("\n"), mended.text.split("\n")) if ours != theirs)
+        return Names(self._resolver_for(mended), len(head), frozenset(LEXEME.findall(" ".join(blanked))))
 
     @cached_property
     def spacing(self) -> Spacing:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from limner.engine.complete.ranker.parallels import Line
 from limner.engine.complete.ranker.predictor import LONGEST_SUGGESTION, Forecast, Predictor, split_line
-from limner.engine.complete.ranker.signals import Line
 from limner.engine.complete.ranker.weights import OTHER, Scorer
 from limner.engine.java.lexer import NEWLINE, is_open, is_word
 from limner.engine.lm.search import Path, best_of, log_softmax
@@ -58,6 +58,8 @@ class Mixture:
         self._tokens, self._predictor, self._mixer, self._drafts = tokens, predictor, mixer, drafts
         self._typed, self._healed = typed, healed
         self._start, self._prefix = split_line(typed)
+        #: After each run of tokens that the search has asked about: what could be added, and how likely each is.
+        self.weighed: dict[Path, list[tuple[str, float]]] = {}
 
     def text(self, written: Path) -> str:
         """What the tokens add after the cursor, up to the first line end. A marker is a line end."""
@@ -75,6 +77,7 @@ class Mixture:
             return []
         step = self.step(written, logits)
         scores = self._mixer(*step[2:]) if self._mixer else step.rows[:, 0] * -_UNLIKELY
+        self.weighed[written] = list(zip(step.texts, np.exp(scores).tolist()))
         return list(zip(step.tokens, scores.tolist()))
 
     def draft(self, written: Path) -> list[int]:

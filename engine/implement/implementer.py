@@ -43,13 +43,13 @@ class Implementer:
         self.tools = tools
         self.sources = all_sources()
 
-    def suggest(self, file: JavaFile, offset: int, budget: Budget) -> Bodies:
+    def suggest(self, file: JavaFile, offset: int, budget: Budget, last_round: int = SECOND_OPINION) -> Bodies:
         """Empty unless `offset` is in a method whose body is empty or a stub.
 
         Raises `UncheckedError` where the deadline or a fault of the compiler left it with nothing.
         """
         stub = Stub.at(file, offset, self.tools.checker)
-        return _Attempt(self, stub, budget).bodies() if stub else Bodies([])
+        return _Attempt(self, stub, budget).bodies(last_round) if stub else Bodies([])
 
 
 class _Attempt:
@@ -59,12 +59,12 @@ class _Attempt:
         self._guards = Guards(stub, self._tools, budget)
         self._verdicts: dict[str, Suggestion | None] = {}
 
-    def bodies(self) -> Bodies:
+    def bodies(self, last_round: int) -> Bodies:
         passed: list[tuple[Suggestion, Ranked]] = []
         ranked: list[Ranked] = []
         try:
             for round_, sources in groupby(self._sources, lambda source: source.round):
-                if round_ == SECOND_OPINION and (passed or not self._is_in_doubt(ranked)):
+                if round_ > last_round or (round_ == SECOND_OPINION and (passed or not self._is_in_doubt(ranked))):
                     break
                 for source in sources:
                     self._ranking.add(source.name, source.propose(self._stub, self._tools, self._budget))

@@ -31,6 +31,7 @@ CONTEXTUAL_KEYWORDS = frozenset({"record", "when", "sealed", "permits", "_"})
 #: What a new variable is never called.
 RESERVED = KEYWORDS | {"record", "_"}
 LONGEST_LEXEME = 160
+_WORD_BITS = 63 * 32  # So many that a step's fifty candidates seldom share a word by chance.
 
 _COMMENT = r"//[^\r\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _LITERAL = r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+(?:""")?|"(?:[^"\\\r\n]|\\[^\r\n]?)*+"?|\'(?:[^\'\\\r\n]|\\[^\r\n]?)*+\'?'
@@ -125,5 +126,5 @@ def word_bits(lexeme: str) -> int:
     bits = 0
     for word in split_words(lexeme):
         if word not in ("get", "set", "is", "m"):
-            bits |= 1 << identity(word.removesuffix("s")) % 63
+            bits |= 1 << identity(word.removesuffix("s")) % _WORD_BITS
     return bits

@@ -7,13 +7,14 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_CODE_INDENT = re.compile(r"(?:^|(?<=\r))([ \t]*)[^\s*]", re.MULTILINE)
 _INDENT = re.compile(r"[ \t]*")
 
 
@@ -41,6 +42,13 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[done : edit.start], edit.text]
         done = edit.end
     return "".join([*pieces, text[done:]])
+
+
+def indent_unit(text: str) -> str:
+    """The commonest step from one line's indent to the next."""
+    indents = _CODE_INDENT.findall(text)
+    steps = Counter(b[len(a) :] for a, b in pairwise(indents) if len(b) > len(a) and b.startswith(a))
+    return steps.most_common(1)[0][0] if steps else "    "
 
 
 class Source:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from limner.engine.java.syntax import JavaFile, parts, walk
-from limner.engine.java.text import Edit, apply_edits
+from limner.engine.java.text import Edit, apply_edits, indent_unit
 from limner.engine.snippet.statements import INDENT, Statements, without_text
 
 _LINE_WIDTH = 110
@@ -34,11 +32,8 @@ class Style(NamedTuple):
 
 def style_of(file: JavaFile) -> Style:
     """The commonest choices."""
-    indents = re.findall(r"(?:^|(?<=\r))([ \t]*)[^\s*]", file.text, re.MULTILINE)
-    steps = Counter(b[len(a) :] for a, b in pairwise(indents) if len(b) > len(a) and b.startswith(a))
     is_allman = _mostly(next(filter(None, (pattern.findall(file.text) for pattern in _OPENINGS)), []))
-    unit = steps.most_common(1)[0][0] if steps else INDENT
-    return Style(unit, is_allman, is_allman or _mostly(_CONTINUATION.findall(file.text)))
+    return Style(indent_unit(file.text), is_allman, is_allman or _mostly(_CONTINUATION.findall(file.text)))
 
 
 def _mostly(gaps: list[str]) -> bool:

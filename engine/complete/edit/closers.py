@@ -9,6 +9,7 @@ from limner.engine.java.lexer import CLOSERS, LEXEME, OPENERS, is_comment
 from limner.engine.java.text import Edit
 
 _STOPS = CLOSERS | {",", ";"}
+_LAST = (";", "{")
 _OPERAND_START = re.compile(r"""[\w$"'(@~]|!$""")
 _MOST_LEXEMES_BELOW = 400
 
@@ -31,6 +32,14 @@ def fit_to_rest(suggestion: str, rest: str, below: str = "") -> Edit | None:
     return _insertion(_before(suggestion, written, existing[0][0])) if existing[0][0] in _STOPS else None
 
 
+def fit_beginning(suggestion: str, rest: str, below: str) -> Edit | None:
+    """The same for a suggestion that stops before the end of its line, and so cannot hold the `rest`."""
+    written = list(LEXEME.finditer(suggestion))
+    if not _outermost(written) and rest.strip():
+        return _insertion(suggestion) if LEXEME.findall(rest)[0] in _STOPS else None
+    return fit_to_rest(suggestion, rest, below)
+
+
 def fit_inside_literal(suggestion: str, rest: str, closing: int) -> Edit | None:
     """The same for a cursor inside a literal, whose closing quote stands at `closing` in the suggestion."""
     inside, quote, outside = suggestion[:closing], suggestion[closing], suggestion[closing + 1 :]
@@ -46,11 +55,12 @@ def holds_only_closers(text: str) -> bool:
     return all(lexeme in CLOSERS or lexeme[:2] in (";", "//", "/*") for lexeme in LEXEME.findall(text))
 
 
-def repeats_next_line(line: str, below: str) -> bool:
-    """Whether the next line of code says the same. Closers alone may well stand twice."""
+def repeats_next_line(line: str, below: str, is_whole: bool = True) -> bool:
+    """Whether the next line of code says the same, or would once `line` is whole. Closers may well stand twice."""
     lexemes = (match[0] for match in LEXEME.finditer(below) if not is_comment(match[0]))
     following = takewhile(lambda lexeme: lexeme != "\n", dropwhile(lambda lexeme: lexeme == "\n", lexemes))
-    return not holds_only_closers(line) and LEXEME.findall(line) == list(following)
+    ours, theirs = LEXEME.findall(line), list(following)
+    return not holds_only_closers(line) and ours == (theirs if is_whole else [x for x in theirs if x not in _LAST])
 
 
 def _insertion(text: str) -> Edit | None:

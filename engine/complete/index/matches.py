@@ -11,7 +11,6 @@ from limner.engine.complete.index.ngrams import PADDING, WINDOW, Ngrams
 _BACK = np.arange(1, WINDOW + 1)
 _ORDERS = np.array([1, 2, 3, 4, 6, 10])
 _FADING = (0.88 ** np.arange(WINDOW)).astype(np.float32)
-_MOST_LEXEMES = 12
 #: Per lexeme: its share of the places under each weighting, its count, and its best place by three measures.
 PER_LEXEME = len(_ORDERS) + 4 + 4
 PER_CONTEXT = len(_ORDERS) + 3
@@ -63,7 +62,8 @@ class Evidence(NamedTuple):
 NO_EVIDENCE = Evidence([], np.zeros((0, PER_LEXEME), np.float32), np.zeros(PER_CONTEXT, np.float32), {})
 
 
-def weigh(groups: list[Matches]) -> Evidence:
+def weigh(groups: list[Matches], most: int) -> Evidence:
+    """For the `most` likely lexemes."""
     found = groups[0] if len(groups) == 1 else Matches(*map(np.concatenate, zip(*groups)))
     if not len(found.places):
         return NO_EVIDENCE
@@ -84,7 +84,7 @@ def weigh(groups: list[Matches]) -> Evidence:
     measures = np.stack([np.log1p(found.length), found.aligned / 3, found.topical], 1)
     best = np.maximum.reduceat(measures[order], starts)
     rows = np.concatenate([np.sqrt(shares), np.log1p(shares[:, :1] * totals[0]) / 2, best], 1)
-    top = np.argsort(-shares.sum(1), kind="stable")[:_MOST_LEXEMES]
+    top = np.argsort(-shares.sum(1), kind="stable")[:most]
 
     analogues: dict[int, float] = {}
     repeating = found.analogue.nonzero()[0]

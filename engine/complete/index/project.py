@@ -36,17 +36,22 @@ class View(NamedTuple):
     closeness: np.ndarray
 
 
+def _name_bits(path: Path) -> int:
+    """Folded to fit an array. Among file names a chance match does little harm."""
+    return word_bits(path.stem) % (2**63 - 1)
+
+
 class _Part:
     def __init__(self, ngrams: Ngrams, paths: list[Path]) -> None:
         self.ngrams = ngrams
         self.numbers = {path: number for number, path in enumerate(paths)}
         self._folders = np.array([identity(str(path.parent)) for path in paths], np.uint32)
-        self._names = np.array([word_bits(path.stem) for path in paths], np.uint64)
+        self._names = np.array([_name_bits(path) for path in paths], np.uint64)
 
     def view(self, path: Path | None, ignored: Iterable[Path]) -> View:
         closeness = np.zeros(len(self.numbers), np.float32)
         if path:
-            name = np.uint64(word_bits(path.stem))
+            name = np.uint64(_name_bits(path))
             shared = np.bitwise_count(self._names & name) / np.maximum(1, np.bitwise_count(self._names | name))
             closeness += 0.7 * shared + 0.3 * (self._folders == identity(str(path.parent)))
         closeness[[self.numbers[other] for other in ignored if other in self.numbers]] = -1
@@ -68,6 +73,12 @@ class _Builder(Builder[bytes, _Part]):
     def build(self, contents: Mapping[Path, bytes]) -> _Part:
         files = (np.frombuffer(content, np.uint32) for content in contents.values())
         return _Part(Ngrams.build(files, self._spellings), list(contents))
+
+
+def view_of(texts: Mapping[Path, str], path: Path) -> View:
+    """Of a project that has only these other files."""
+    builder = _Builder({})
+    return builder.build({other: builder.read(other, text) for other, text in texts.items()}).view(path, ())
 
 
 class ProjectIndex(LayeredIndex[bytes, _Part]):

@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from limner.engine.budget import Budget
-from limner.engine.complete.ranker.signals import UNLISTED, Line, Observer
+from limner.engine.complete.extent import Stop
+from limner.engine.complete.ranker.parallels import Line
+from limner.engine.complete.ranker.signals import UNLISTED, Observer
 from limner.engine.complete.ranker.weights import OTHER, Scorer
 from limner.engine.java.lexer import LEXEME, LINE_ENDERS, NEWLINE, is_word, shape
 
@@ -19,6 +21,7 @@ LONGEST_SUGGESTION = 40
 _MOST_FORECASTS = 2000
 # The chance that a lexeme which nobody listed goes on with one given character.
 _BY_CHANCE = 0.25
+_ENDS_ALREADY = 0.3
 _LEAST = 1e-3
 _CAN_GROW = frozenset("-+*/%&|^!=<>:")
 
@@ -70,6 +73,7 @@ class Predictor:
     def __init__(self, observer: Observer, ranker: Scorer) -> None:
         self.observer, self._ranker = observer, ranker
         self._forecasts: dict[tuple[Line, str], Forecast] = {}
+        self._closing = 0.0
 
     def forecast(self, line: Line, prefix: str = "") -> Forecast:
         """What follows `line`, given that the user has typed `prefix` of it."""
@@ -105,6 +109,26 @@ class Predictor:
                     break
                 heapq.heappush(waiting, (negated * probability, (*line, lexeme)))
 
+    def stops(self, typed: str, budget: Budget, floor: float) -> tuple[list[Stop], bool]:
+        """After each lexeme of the greedy line, while that is as likely as `floor`; and whether the line has ended."""
+        start, prefix = split_line(typed)
+        line, probability, found = start, 1.0, list[Stop]()
+        while len(line) < len(start) + LONGEST_SUGGESTION and not budget.spent():
+            listed = self.forecast(line, prefix if line == start else "").listed
+            lexeme, chance = next(iter(listed.items()), ("", 0.0))
+            if (probability := probability * chance) < floor or lexeme == NEWLINE:
+                break
+            line = (*line, lexeme)
+            found.append(Stop(self.spell(typed, line[len(start) :]), probability))
+            if self.is_finished(line):
+                return found, True
+        return found, False
+
+    def chance_of_closing(self) -> float:
+        """That the block ends here, and the line stays empty."""
+        self.forecast(())
+        return self._closing
+
     def spell(self, typed: str, following: Line) -> str:
         """What to add to `typed`. The first of `following` is the lexeme that it ends in, if that is unfinished."""
         line, prefix = split_line(typed)
@@ -123,13 +147,17 @@ class Predictor:
             dict(zip(UNLISTED, probabilities[count:])),
         )
         if self.observer.vetoes(line, "}"):
-            listed.pop("}", None)
+            # One who has opened a line means to write on it.
+            closing = listed.pop("}", 0.0)
+            self._closing = self._closing if line or prefix else closing
+            listed, unlisted = (
+                {x: p / max(1 - closing, _LEAST) for x, p in part.items()} for part in (listed, unlisted)
+            )
         if prefix:
-            # The unlisted lexemes that start so are few, unless nothing else does. One of them is the prefix itself.
-            rest = Forecast(listed, unlisted).by_chance(prefix)
+            # The ranker has given the unlisted lexemes that start so. One of them is the prefix itself.
+            rest = math.fsum(unlisted.values())
             if prefix not in listed and not self.observer.vetoes(line, prefix):
-                listed[prefix] = rest * (1 if is_word(prefix) else 10)
-            total = math.fsum(listed.values()) + rest
-            listed = {lexeme: probability / total for lexeme, probability in listed.items()}
-            unlisted = {kind: probability / total for kind, probability in unlisted.items()}
+                listed[prefix] = rest * (_ENDS_ALREADY if is_word(prefix) else 1)
+            scale = rest / Forecast(listed, unlisted).by_chance(prefix)
+            unlisted = {kind: probability * scale for kind, probability in unlisted.items()}
         return Forecast(dict(sorted(listed.items(), key=lambda entry: -entry[1])), unlisted)

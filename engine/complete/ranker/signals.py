@@ -12,32 +12,38 @@ import numpy as np
 from limner.engine.complete.cursor import LineContext
 from limner.engine.complete.index.matches import PER_CONTEXT, PER_LEXEME, Context, Matches, compare, weigh
 from limner.engine.complete.index.ngrams import PADDING, WINDOW
+from limner.engine.complete.ranker.implied import PER_NAME, PER_PLACE, Implied
+from limner.engine.complete.ranker.parallels import PATTERNS, PER_PATTERN, Line, Parallels
 from limner.engine.java.generics import is_numeric
-from limner.engine.java.lexer import WITHHELD, identity, is_name, word_bits
+from limner.engine.java.lexer import KEYWORDS, WITHHELD, identity, is_name, word_bits
 from limner.engine.java.resolve.half_typed import CALL, FRAMES, Reader, Reading
 from limner.engine.java.resolve.invocation import shared_result
 from limner.engine.java.resolve.overloads import parameter_at, takes
 from limner.engine.java.resolve.visible_names import EXACT_FIT, LOOSE_FIT, NO_FIT, UNSURE_FIT, Symbol
 from limner.engine.java.types import BOOLEAN, STRING, UNKNOWN, VOID, Type
 
-Line = tuple[str, ...]
 #: Each stands for all the lexemes of its shape that are not among the candidates.
 UNLISTED = ("<name>", "<Type>", "<CONSTANT>", "<string>", "<number>", "<character>", "<other>")
 _AFTER_OPERAND = (";", ")", ",", ".", "(", "=", "[", "]", "<", ">", "+", "-", "==", "!=", "{", "++", "\n")
 _AS_OPERAND = (")", "(", "new", "this", "null", "true", "false", "0", "1", "!", "-", ">", "]", "{", ";", "\n")
+_FIRST = ("return", "if", "for", "throw", "}")
+_BEGUN_FILE = 40  # lexemes
 _MOST_SYMBOLS = 20
 _MOST_NEARBY = 16
+_MOST_SEEN, _MOST_SEEN_FOR_A_PREFIX = 12, 80
+_MOST_CLASSES, _MOST_COUNTED = 6, 400
 _FITS = {NO_FIT: (1, 0, 0), UNSURE_FIT: (0, 0, 0), LOOSE_FIT: (0, 1, 0), EXACT_FIT: (0, 1, 1)}
 _USAGE, _MEANING, _ECHO = 12, 13, 8
-PER_CANDIDATE = 2 * PER_LEXEME + _USAGE + _MEANING + _ECHO
-PER_STEP = 2 * PER_CONTEXT + 39
+PER_CANDIDATE = 2 * PER_LEXEME + _USAGE + _MEANING + _ECHO + PER_NAME + PATTERNS + 1
+_SITUATION = 39
+PER_STEP = 2 * PER_CONTEXT + _SITUATION + PER_PLACE + PATTERNS * PER_PATTERN + 3
 
 
 class StepSignals(NamedTuple):
     candidates: list[str]
     rows: np.ndarray  # [candidates, PER_CANDIDATE]
     overall: np.ndarray  # [PER_STEP]
-    recent: tuple[str, ...]  # the last three lexemes, the line's first, and the name of the innermost call
+    recent: tuple[str, ...]  # the last three lexemes, the line's first, the innermost call, and `Implied.context`
 
 
 class Observer:
@@ -57,6 +63,9 @@ class Observer:
         self._uses_earlier, self._uses_later = Counter(self._earlier), Counter(self._later)
         self._since = {lexeme: len(context.before) - at for at, lexeme in enumerate(context.before)}
         self._until = {lexeme: len(context.after) - at for at, lexeme in enumerate(reversed(context.after))}
+        with context.lock:
+            self._implied = Implied(self.names, len(context.around.before), self._earlier, self._later)
+            self._parallels = Parallels(self.names, self._earlier)
 
     def reading(self, line: Line) -> Reading:
         known = len(line)
@@ -72,7 +81,11 @@ class Observer:
         if lexeme == "}":
             return self.context.is_balanced and line.count("{") <= line.count("}")
         with self.context.lock:
-            return self._use_types and self.reader.vetoes(self.reading(line), lexeme, is_partial=is_partial)
+            return self._is_ruled_out(self.reading(line), lexeme, is_partial)
+
+    def _is_ruled_out(self, at: Reading, lexeme: str, is_partial: bool = False) -> bool:
+        reader = self.reader
+        return self._use_types and (reader.vetoes(at, lexeme, is_partial=is_partial) or reader.mistypes(at, lexeme))
 
     def matches(self, line: Line) -> tuple[Matches, list[Matches]]:
         """In the file, and in each part of the project."""
@@ -106,13 +119,20 @@ class Observer:
         at = self.reading(line)
         in_file, elsewhere = self.matches(line)
         # Silence elsewhere speaks against a lexeme only if there is an elsewhere. A lone file is its own project.
-        evidence = [own := weigh([in_file]), own if self.context.is_alone else weigh(elsewhere)]
+        most = _MOST_SEEN_FOR_A_PREFIX if prefix else _MOST_SEEN
+        evidence = [own := weigh([in_file], most), own if self.context.is_alone else weigh(elsewhere, most)]
+        if len(self.context.before) + len(self.context.after) < _BEGUN_FILE and not own.lexemes:
+            evidence[0] = evidence[1]  # A file that has only begun has the project's habits.
         seen = [[self.spelling(number) for number in source.lexemes] for source in evidence]
-        proposed = dict.fromkeys([*seen[0], *seen[1], *self._proposals(line, at, prefix)])
-        proposed.pop(WITHHELD, None)
-        vetoes = self.reader.vetoes
+        patterns = self._parallels.after(line)
+        expected = [pattern.expected for pattern in patterns]
+        at_hand = list(self.reader.choices(at)) if at.receiver is not None else []
+        successors = [self._implied.successor(each.left[0], at_hand) for each in patterns[2:] if each.left]
+        proposed = dict.fromkeys([*seen[0], *seen[1], *expected, *successors, *self._proposals(line, at, prefix)])
         listed = [
-            lexeme for lexeme in proposed if lexeme.startswith(prefix) and not (self._use_types and vetoes(at, lexeme))
+            lexeme
+            for lexeme in proposed
+            if lexeme.startswith(prefix) and lexeme not in ("", WITHHELD) and not self._is_ruled_out(at, lexeme)
         ]
 
         rows = np.zeros((len(listed) + len(UNLISTED), PER_CANDIDATE), np.float32)
@@ -122,11 +142,14 @@ class Observer:
             rows[[positions[lexemes[n]] for n in kept], column : column + PER_LEXEME] = source.rows[kept]
         echo = _Echo(line, at, evidence[0].analogues, evidence[1].analogues)
         if listed:
-            described = [self._usage(lexeme) + self._meaning(at, lexeme) + echo.of(lexeme) for lexeme in listed]
-            rows[: len(listed), 2 * PER_LEXEME :] = described
-        overall = np.concatenate([evidence[0].overall, evidence[1].overall, self._situation(line, at)])
+            parallel = [(x in successors, *(x == other for other in expected)) for x in listed]
+            described = [self._usage(x) + self._meaning(at, x) + echo.of(x) + self._implied.of(x) for x in listed]
+            rows[: len(listed), 2 * PER_LEXEME :] = list(map(tuple.__add__, described, parallel))
+        placed = [*self._implied.signals, *(signal for pattern in patterns for signal in pattern.signals())]
+        begun = [bool(prefix), min(len(prefix), 6) / 3, prefix[:1].isupper()]
+        overall = np.concatenate([evidence[0].overall, evidence[1].overall, self._situation(line, at), placed, begun])
         last = ("", "", "", *self.context.before[-3:], *line)[-3:]
-        recent = (*last, line[0] if line else "", at.frame.outer.last if at.frame else "")
+        recent = (*last, line[0] if line else "", at.frame.outer.last if at.frame else "", *self._implied.context)
         return StepSignals([*listed, *UNLISTED], rows, overall.astype(np.float32), recent)
 
     def ranked_choices(self, at: Reading, prefix: str = "") -> list[str]:
@@ -146,9 +169,13 @@ class Observer:
         proposals = [] if at.receiver is not None else list(_AS_OPERAND if at.value is None else _AFTER_OPERAND)
         if at.value is not None and not at.is_class and not prefix:
             return proposals
-        proposals += [*filter(is_name, line), *self._nearby]
+        proposals += [*filter(is_name, line), *self._nearby, *self._implied.proposals]
+        if not line and not self.context.statement:
+            proposals += _FIRST
         if prefix:
             proposals += [lexeme for lexeme in self._in_file if lexeme.startswith(prefix)][:_MOST_NEARBY]
+        if prefix and at.receiver is None:
+            proposals += [*sorted(word for word in KEYWORDS if word.startswith(prefix)), *self._classes(prefix)]
         if at.is_class and at.value is not None and is_name(at.last):
             proposals.append(at.last[0].lower() + at.last[1:])
         if self._use_types:
@@ -158,6 +185,14 @@ class Observer:
             elif at.is_class:
                 proposals.append("class")
         return proposals
+
+    def _classes(self, prefix: str) -> list[str]:
+        """The project's commonest among those that start so."""
+        if len(prefix) < 2 or not prefix[0].isupper():
+            return []
+        named = sorted(name for name in self.names.index.simple_names() if name.startswith(prefix))[:_MOST_COUNTED]
+        counts = {name: self.context.count_in_project(identity(name)) for name in named}
+        return sorted(named, key=lambda name: (-counts[name], len(name)))[:_MOST_CLASSES]
 
     @cached_property
     def _nearby(self) -> list[str]:
@@ -221,7 +256,7 @@ class Observer:
             *(at.value is None, at.is_class, at.creating, bool(at.declared) and at.declared[-1][0] == at.last),
             *(self.names.scope.callable is None, self.context.after[:1] == ["}"], self.context.after[:1] == ["{"]),
         ]
-        return syntax + (self._typing(at) if self._use_types else [0] * (PER_STEP - 2 * PER_CONTEXT - len(syntax)))
+        return syntax + (self._typing(at) if self._use_types else [0] * (_SITUATION - len(syntax)))
 
     def _typing(self, at: Reading) -> list[float]:
         value = at.value or UNKNOWN

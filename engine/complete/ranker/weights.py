@@ -12,7 +12,7 @@ from limner.engine.java.lexer import shape
 from limner.engine.lm.search import log_softmax
 from limner.engine.storage import shipped
 
-FORMAT = 1
+FORMAT = 2
 OTHER = "<other>"
 
 
@@ -29,10 +29,7 @@ class Symbols:
 
 
 class Scorer:
-    """Scores candidates from their own signals, the signals that they share, and embeddings of lexemes.
-
-    `threshold` is the probability of a whole line from which it is shown unasked.
-    """
+    """Scores candidates from their own signals, the signals that they share, and embeddings of lexemes."""
 
     def __init__(self, path: Path) -> None:
         try:
@@ -40,7 +37,6 @@ class Scorer:
                 if stored["format"] != FORMAT:
                     raise ValueError(f"its format is {stored['format']}, not {FORMAT}")
                 self.symbols = Symbols(stored["symbols"].tolist())
-                self.threshold = float(stored["threshold"])
                 self._weights = {name: stored[name].astype(np.float32) for name in stored if "." in name}
         except (OSError, ValueError, KeyError) as error:
             raise LimnerError(f"Cannot read {path} ({error}). Reinstall Limner.") from error

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from limner.engine.java.generics import is_numeric
+from limner.engine.java.generics import erase, is_numeric, is_open
 from limner.engine.java.lexer import KEYWORDS, NEWLINE, is_name, is_word, shape, word_bits
 from limner.engine.java.resolve.expressions import number_type
 from limner.engine.java.resolve.invocation import Reference, implemented
@@ -61,6 +61,7 @@ class Reading(NamedTuple):
     lenient: bool = False
     qualifier: Type = UNKNOWN  # what `last` is a member of
     reference: Reference | None = None  # set straight after a method reference
+    returning: bool = False
 
     def due(self, expected: tuple[Type, ...] = (), wanted_words: int = 0, whole: Type | None = None) -> Reading:
         """Where an operand comes next."""
@@ -82,7 +83,10 @@ class Reader:
         lenient = at.lenient or (lexeme in _LOOSENING and at.receiver is None)
         qualifier = at.receiver or UNKNOWN
         reference = Reference(qualifier, at.is_class, lexeme) if at.last == "::" else None
-        return self._after(at, lexeme)._replace(last=lexeme, lenient=lenient, qualifier=qualifier, reference=reference)
+        returning = lexeme == "return" or (at.returning and lexeme not in (";", "->"))
+        return self._after(at, lexeme)._replace(
+            last=lexeme, lenient=lenient, qualifier=qualifier, reference=reference, returning=returning
+        )
 
     def symbol(self, at: Reading, name: str) -> Symbol | None:
         if at.receiver is not None:
@@ -108,6 +112,24 @@ class Reader:
         in_group = at.frame is not None and at.frame.kind == GROUP
         declares = lexeme in ("->", ":") or (is_partial and lexeme == "-") or (in_group and lexeme in (",", ")"))
         return not at.may_stand and not declares
+
+    def mistypes(self, at: Reading, lexeme: str) -> bool:
+        """Whether `lexeme` would end an argument or a result whose type cannot stand there."""
+        frame, index = at.frame, self._names.index
+        if lexeme not in (",", ")", ";") or at.value is None or at.is_class or at.lenient or at.reference:
+            return False
+        given = at.whole or at.value
+        if frame is None:
+            wanted = [self._names.returns] if at.returning and lexeme == ";" else []
+        else:
+            owner = frame.outer.value if frame.outer.creating else frame.outer.qualifier
+            is_sure = frame.kind == CALL and frame.arity is None and owner and index.is_fully_known(owner)
+            wanted = frame.call.next_formals() if is_sure and not given.dims else []
+        # A constant may narrow, and type arguments are inferred only roughly here.
+        return bool(wanted) and not any(
+            (is_numeric(given) and is_numeric(type_)) or is_open(given) or index.assignable(erase(given), erase(type_))
+            for type_ in wanted
+        )
 
     def _knows_members(self, at: Reading) -> bool:
         return at.receiver is not None and self._names.index.is_fully_known(at.receiver)

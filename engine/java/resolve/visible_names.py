@@ -30,8 +30,10 @@ class Symbol(NamedTuple):
 
 
 class Names:
-    def __init__(self, resolver: Resolver, offset: int) -> None:
+    def __init__(self, resolver: Resolver, offset: int, spared: frozenset[str] = frozenset()) -> None:
+        """`spared` are names that may be declared in code which the file was rid of, so that it would parse."""
         self.resolver, self.index = resolver, resolver.index
+        self._spared = spared
         self.scope = resolver.scope_at(offset)
         self.this = resolver.this_type(self.scope)
         self.returns = resolver.return_type(self.scope)
@@ -93,7 +95,7 @@ class Names:
 
     def is_missing(self, name: str) -> bool:
         """Whether a name without a symbol is known not to exist."""
-        if name in CONTEXTUAL_KEYWORDS or name in self._imported_names or not self._sees_everything:
+        if name in CONTEXTUAL_KEYWORDS | self._spared or name in self._imported_names or not self._sees_everything:
             return False
         # Without its package's other files, as in a lone buffer, a class of that package cannot be ruled out.
         return not name[0].isupper() or (self._sees_every_class and not self.index.named(name))

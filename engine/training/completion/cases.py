@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from limner.engine.budget import Budget
 from limner.engine.complete.cursor import LineContext, cursor_at
-from limner.engine.complete.index.project import ProjectIndex
+from limner.engine.complete.index.project import ProjectIndex, View
 from limner.engine.errors import LimnerError
 from limner.engine.java.classes.jdk import find_jdk
 from limner.engine.java.lexer import LEXEME, in_comment_or_literal, with_line_feeds
@@ -39,6 +39,11 @@ class Case(NamedTuple):
     def is_completed_by(self, text: str) -> bool:
         return LEXEME.findall((self.typed + text).strip()) == LEXEME.findall(self.line)
 
+    def goes_on_with(self, text: str) -> bool:
+        """Whether `text` gives the line, or a beginning of it."""
+        lexemes = LEXEME.findall((self.typed + text).strip())
+        return lexemes == LEXEME.findall(self.line)[: len(lexemes)]
+
 
 class Project:
     """A folder, loaded as the server would load it."""
@@ -49,9 +54,9 @@ class Project:
         self.workspace.load(Budget(), lambda message, share: None)
         self.index.load(Budget(), lambda message, share: None)
 
-    def context(self, case: Case) -> LineContext:
+    def context(self, case: Case, views: list[View] | None = None) -> LineContext:
         around = cursor_at(case.before + case.after, len(case.before), case.path).around
-        return LineContext(around, self.workspace.resolver, self.index.views(case.path))
+        return LineContext(around, self.workspace.resolver, self.index.views(case.path) if views is None else views)
 
 
 def corpus_project(name: str) -> Project:
@@ -78,15 +83,12 @@ def statements(file: JavaFile) -> list[Node]:
     return sorted((node for node in found if _fills_line(file, node)), key=lambda node: node.start_byte)
 
 
-def statement_case(file: JavaFile, statement: Node, rng: random.Random, *, is_last: bool = False) -> Case:
-    """At least three lexemes are left to write. `is_last` drops the rest of the block, as when it is first written."""
+def statement_case(file: JavaFile, statement: Node, rng: random.Random) -> Case:
+    """At least three lexemes are left to write."""
     start, end = file.start(statement), file.end(statement)
-    after = file.text[end:]
-    if is_last and statement.parent:
-        after = "\n" + file.text[file.end(statement.parent) - 1 :]
     line = file.text[start:end]
     cut = rng.choice([match.start() for match in LEXEME.finditer(line)][1:-2])
-    return Case(file.path or Path(), file.text[:start], line, after, cut)
+    return Case(file.path or Path(), file.text[:start], line, file.text[end:], cut)
 
 
 def line_case(file: JavaFile, rng: random.Random) -> Case | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import random
 from collections.abc import Iterator
-from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
 
@@ -16,22 +15,15 @@ from limner.engine.complete.guesser import LineGuesser, Parts
 from limner.engine.complete.mixer import Mixture
 from limner.engine.complete.prompt import Prompt
 from limner.engine.complete.ranker.weights import Scorer
+from limner.engine.java.lexer import LEXEME, is_word
 from limner.engine.lm.protocol import LanguageModel
 from limner.engine.lm.search import best_of
 from limner.engine.storage import write_atomically
-from limner.engine.training.completion.cases import Case, Project, line_case, sample_files, statement_case, statements
+from limner.engine.training.completion.cases import Project
 from limner.engine.training.completion.network import Choice
+from limner.engine.training.completion.typist import bodies
 
 _KEPT = 160
-_RUN = 6
-
-
-class Way(Enum):
-    """How a line comes to be completed."""
-
-    KEYSTROKE = auto()
-    REQUEST = auto()
-    EMPTY_LINE = auto()
 
 
 class Recorder:
@@ -62,30 +54,20 @@ class Recorder:
         return np.stack([tokens, np.take_along_axis(logits, tokens, 1)]).astype(np.float32)
 
 
-def neighbouring_cases(project: Project, files: int) -> Iterator[Case]:
-    """Runs of statements, which share most of a prompt, and from every other file a line of any kind."""
+def mixer_lines(project: Project, count: int, recorder: Recorder, ranker: Scorer) -> Iterator[list[Choice]]:
+    """The decisions along each line of `count` bodies, from its start or from a place in it."""
     rng = random.Random(1)
-    usable = ((file, found) for file in sample_files(project.workspace, rng) if (found := statements(file)))
-    for number, (file, found) in enumerate(islice(usable, files)):
-        first = rng.randrange(max(1, len(found) - _RUN // 2))
-        run = [node for node in found[first : first + _RUN] if node.start_byte < found[first].start_byte + 900]
-        yield from (statement_case(file, node, rng) for node in run)
-        others = (line_case(file, rng) for _ in range(100 * (number % 2)))
-        yield from islice((case for case in others if case and 0 < file.start(run[-1]) - len(case.before) < 300), 1)
-
-
-def mixer_lines(
-    project: Project, files: int, recorder: Recorder, ranker: Scorer, ways: list[Way]
-) -> Iterator[list[Choice]]:
-    """The decisions along each line, in each of the `ways`, which share the costly start of the prompt."""
-    for case in neighbouring_cases(project, files):
-        guesser = LineGuesser(project.context(case), ranker, Parts())
-        for way in ways:
-            variant = case._replace(cut=0) if way is Way.EMPTY_LINE else case
-            prompt = guesser.prompt(recorder.model, variant.typed, invoked=way is Way.REQUEST)
+    for body in islice(bodies(project.workspace, 3), count):
+        for case in (case for case in body.lines() if case.line != "}"):
+            starts = [
+                (m.start(), m.start() + 2 * (len(m[0]) > 4 and is_word(m[0]))) for m in LEXEME.finditer(case.line)
+            ]
+            typed = case.line[: rng.choice(rng.choice(starts[: 1 + len(starts) // 3]))]
+            guesser = LineGuesser(project.context(case), ranker, Parts())
+            prompt = guesser.prompter(recorder.model).prompt(typed)
             # Any scorer will do here: only the signals are wanted.
-            mixture = Mixture(recorder.model.tokens, guesser.predictor, ranker, variant.typed, prompt.healed)
-            yield list(_choices(mixture, recorder, prompt, variant.line[variant.cut :]))
+            mixture = Mixture(recorder.model.tokens, guesser.predictor, ranker, typed, prompt.healed)
+            yield list(_choices(mixture, recorder, prompt, case.line[len(typed) :]))
 
 
 def _choices(mixture: Mixture, recorder: Recorder, prompt: Prompt, rest: str) -> Iterator[Choice]:

@@ -75,10 +75,10 @@ class Network(nn.Module):
         scores[batch.choice, batch.place] = (self.score(hidden) + self.direct(rows))[:, 0]
         return scores.log_softmax(1)
 
-    def save(self, path: Path, threshold: float) -> None:
+    def save(self, path: Path) -> None:
         weights = {name: tensor.numpy().astype(np.float16) for name, tensor in self.state_dict().items()}
         stream = io.BytesIO()
-        np.savez_compressed(stream, format=FORMAT, symbols=self.symbols.symbols, threshold=threshold, **weights)
+        np.savez_compressed(stream, format=FORMAT, symbols=self.symbols.symbols, **weights)
         write_atomically(path, stream.getvalue())
 
 

@@ -57,6 +57,7 @@ _PRESETS = {
         learning_rate=0.004,
         epochs=10,
         validations=20,
+        patience=8,  # the loss levels off until the learning rate falls
         validation_batches=16,
         warmup_steps=50,
         weight_decay=0.05,

@@ -34,7 +34,12 @@ def always_ask_the_model(monkeypatch):
     ],
 )
 def test_a_habit_of_the_project_is_shown_unasked(project, line):
-    assert project(HABIT).accept(typing(line), invoked=False) == typing(PRINT)
+    """In one part or in two."""
+    session, marked = project(HABIT), typing(line)
+    first = session.suggest(marked, invoked=False).edit
+    accepted, cursor = session.accept(marked, invoked=False), first.start + len(first.text)
+    rest = session.accept(f"{accepted[:cursor]}$0{accepted[cursor:]}") if accepted != typing(PRINT) else accepted
+    assert len(first.text) > 1 and rest == typing(PRINT)
 
 
 def test_a_trailing_comment_and_the_text_before_are_kept(project):
@@ -211,7 +216,7 @@ def test_the_menu_and_a_deadline_do_not_wait_for_a_busy_model(project, tiny_mode
     file, offset = session.open(typing("System.out.$0"))
     with session.completer.slot.borrow(Budget()):
         assert session.completer.items(file, offset)[0].edit.text == "println(name.trim());"
-        assert session.completer.inline(file, offset, Budget(0.5), False).edit.text == "println(name.trim());"
+        assert session.completer.inline(file, offset, Budget(0.5), True).edit.text == "println(name.trim());"
 
 
 def test_a_cancelled_request_raises_and_frees_the_model(project, tiny_model):

@@ -4,8 +4,8 @@ import pytest
 from limner.engine.budget import Budget
 from limner.engine.complete.guesser import LineGuesser, Parts
 from limner.engine.complete.mixer import Mixture
-from limner.engine.complete.prompt import Prompt, Prompter, notes_on
-from limner.engine.complete.ranker.predictor import Predictor, split_line
+from limner.engine.complete.prompt import Prompt, Prompter
+from limner.engine.complete.ranker.predictor import Predictor
 from limner.engine.complete.ranker.weights import shipped_scorer
 from limner.engine.implement.sources.continuations import write_bodies
 from limner.engine.lm.search import search
@@ -22,15 +22,6 @@ def tokens(tiny_model):
     return Tokens(tiny_model / "tokenizer.json")
 
 
-def test_the_outline_brings_back_what_the_window_lost(project, tokens):
-    observer, _ = project().observer(typing(FILLER + "$0", members=MEMBERS, header="import java.util.List;\n"))
-    text = tokens.decode(Prompter(observer.context, tokens, 4000).lasting)
-    assert text.startswith(
-        "class Task {\n    int limit;\n    int nameLength(String of);\n    void run(String name) {\n"
-    )
-    assert text.endswith("local119 = 119;") and "local1 " not in text
-
-
 def test_only_the_methods_own_doc_comment_is_kept(project, tokens):
     doc = "    /**\n     * Greets\n     * a guest.\n     * @param name who\n     */\n"
     observer, _ = project().observer(typing("$0", members=MEMBERS + doc))
@@ -44,23 +35,11 @@ def test_the_start_of_the_window_moves_seldom(project, tokens):
     assert len({tuple(Prompter(context, tokens, 4000).lasting[:80]) for context in sites}) <= 3
 
 
-def test_notes_name_the_members_and_the_likest_lines(project):
-    files = {
-        "Shop.java": "class Shop { int stock; void restock(int n) {} private void audit() {} }",
-        "Habit.java": repeated("shop.restock(12);", "Shop shop"),
-        "Secret.java": repeated('shop.setPassword("swordfish");', "Shop shop", "Secret"),
-    }
-    observer, typed = project(files).observer(typing("shop.$0", "Shop shop"))
-    members, *lines = notes_on(observer, split_line(typed)[0])
-    assert members.startswith("Shop: restock()") and "stock," in members and "audit" not in members
-    assert lines == ["shop.restock(12);"]
-
-
-def test_only_a_request_waits_for_the_notes(project, tokens):
-    observer, typed = project({"Habit.java": repeated("name.strip();")}).observer(typing("name.$0"))
-    guesser = LineGuesser(observer.context, shipped_scorer("ranker"), Parts())
-    asked, unasked = (guesser.prompt(Scripted(tokens), typed, invoked).tokens for invoked in (True, False))
-    assert "// name.strip();" in tokens.decode(asked) and "//" not in tokens.decode(unasked)
+def test_the_prompt_only_grows_while_a_short_method_is_written(project, tokens):
+    session, lines = project(), FILLER.splitlines(keepends=True)
+    sites = [session.observer(typing("".join(lines[:count]) + "$0", members=MEMBERS * 30))[0] for count in range(9)]
+    texts = [tokens.decode(Prompter(site.context, tokens, 4000).lasting) for site in sites]
+    assert all(later.startswith(texts[0]) for later in texts) and len(texts[0]) < 700
 
 
 def test_filling_in_the_middle_leaves_the_typed_line_last(project, tmp_path):
@@ -86,15 +65,17 @@ class Scripted:
 
     capacity = 1000
 
-    def __init__(self, tokens, *texts):
-        self.tokens, self.texts = tokens, [tokens.encode(text) for text in texts]
+    start = 1
+
+    def __init__(self, tokens, *texts, gap=1):
+        self.tokens, self.written, self.texts, self.gap = tokens, texts, [tokens.encode(text) for text in texts], gap
 
     def logits(self, tokens, count, budget):
         rows = np.zeros((count, len(self.tokens.pieces)), np.float32)
         for row, end in zip(rows, range(len(tokens) - count + 1, len(tokens) + 1)):
             for rank, text in reversed(list(enumerate(self.texts))):
-                if text[: end - 1] == tokens[1:end] and end <= len(text):
-                    row[text[end - 1]] = 20 - rank
+                if text[: end - self.start] == tokens[self.start : end] and end - self.start < len(text):
+                    row[text[end - self.start]] = 20 - rank * self.gap
         return rows
 
 
@@ -122,3 +103,14 @@ def test_bodies_end_at_the_methods_brace(tokens):
     model = Scripted(tokens, " " + first, " " + second)
     bodies = write_bodies(model, Prompt([0], b" "), Budget())
     assert [body.code for body in bodies] == ['names(()->{b("}");});', "return a;"]
+
+
+def test_a_guess_may_stop_where_the_model_stops_being_sure(project, tokens):
+    observer, typed = project().observer(typing("name.$0"))
+    guesser = LineGuesser(observer.context, shipped_scorer("ranker"), Parts(workspace=False))
+    model = Scripted(tokens, "substring(1);", "substring(2);", "substring(3);", "substring(4);", gap=0)
+    model.start = len(guesser.prompter(model).prompt(typed).tokens)
+    model.texts = [tokens.encode(guesser.prompter(model).prompt(typed).healed.decode() + t) for t in model.written]
+    stops, is_whole = guesser.mixed_stops(model, shipped_scorer("mixer"), typed, Budget())
+    assert [stop.text for stop in stops] == ["substring", "substring("] and not is_whole
+    assert all(stop.probability > 0.99 for stop in stops)

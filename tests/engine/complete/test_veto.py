@@ -62,6 +62,9 @@ def vetoed(project):
         ("names.add(nobody);", "nobody )"),
         ("nobody.run();", "nobody ."),
         ("nothing();", "nothing ("),
+        ("name.charAt(name);", "name )"),
+        ("name.replace(base, name);", "base ,"),
+        ("names.addAll(name.trim());", ") )"),
         ("Object o = new Nonesuch();", "Nonesuch ("),
     ],
 )
@@ -74,6 +77,9 @@ def test_what_is_known_not_to_exist_is_vetoed(vetoed, line, where):
     [
         "thing.anything().at().all();",
         "half.inherited();",
+        "name.substring(name.length() - 1, (int) 2L);",
+        "String.join(name, name.split(name));",
+        "name.concat(name.isEmpty() ? name : 1 + name);",
         "check(thing);",
         "Base.Kind kind = Base.Kind.valueOf(Base.class.getName());",
         "int fresh = sizes.length, other = fresh + Base.MOST;",
@@ -107,7 +113,12 @@ def test_what_may_exist_is_not(vetoed, line):
 def test_no_name_is_missing_where_something_unknown_could_supply_it(vetoed):
     assert vetoed("nothing(nobody);", "import static missing.Checks.*;\n") is None
     assert vetoed("new Nonesuch();", "import missing.*;\n") is None
-    assert vetoed("nothing();", members="    int broken = ;\n") is None
+
+
+def test_a_syntax_error_elsewhere_spares_only_the_names_that_it_may_declare(vetoed):
+    for members in ("    int broken = ;\n", "    int broken;\n    void half() {\n        name.(;\n    }\n"):
+        assert vetoed("nothing();", members=members) == "nothing ("
+        assert vetoed("broken++;", members=members) is None
 
 
 def test_a_partial_name_is_vetoed_as_soon_as_no_member_starts_so(project):
@@ -119,3 +130,9 @@ def test_a_partial_name_is_vetoed_as_soon_as_no_member_starts_so(project):
 def test_a_chain_that_began_on_earlier_lines_has_its_type(project):
     observer, _ = project().observer(typing("new StringBuilder()\n.append(name)\n$0"))
     assert observer.vetoes((".",), "trim") and not observer.vetoes((".",), "reverse")
+
+
+def test_a_result_of_the_wrong_type_is_vetoed(project):
+    observer, _ = project().observer(typing("$0").replace("void run", "int run"))
+    assert observer.vetoes(("return", "name"), ";")
+    assert not observer.vetoes(("return", "name", ".", "length", "(", ")"), ";")

@@ -27,18 +27,21 @@ def records_for(miner):
     return [{"kind": "method", "sketch": sketch, "keywords": ["read"]} for sketch in (SKETCH, SKETCH[:1])]
 
 
-def model_and_batch(name):
+def model_and_batch(name, **changes):
     task = plugins.load("tasks", name).TASK
-    records, config = records_for(task.miner) * 4, {**task.presets["smoke"].config, "dropout": 0.1}
+    records, config = records_for(task.miner) * 4, {**task.presets["smoke"].config | changes, "dropout": 0.1}
     vocabularies = task.vocabularies(records, config)
     examples = list(task.examples(records, vocabularies, config, True))[:6]
     arrays = [{field: np.array(values, np.int64) for field, values in example.items()} for example in examples]
     return task, task.model(vocabularies, config), task.collate(arrays, np.random.default_rng(0), True)
 
 
-@pytest.mark.parametrize("name", plugins.names("tasks"))
-def test_every_loss_runs_off_the_cpu(name):
-    task, model, batch = model_and_batch(name)
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [*((name, {}) for name in plugins.names("tasks")), ("ged", {"parts": True, "history": True, "sampled": 0.5})],
+)
+def test_every_loss_runs_off_the_cpu(name, changes):
+    task, model, batch = model_and_batch(name, **changes)
     assert all(isinstance(module, Lstm) for module in model.modules() if isinstance(module, torch.nn.RNNBase))
     with MetaWithValues():
         model.to(META).train()

@@ -107,7 +107,7 @@ def test_the_statement_below_is_not_written_again_inside_a_block(farm):
     body = "int sum = 0;\nfor (Goat goat : goats) {\n/// skip a dry goat\nsum += goat.litres();\n}\nreturn sum;"
     wrapped, skipped = " if (goat.litres() > 0) {\nsum += goat.litres();\n}\n}", " if (goat.litres() == 0) continue;\n}"
     made = farm.write(farm.file("int run(List<Goat> goats)", body), wrapped, skipped).suggestion
-    assert "continue" in made.code and "run twice" in farm.server.prompt()
+    assert "continue" in made.code and "run twice" in farm.server.prompt(-1)
 
 
 def test_a_body_may_call_its_own_method_after_a_base_case(farm):

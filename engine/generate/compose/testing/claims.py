@@ -248,11 +248,11 @@ def measuring(reader: Reader, owner: Value, verb: Span, count: Value, words: Spa
 )
 def alike_in(reader: Reader, pair: Span, how: str, words: Span, other: Value | None = None) -> Readings:
     """`the two orders got different ids`."""
-    pairs = [(one, other) for one in reader.values(pair)] if other else list(filter(None, [two_called(reader, pair)]))
+    pairs = [[one, other] for one in reader.values(pair)] if other else [two_called(reader, pair)]
     if "and" in pair and not other:
         cut = pair.index("and")
-        pairs += zip(reader.values(pair[:cut])[:1], reader.values(pair[cut + 1 :])[:1])
-    for owners in pairs:
+        pairs.append(reader.values(pair[:cut])[:1] + reader.values(pair[cut + 1 :])[:1])
+    for owners in (each for each in pairs if len(each) == 2):
         for left, right in zip(*(reader.members(words, owner)[:1] for owner in owners)):
             if equal := compared(reader, left, "==", right):
                 found = equal if how in ("same", "equal") else negated(equal)

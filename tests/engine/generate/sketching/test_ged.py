@@ -125,3 +125,19 @@ def test_the_search_keeps_to_its_budget(model):
     cancelled.set()
     with pytest.raises(CancelledError):
         model.predict(LABELS, 5, Budget(cancelled=cancelled))
+
+
+def test_parts_and_history_are_served_as_they_were_trained(tmp_path):
+    task = plugins.load("tasks", "ged").TASK
+    config = task.presets["smoke"].config | {"parts": True, "history": True, "sampled": 0.5}
+    known = task.vocabularies(RECORDS, config)
+    torch.manual_seed(0)
+    trained = task.model(known, config).eval()
+    torch.nn.init.normal_(trained.parts, std=0.2)
+    batch = task.collate(list(task.examples(RECORDS, known, config, False)), np.random.default_rng(0), False)
+    walk = Paths(*(batch[field] for field in Paths._fields))
+    expected = trained(batch["labels"], batch["nodes"], walk, noise=False)[0].detach()
+    served = SketchModel(export_model(tmp_path, task, trained, known, config))
+    for tree, shown, row in zip(TREES, batch["labels"].tolist(), expected, strict=True):
+        labels = paths.from_label_tokens(known["labels"].decode(shown))
+        assert served.score(labels, [from_json(tree)]) == pytest.approx([float(row.sum())], abs=2e-2)
