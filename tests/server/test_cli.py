@@ -54,6 +54,9 @@ def test_a_files_project_is_the_outermost_build_in_its_repository(tmp_path):
     write_files(tmp_path, dict.fromkeys(names, ""))
     assert project_root(tmp_path / "repo/app/core/src/A.java") == tmp_path / "repo/app"
     assert project_root(tmp_path / "repo/B.java") == tmp_path / "repo"
+
+
+def test_without_a_build_the_project_is_the_folder_above_src(tmp_path):
     assert project_root(tmp_path / "bare/src/test/java/shop/C.java") == tmp_path / "bare"
 
 

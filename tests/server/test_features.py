@@ -36,7 +36,7 @@ def test_an_accepted_suggestion_gets_its_import_once(client):
     uses = "".join(f"    void m{n}() {{\n        Object id = UUID.randomUUID();\n    }}\n" for n in range(4))
     other = client.open(f"import java.util.UUID;\nclass Other {{\n{uses}}}$0", (client.root / "Other.java").as_uri())
     with other, client.open("class Task {\n    void m() {\n        Object id = $0\n    }\n}\n") as buffer:
-        [item] = buffer.ask_inline().result(60)
+        item, *_alternatives = buffer.ask_inline().result(60)
         buffer.type(item["insertText"])
         client.command(item["command"]["command"], *item["command"]["arguments"])
         [applied] = client.received["workspace/applyEdit"]

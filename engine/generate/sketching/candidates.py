@@ -17,7 +17,7 @@ from limner.engine.generate.hint.parse import Hint
 from limner.engine.generate.lpn.model import CodeModel
 from limner.engine.generate.request import Candidate, Request, not_understood
 from limner.engine.generate.sketching import ranking
-from limner.engine.generate.sketching.drafting import is_change_lost, substance_of, text_of_program
+from limner.engine.generate.sketching.drafting import drops_a_builder, is_change_lost, substance_of, text_of_program
 from limner.engine.generate.sketching.filling import Filler
 from limner.engine.generate.sketching.inputs import Position, context_for
 from limner.engine.generate.sketching.matching import (
@@ -293,6 +293,8 @@ def _is_doubtful(concrete: Concrete) -> bool:
     if concrete.program.result == BOOLEAN and concrete.used and len(literals) == len(concrete.used):
         return True
     if "AssertionError" in names_used(concrete):  # It spells "assert", and asserts nothing.
+        return True
+    if drops_a_builder(concrete.program):
         return True
     return moves or any(call.target in literals and call.name not in _ON_LITERALS for call in calls_in(concrete))
 

@@ -7,12 +7,12 @@ from collections.abc import Hashable
 
 from limner.engine.english.stems import keywords_of
 from limner.engine.java.resolve.scope import Local
-from limner.engine.java.types import VOID
+from limner.engine.java.types import CONSTRUCTOR, VOID
 from limner.engine.sketch.abstract.projection import is_jdk
 from limner.engine.sketch.concretise.endings import unfinished_return, without_returns
 from limner.engine.sketch.emit.render import render
 from limner.engine.sketch.emit.unwrapping import without_detours
-from limner.engine.sketch.program import Block, Invoke, Program, Reference, Var, inside, invokes
+from limner.engine.sketch.program import Block, Do, Invoke, Program, Reference, Var, inside, invokes
 from limner.engine.snippet.goal import is_component, receiver
 from limner.engine.snippet.place import Place
 
@@ -65,6 +65,14 @@ def is_change_lost(place: Place, program: Program, prose: str) -> bool:
         return True
     is_container = bool(program.result.dims) or program.result.name.startswith("java.util.")
     return subject is not None and (subject in place.read_later or is_container)
+
+
+def drops_a_builder(program: Program) -> bool:
+    """Whether it makes a builder and ends by filling it, so that nothing is ever built."""
+    match program.body[-1:]:
+        case (Do(Invoke(type=filled)),) if filled.simple_name.endswith("Builder"):
+            return any(call.name == CONSTRUCTOR and call.type == filled for call in invokes(program.body))
+    return False
 
 
 def _ended(place: Place, program: Program, subject: str | None, name: str | None) -> Block | None:

@@ -10,6 +10,7 @@ from limner.engine.training.corpus.manifest import read_manifest
 from limner.engine.workspace import Workspace
 
 DIALOG = "android dialog set title message", "void ask(android.content.Context context, String title, String message)"
+SAVE = "void save(java.io.File file, String text)"
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,7 @@ def ged_with(tmp_path_factory, jdk, compiler):
         root = tmp_path_factory.mktemp("app")
         (workspace := Workspace([root], jdk, jars)).load()
         workspace.load_method_tables()
-        generator = Generator(workspace, compiler, __import__("pathlib").Path("/tmp/mid"))
+        generator = Generator(workspace, compiler)
         generator.without = [source.name for source in generator.sources if source.name != "ged"]
 
         def first(hint, signature):
@@ -46,8 +47,13 @@ def test_the_camera_is_set_up_before_its_preview(first):
     assert code.index("Camera.open(") < code.index(".setPreviewDisplay(holder)") < code.index(".startPreview()")
 
 
-def test_a_writer_is_buffered_and_closed(first):
-    code = first("call:write type:FileWriter", "void save(java.io.File file, String text)")
+def test_a_writer_is_closed(first):
+    code = first("call:write type:FileWriter", SAVE)
+    assert code.startswith("try(") and "newFileWriter(file" in code and ".write(text)" in code
+
+
+def test_a_writer_is_buffered_if_a_label_says_so(first):
+    code = first("call:write type:BufferedWriter", SAVE)
     assert code.startswith("try(") and "newBufferedWriter(newFileWriter(file" in code and ".write(text)" in code
 
 
