@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import islice
@@ -10,7 +11,13 @@ from typing import Any, NamedTuple
 from limner.engine.budget import Budget
 from limner.engine.complete.blocks import further
 from limner.engine.complete.cursor import Cursor, LineContext, Surroundings, cursor_at
-from limner.engine.complete.edit.closers import fit_beginning, fit_inside_literal, fit_to_rest, repeats_next_line
+from limner.engine.complete.edit.closers import (
+    fit_beginning,
+    fit_inside_literal,
+    fit_to_rest,
+    repeats_next_line,
+    stands_below,
+)
 from limner.engine.complete.extent import Stop, chosen
 from limner.engine.complete.guesser import LineGuesser, Parts, Stops
 from limner.engine.complete.index.project import ProjectIndex
@@ -30,6 +37,8 @@ _COLD_TOKENS = 48
 # From this probability the workspace answers a request alone: the model would seldom disagree.
 CERTAIN = 0.8
 _LEAST_ALTERNATIVE = 0.005
+# A small model that is lost goes round in a circle: `.toString().toString()…`
+_RUNAWAY = re.compile(r"(\.\w+\([^()]*\))\1{3}")
 _MOST_ITEMS, _LEAST_ITEM_PROBABILITY, _ITEM_SECONDS = 3, 0.08, 0.025
 
 
@@ -203,6 +212,8 @@ class Completer:
         first, _, others = text.rstrip().partition("\n")
         edit = _fitted(cursor, first, is_whole) if first or not others else Edit(0, 0, "")
         if edit is None or repeats_next_line(cursor.typed + first, cursor.around.after, is_whole):
+            return None
+        if stands_below(cursor.typed + first, cursor.around.after) or _RUNAWAY.search(first):
             return None
         if others and edit.text == first and not cursor.rest.strip():
             edit = edit._replace(text=f"{first}\n{others}".replace("\n", file.source.newline))

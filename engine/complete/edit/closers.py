@@ -63,6 +63,21 @@ def repeats_next_line(line: str, below: str, is_whole: bool = True) -> bool:
     return not holds_only_closers(line) and ours == (theirs if is_whole else [x for x in theirs if x not in _LAST])
 
 
+def stands_below(line: str, below: str) -> bool:
+    """Whether `line` is a case or sets a field, which a block does once, and the same stands later in its block."""
+    ours = LEXEME.findall(line)
+    if ours[:1] != ["case"] and not (ours[:2] == ["this", "."] and ours[3:4] == ["="] and ours[-1] == ";"):
+        return False
+    code = (match[0] for match in LEXEME.finditer(below) if not is_comment(match[0]))
+    later, depth = list(islice(code, _MOST_LEXEMES_BELOW)), 0
+    for at, lexeme in enumerate(later):
+        if depth == 0 and len(ours) > 1 and later[at : at + len(ours)] == ours:
+            return True
+        if (depth := depth + (lexeme in OPENERS) - (lexeme in CLOSERS)) < 0 or (lexeme == "case" != ours[0]):
+            break
+    return False
+
+
 def _insertion(text: str) -> Edit | None:
     return Edit(0, 0, text) if text.strip() else None
 
@@ -88,6 +103,8 @@ def _above(suggestion: str, written: list[re.Match[str]], below: str) -> str:
     mine = _outermost(written)
     closers = [at for at, match in enumerate(mine) if match[0] in (")", "]")]
     closed_below = sum(stop != "," for stop in theirs)
+    if closed_below > len(closers) and suggestion.endswith(";") and _ends_a_call(later):
+        return _through_last_opener(suggestion, written) if (closed_below, closers) == (1, []) else ""
     if not (0 < closed_below <= len(closers) and suggestion.endswith((";", "{"))):
         return suggestion
     first_doubled = closers[-closed_below]
@@ -96,6 +113,21 @@ def _above(suggestion: str, written: list[re.Match[str]], below: str) -> str:
     commas = list(takewhile(lambda match: match[0] == ",", reversed(mine[:first_doubled])))
     arguments_below = 1 + len(list(takewhile(lambda stop: stop == ",", theirs)))
     return suggestion[: commas[arguments_below - 1].end()] if arguments_below <= len(commas) else ""
+
+
+def _ends_a_call(later: list[re.Match[str]]) -> bool:
+    """Whether the first closer of a bracket above is a call's, and not that of a `for` or `try`."""
+    closer = next(match for match in _outermost(later) if match[0] != ",")
+    return any(match[0] in (";", ".", ")") for match in later[later.index(closer) + 1 :][:1])
+
+
+def _through_last_opener(suggestion: str, written: list[re.Match[str]]) -> str:
+    """The suggestion up to the arguments of its last call. Nothing if it has none."""
+    depth, end = 0, 0
+    for match in written:
+        end = match.end() if depth == 0 and match[0] == "(" else end
+        depth += (match[0] in OPENERS) - (match[0] in CLOSERS)
+    return suggestion[:end]
 
 
 def _before(suggestion: str, written: list[re.Match[str]], following: str) -> str:

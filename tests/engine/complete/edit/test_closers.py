@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from limner.engine.complete.edit.closers import fit_to_rest, repeats_next_line
+from limner.engine.complete.edit.closers import fit_to_rest, repeats_next_line, stands_below
 from limner.engine.java.text import apply_edits
 
 
@@ -34,6 +34,12 @@ from limner.engine.java.text import apply_edits
         ("a, b);", "", "f(x, y); g(z));", "a, b);"),
         ("a, b);", "", "});", "a, b);"),
         ("i < n;", "", "i++) {", "i < n;"),
+        ("(a);", "", "y);", "("),
+        ("ear(a.b());", "", "x,\n y.z());", "ear("),
+        ("a(b).c(d);", "", "y).e();", "a(b).c("),
+        ("a;", "", "y);", None),
+        ("a(b));", "", "y));", None),
+        ("i < a.size();", "", "i++) {", "i < a.size();"),
         ("a();", " }", "", "a(); }"),
         (");", ");", "", None),
         ("a();", " + b;", "", None),
@@ -69,3 +75,19 @@ def test_closers_that_the_editor_added_are_never_doubled(call, data):
 )
 def test_a_line_that_the_next_one_says_too(line, below, repeats):
     assert repeats_next_line(line, below) is repeats
+
+
+@pytest.mark.parametrize(
+    ("line", "below", "stands"),
+    [
+        ("this.a = a;", "this.b = b;\nthis.a = a;\n}", True),
+        ("this.a = a;", "}\nvoid setA(int a) {\nthis.a = a;\n}", False),
+        ("this.a = a;", "if (b) {\nthis.a = a;\n}\n}", False),
+        ("this.a = a;", "break;\ncase B:\nthis.a = a;\n}", False),
+        ("case A:", "case B:\nf();\ncase A:\n}", True),
+        ("case", "case B:\n}", False),
+        ("f();", "g();\nf();\n}", False),
+    ],
+)
+def test_a_case_or_a_field_that_stands_later_in_the_block(line, below, stands):
+    assert stands_below(line, below) is stands
