@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import dropwhile, islice, takewhile
 
 from limner.engine.java.lexer import CLOSERS, LEXEME, OPENERS, is_comment
@@ -57,7 +58,7 @@ def holds_only_closers(text: str) -> bool:
 
 def repeats_next_line(line: str, below: str, is_whole: bool = True) -> bool:
     """Whether the next line of code says the same, or would once `line` is whole. Closers may well stand twice."""
-    lexemes = (match[0] for match in LEXEME.finditer(below) if not is_comment(match[0]))
+    lexemes = (match[0] for match in _without_comments(below))
     following = takewhile(lambda lexeme: lexeme != "\n", dropwhile(lambda lexeme: lexeme == "\n", lexemes))
     ours, theirs = LEXEME.findall(line), list(following)
     return not holds_only_closers(line) and ours == (theirs if is_whole else [x for x in theirs if x not in _LAST])
@@ -68,14 +69,17 @@ def stands_below(line: str, below: str) -> bool:
     ours = LEXEME.findall(line)
     if ours[:1] != ["case"] and not (ours[:2] == ["this", "."] and ours[3:4] == ["="] and ours[-1] == ";"):
         return False
-    code = (match[0] for match in LEXEME.finditer(below) if not is_comment(match[0]))
-    later, depth = list(islice(code, _MOST_LEXEMES_BELOW)), 0
+    later, depth = [match[0] for match in islice(_without_comments(below), _MOST_LEXEMES_BELOW)], 0
     for at, lexeme in enumerate(later):
         if depth == 0 and len(ours) > 1 and later[at : at + len(ours)] == ours:
             return True
         if (depth := depth + (lexeme in OPENERS) - (lexeme in CLOSERS)) < 0 or (lexeme == "case" != ours[0]):
             break
     return False
+
+
+def _without_comments(text: str) -> Iterator[re.Match[str]]:
+    return (match for match in LEXEME.finditer(text) if not is_comment(match[0]))
 
 
 def _insertion(text: str) -> Edit | None:
@@ -94,7 +98,7 @@ def _outermost(lexemes: list[re.Match[str]]) -> list[re.Match[str]]:
 
 def _above(suggestion: str, written: list[re.Match[str]], below: str) -> str:
     """The suggestion without what the later lines of its statement already hold."""
-    code = (match for match in LEXEME.finditer(below) if match[0] != "\n" and not is_comment(match[0]))
+    code = (match for match in _without_comments(below) if match[0] != "\n")
     later = list(islice(code, _MOST_LEXEMES_BELOW))
     following = later[0][0] if later else ""
     if following in (")", "]", ",", ";", ".") or (following == "{" and suggestion.endswith("{")):
