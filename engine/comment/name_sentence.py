@@ -48,6 +48,9 @@ _SINK = re.compile(r"(?:Output\w*|Writer|PrintStream|Appendable|String(?:Builder
 _SOURCE = re.compile(r"(?:Input\w*|Reader|Scanner|Parser)$")
 _PLACE = re.compile(r"(?:File|Path|Buf(?:fer)?|Channel|URL|URI)$")
 _SELECTING = word_set("id ids key index name position path code number")
+# "Returns the sender", "Asserts the equals" and "Does the action" do not say what these names mean.
+_MISLEADING = word_set("return assert do require")
+_SHORT_BODY = 8  # tokens
 _UNSAID = word_set("impl internal 0")
 _PARTICLES = word_set("up down out off back")
 _MANNERS = word_set("quietly silently safely recursively asynchronously synchronously directly now later again once")
@@ -130,7 +133,7 @@ def verb_and_rest(method: Declaration) -> tuple[str, tuple[str, ...]]:
     if words[1:] and words[0] == "setup":
         words = ("set", "up", *words[1:])
     verb = ABBREVIATIONS.get(words[0], words[0]) if words else ""
-    if verb == "return" and method.returns != "void":  # `returnType`
+    if verb in _MISLEADING:
         return "", words
     is_typed = words[1:] and words[-1] in words_of(method.returns)
     is_value = method.returns not in ("void", "boolean", method.owner) and (not method.parameters or is_typed)
@@ -154,6 +157,8 @@ def _is_compound(words: Sequence[str], is_typed: bool) -> bool:
 def result_named(method: Declaration) -> str:
     """What the name calls the result, without an article; empty if it does not."""
     verb, rest = verb_and_rest(method)
+    if not verb and rest and rest[0] in _MISLEADING - {"return"}:
+        return ""
     if verb and verb not in word_set("build calculate compute create fetch find get load make obtain read retrieve"):
         return ""
     rest = rest[: next((place for place, word in enumerate(rest) if word in ("by", "for", "from", "or")), len(rest))]
@@ -165,6 +170,9 @@ def result_named(method: Declaration) -> str:
     is_sure = is_sure or (rest and is_plural(rest[-1]) and method.returns.endswith((">", "]")))
     if not is_sure and rest and rest[-1] not in words_of(method.returns) and (method.parameters or rest[1:]):
         return ""
+    is_typed = rest and (rest[-1] in words_of(method.returns) or is_noun(rest[-1]) or is_plural(rest[-1]))
+    if not verb and not is_typed and len(method.body) > _SHORT_BODY:
+        return ""  # `listen()` does something, and returns no "listen"
     return thing(rest, method.name)
 
 
@@ -228,7 +236,7 @@ def _by_verb(method: Declaration) -> str:
     rest = rest[: len(rest) - bool(manner)]
     if rest[-2:] in (("if", "needed"), ("if", "necessary"), ("if", "possible"), ("if", "absent"), ("if", "present")):
         manner, rest = f" if {rest[-1]}", rest[:-2]
-    if verb == "set" and rest and not thing(rest, method.name) and len(method.parameters) == 1:
+    if acts == "sets" and rest and not thing(rest, method.name) and len(method.parameters) == 1:
         return f"sets the {code(property_of(method.name))} property"
     target = _named_object(method, rest) if rest else implied_object(method, verb)
     inputs = all_given(method.parameters, method.parameters) if len(method.parameters) <= 2 else ""
@@ -255,6 +263,8 @@ def _named_object(method: Declaration, words: Sequence[str]) -> str:
         return ""
     if not head and link[0] not in ("by", "from", "to", "into", "with"):
         return ""
+    if not head and link[0] in ("to", "into") and method.returns not in ("void", "boolean", method.owner):
+        return ""  # `translateToCode` makes a code, and does nothing to "the code"
     after = thing(tail, method.name) if tail else ""
     if not tail and len(method.parameters) == 1:
         after = given(method.parameters[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from limner.engine.comment.sentences import words_of
 from limner.engine.english.identifiers import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
@@ -33,13 +34,14 @@ _VAGUE_TYPES = word_set("int long short float double Integer Long Short Float Do
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f`]")
 _VOWEL_SOUND = re.compile(r"[FHLMNRSX][A-Z]|(?i:[aeix8]|o(?!ne)|u(?!s[ae]|ni[^mn]|r[il]|u?id?\b|t[fic])|hour|ht[mt])")
 _ADJECTIVES = word_set("""
-    absent absolute abstract active alive async available bad best blank broken busy complete current dead dirty done
-    due empty equal even external false final first free frozen full good hidden idle inactive inner internal invalid
-    known last latest left local mandatory necessary negative new next null odd old open optional other outer overdue
-    positive present previous private public quiet raw ready relative remote right safe same secure sent silent stale
-    initial original static strict sure true unique unknown valid verbose visible written
+    absent absolute abstract active actual alive async available bad best blank broken busy complete current dead dirty
+    done due empty equal even external false final first free frozen full good hidden idle inactive initial inner
+    internal invalid known last latest left local mandatory necessary negative new next null odd old open optional
+    original other outer overdue positive present previous private public quiet raw ready relative remote right safe
+    same second secure sent silent stale static strict sure true unique unknown valid verbose visible written
 """)
 _LOOKS_ADJECTIVAL = re.compile(r"..[^e]ed$|...(?:able|ible|ous|less|ful)$|...[^eu]est$")
+_MAY_BE_ADJECTIVAL = re.compile(r"..(?:al|ive|ic|ant|ent|ary|ory|ar|ile|ete|ite|ss|ty)$")
 _NOT_ADJECTIVES = word_set("variable runnable callable iterable throwable executable manifest digest contest")
 _ING_NOUNS = word_set("""
     billing binding booking building caching encoding heading listing logging mapping meeting padding pricing
@@ -48,13 +50,15 @@ _ING_NOUNS = word_set("""
 """)
 _LOOKS_NOMINAL = re.compile(r"..(?:tion|sion|ment|ness|ity|ance|ence|ship|age|ure|[^p]er|or)s?$")
 _NOUNS = word_set("""
-    address amount area array balance bytes child class code cost count data date day digit directory entry event field
-    file hash height id index interface item key kind label leaf length letter level limit line link list map method
-    mode name node number offset path prefix price property rate ratio root score set size state status string suffix
-    sum tag tax text time title token total type uri url value weight width
+    address amount area array balance bytes child class client code cost count daemon data date day digit directory
+    entry enum event field file hash height id index interface item key kind label leaf length letter level limit line
+    link list map method mode name node number object offset parent path prefix price property proxy rate ratio
+    resource root score set singleton size state status string suffix sum tag tax text thread time title token total
+    type uri url value weight width wildcard
 """)
 _UNCOUNTED = word_set("access capacity children content data information input more room space stock text time work")
 _ADVERBS = word_set("again always back down here later least most never now off once out today twice")
+_INSIDE_NOUNS = word_set("of per in between")
 _UNITS = word_set("ms millis milliseconds nanos seconds")
 _SHORT_WORDS = word_set("db tab pet row key day")
 _PREFIX = re.compile(r"^(?:_+|[ms]_|(?:[ms]|my|our|the|an?)(?=[A-Z][a-z]))")
@@ -133,7 +137,14 @@ def thing(words: Sequence[str], name: str = "") -> str:
 
 def thing_named(variable: str) -> str:
     variable = _PREFIX.sub("", variable)
-    return "" if variable.isupper() else thing(name_words(variable), variable)
+    words = name_words(variable)
+    return "" if variable.isupper() or is_clause(words) else thing(words, variable)
+
+
+def is_clause(words: Sequence[str]) -> bool:
+    """As `upgradeToHandler` and `tasksExecutePerRun` are, so that no article can stand before them."""
+    ends_in_verb = any(word in ACTIONS - NOUNS_TOO and after in _INSIDE_NOUNS for word, after in pairwise(words))
+    return ends_in_verb or not (FUNCTION_WORDS - _INSIDE_NOUNS).isdisjoint(words)
 
 
 def _is_word(word: str) -> bool:
@@ -158,7 +169,8 @@ def is_plural(phrase: str) -> bool:
 
 def indefinite(phrase: str) -> str:
     """Plurals and mass nouns go without an article."""
-    return phrase if is_plural(phrase) or phrase in _UNCOUNTED else f"{article(phrase)} {phrase}"
+    is_uncounted = phrase in _UNCOUNTED or phrase.endswith((" data", " information", "metadata"))
+    return phrase if is_plural(phrase) or is_uncounted else f"{article(phrase)} {phrase}"
 
 
 def plural(phrase: str) -> str:
@@ -254,7 +266,10 @@ def question(name: str, subject: str, holds: bool = True) -> str:
             what = said if had else f"a {said} element" if holds else f"{said} element"
             simple = had or rest in (["next"], ["previous"])
             return agreeing(subject, f"has{'' if holds else ' not' if had else ' no'} {what}") if simple else ""
-        return agreeing(subject, f"has {indefinite(said)}" if holds else f"has no {said}")
+        cut = next((at for at, word in enumerate(rest) if at and word in FUNCTION_WORDS), len(rest))
+        is_named = thing(rest[:cut], name) and not {"or", "and"} & set(rest)
+        some = indefinite(head := spoken(rest[:cut], name)) + said.removeprefix(head)
+        return agreeing(subject, f"has {some}" if holds else f"has no {said}") if is_named else ""
     if verb in ("can", "should", "must", "will") and rest:
         negated = "cannot" if verb == "can" else f"{verb} not"
         acts = rest[0] in VERBS or rest[0] == "be" or len(rest) == 1
@@ -269,11 +284,14 @@ def _state(subject: str, words: Sequence[str], said: str, verb: str, name: str) 
     modified = words[0] in FUNCTION_WORDS or words[0].endswith("ly") or is_adjective(words[0])
     if len(words) > 1 and is_adjective(words[-1]) and not modified and not FUNCTION_WORDS.intersection(words):
         topic = thing(words[:-1], name)
-        if not topic:
+        if not topic or not QUESTIONS.isdisjoint(words):
             return ""
         whose = "" if subject.startswith("this ") else f" of {subject}"
         return agreeing(f"the {topic}{whose}", f"{verb} {words[-1]}")
     if words[0] in ACTIONS - NOUNS_TOO - _ADJECTIVES or (len(words) > 1 and words[0] in ("use", "fail")):
         return ""
     is_kind = is_noun(words[-1]) and not FUNCTION_WORDS.intersection(words)
+    is_quality = is_adjective(words[-1]) or _MAY_BE_ADJECTIVAL.search(words[-1]) or FUNCTION_WORDS.intersection(words)
+    if not (is_kind or is_quality) and (words[1:] or said.isupper()):
+        return ""  # "is native engine" or "is a fail fast": the last word could be a noun or not
     return agreeing(subject, f"{verb} {indefinite(said) if is_kind else said}")

@@ -24,7 +24,9 @@ _CODE_ELEMENT = re.compile(r"<(code|tt)>([^<`]*)</\1>", re.IGNORECASE)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\](\([^()]*\)|\[[^\[\]]+\])?")
 _BREAK = re.compile(r"<(?:p|pre|ul|ol|dl|table|blockquote|h\d)\b|\n\s*\n", re.IGNORECASE)
 _ELEMENT = re.compile(r"(`[^`]*`)|</?[A-Za-z][^<>]*>")
-_TOKEN = re.compile(r"`[^`]+`|\"[^\"`]{1,40}\"|(?<!\w)'[^'`]{1,20}'|[\w$]+(?:[-./'#][\w$]+)*(?:\(\)|\[\])?|[^\s`]")
+_TOKEN = re.compile(
+    r"`[^`]+`|\"[^\"`]{1,40}\"|(?<!\w)'[^'`]{1,20}'|[\w$]+(?:(?:[-./'#]|\(\)\.)[\w$]+)*(?:\(\)|\[\])?|[^\s`]"
+)
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+|[A-Z]+s?)(?:[-/'](?:[A-Z]?[a-z]+|[A-Z]+))*")
 _CLAUSES = word_set(", ( ; : - which if when while unless until using with without by so but before after and")
 _SHORTEST = 3
@@ -40,25 +42,28 @@ def comment_text(comment: str) -> str:
 def summary_of(comment: str) -> str:
     """The comment's first sentence; empty when it has none of its own."""
     text = _BLOCK_TAG.split(comment_text(comment[:_READ]), 1)[0].strip()
-    tokens = _tokens_in(_BREAK.split(re.sub(r"^<[pP]>\s*", "", text), 1)[0], comment.startswith("///"))
-    tokens = tokens[: tokens.index(".")] if "." in tokens else tokens
+    prose = _prose_in(_BREAK.split(re.sub(r"^<[pP]>\s*", "", text), 1)[0], comment.startswith("///"))
+    stop = next((token for token in _TOKEN.finditer(prose) if token[0] == "."), None)
+    if stop and prose[stop.end() : stop.end() + 1].islower():
+        return ""  # the dot of `get(key).size()` or `.java` ends no sentence
+    tokens = tokens_of(prose[: stop.start()] if stop else prose)
     return "" if "{" in tokens else join(tidy(tokens))
 
 
 def typed_tokens(text: str, markdown: bool) -> list[str]:
     """The last, unfinished sentence of a comment's text."""
-    tokens = _tokens_in(text[-_READ:], markdown)
+    tokens = tokens_of(_prose_in(text[-_READ:], markdown))
     return tokens[len(tokens) - tokens[::-1].index(".") :] if "." in tokens else tokens
 
 
-def _tokens_in(text: str, markdown: bool) -> list[str]:
+def _prose_in(text: str, markdown: bool) -> str:
     if markdown:
         text = _MARKDOWN_LINK.sub(lambda link: link[1] if link[2] else _code(_reference(link[1])), text)
     for _ in range(2):  # {@return ...} may hold other tags
         text = _INLINE_TAG.sub(_inline_tag, text)
     text = _CODE_ELEMENT.sub(lambda element: _code(element[2]), text)
     text = html.unescape(_ELEMENT.sub(lambda element: element[1] or "", text))
-    return tokens_of(" ".join(text.split()))
+    return " ".join(text.split())
 
 
 def _inline_tag(tag: re.Match[str]) -> str:

@@ -6,14 +6,14 @@ import re
 
 from tree_sitter import Node
 
-from limner.engine.comment.facts.body import arguments_of, bare, root_of
+from limner.engine.comment.facts.body import arguments_of, bare, created, root_of
 from limner.engine.comment.facts.expressions.idioms import EFFECTS, filled, wording_of
 from limner.engine.comment.facts.expressions.selections import Selection
 from limner.engine.comment.facts.expressions.streams import function_clause, sorted_by
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice, attempt, is_opaque
 from limner.engine.comment.facts.fact import Kind
 from limner.engine.comment.name_sentence import ACTING_ON_OWNER, property_of
-from limner.engine.comment.phrases import code, is_adjective, listed, name_words, prose_of, thing, thing_named
+from limner.engine.comment.phrases import code, is_adjective, name_words, prose_of, thing, thing_named
 from limner.engine.english.identifiers import third_person
 from limner.engine.java.syntax import name_of, parts, text_of
 
@@ -21,12 +21,14 @@ from limner.engine.java.syntax import name_of, parts, text_of
 _LINKS = {"add": "to", "append": "to", "remove": "from", "delete": "from", "save": "in", "persist": "with"}
 _LINKS |= {"insert": "into", "store": "in", "register": "with", "unregister": "from", "submit": "to"}
 _LINKS |= {"send": "through", "publish": "through", "enqueue": "in", "release": "to"}
+_JOINTS = re.compile(r" (?:of|for|at|as|from) ")
 
 
 def plain_value(voice: Voice, node: Node) -> str:
     """Empty unless the words can stand in the middle of a sentence."""
     said = attempt(voice.value, node) or ""
-    return "" if is_opaque(said) or "," in prose_of(said) or said.startswith("whether") else said
+    is_winding = len(_JOINTS.findall(prose_of(said))) > 1
+    return "" if is_opaque(said) or "," in prose_of(said) or said.startswith("whether") or is_winding else said
 
 
 def assignment(voice: Voice, node: Node) -> str:
@@ -48,7 +50,10 @@ def assignment(voice: Voice, node: Node) -> str:
         return f"inverts {changed}"
     said = attempt(voice.value, value) or ""
     if not said or is_opaque(said) or operator not in ("=", "+=", "-="):
-        return f"{'assigns' if operator == '=' else 'updates'} {changed}"
+        named = code(field) if field else changed
+        return f"{'assigns' if operator == '=' else 'updates'} {named}"
+    if operator == "=" and created(value) and said.startswith("a new `") and field:
+        return f"sets {code(field)} to a new {code(created(value))}"
     if operator != "=":
         verb = "appends" if voice.body.family(target) == "string" else "adds"
         return f"{verb} {said} to {changed}" if operator == "+=" else f"subtracts {said} from {changed}"
@@ -65,12 +70,16 @@ def call_action(voice: Voice, call: Node) -> tuple[Kind, str]:
         if said := attempt(say, voice, call):
             return Kind.CHANGES, said
     name, receiver = name_of(call), call.child_by_field_name("object")
+    if quoted := attempt(voice.quote, call):
+        return Kind.CALLS, f"calls {quoted}"
     values = [plain_value(voice, argument) for argument in arguments_of(call)]
-    passed = f" with {listed(values)}" if all(values) and 0 < len(values) <= 2 else ""
-    if receiver is None or receiver.type in ("this", "super") or re.fullmatch(r"[A-Z]\w*", text_of(receiver)):
+    passed = f" with {ELEMENT}" if values == [ELEMENT] else ""
+    if ELEMENT in "".join(values) and not passed:
+        raise TooIntricateError
+    if not receiver or (re.fullmatch(r"[\w.]+", text_of(receiver)) and attempt(voice.quote, receiver)):
         return Kind.CALLS, f"calls {code(f'{text_of(receiver)}.{name}'.removeprefix('this.').lstrip('.'))}{passed}"
-    if whom := plain_value(voice, receiver):
-        return Kind.CALLS, f"calls {code(name)} on {whom}{passed}"
+    if (whom := plain_value(voice, receiver)) == ELEMENT:
+        return Kind.CALLS, f"calls {code(name)} on {whom}"
     raise TooIntricateError
 
 
@@ -113,11 +122,12 @@ def _by_name(voice: Voice, call: Node) -> str:
         return ""
     whom = voice.subject if is_own or not receiver else "" if receiver.type == "super" else plain_value(voice, receiver)
     said = [plain_value(voice, argument) for argument in arguments]
-    if not whom or not all(said) or len(said) > 1:
+    if not whom or whom.startswith(("a ", "an ")) or not all(said) or len(said) > 1:
         return ""
     if verb == "set" and rest and said:
-        what = thing_named(property_of(name)) or code(property_of(name))
-        return f"sets {f'the {what}' if what[0] != '`' else what}{'' if is_own else f' of {whom}'} to {said[0]}"
+        what = thing_named(property_of(name))
+        is_plain = what and what not in ("property", "attribute") and not voice.body.is_flag(arguments[0])
+        return f"sets the {what}{'' if is_own else f' of {whom}'} to {said[0]}" if is_plain else ""
     if verb in ACTING_ON_OWNER and not rest and not said and not is_own:
         return f"{third_person(verb)} {whom}"
     if verb not in _LINKS or not said or (is_own and not rest):

@@ -33,6 +33,7 @@ _FAMILIES = {
     "java.math.BigInteger": "number",
     "java.lang.ThreadLocal": "local",
     "java.nio.file.Path": "path",
+    "java.io.File": "file",
 }
 
 Follow = Callable[[JavaFile, Node], tuple[Node, Resolver] | None]
@@ -54,8 +55,11 @@ class Body:
                 self.declared[text_of(parts(found)[-1])].append(found)
         self._writes: dict[str, list[Node]] = defaultdict(list)
         self._uses: dict[str, list[Node]] = defaultdict(list)
+        self._mentions: dict[str, list[Node]] = defaultdict(list)
         for found in walk(self.block) if self.block else ():
-            if found.type in ("assignment_expression", "update_expression") and parts(found):
+            if found.type == "identifier" and text_of(found) in self.declared:
+                self._mentions[text_of(found)].append(found)
+            elif found.type in ("assignment_expression", "update_expression") and parts(found):
                 target = parts(found)[0]
                 self._writes[self.key(target)].append(found)
                 if target.type in ("array_access", "field_access") and parts(target):
@@ -88,6 +92,17 @@ class Body:
     def uses(self, variable: Node) -> list[Node]:
         """The statements' calls and assignments that may change what the variable holds."""
         return self._uses.get(self.key(variable), [])
+
+    def mentions(self, local: Node) -> list[Node]:
+        """Where else the code names a local after its declaration."""
+        declaration = self.declaration(local)
+        found = self._mentions.get(text_of(local), []) if declaration else []
+        return [other for other in found if other != local and self.declaration(other) == declaration != other.parent]
+
+    def is_overwritten(self, node: Node) -> bool:
+        """Whether an expression reads a field that the body has assigned by then."""
+        fields = (piece for piece in walk(node) if self.field_of(piece) and not _is_member_name(piece))
+        return any(write.end_byte <= node.start_byte for field in fields for write in self.writes(field))
 
     def declaration(self, use: Node) -> Node | None:
         earlier = [node for node in self.declared.get(text_of(use), ()) if node.start_byte < use.start_byte]
@@ -127,6 +142,9 @@ class Body:
             return "atomic"
         extends = self.resolver.index.extends
         return next((family for name, family in _FAMILIES.items() if kind.is_known and extends(kind, name)), "")
+
+    def is_flag(self, node: Node) -> bool:
+        return self.resolver.type_of(node).name in ("boolean", "java.lang.Boolean")
 
     @cached_property
     def siblings(self) -> list[Node]:
@@ -186,6 +204,11 @@ class Body:
         return self._masked[start : start + len(text)] != text if holds(self.node, node) else code_holds_secret(text)
 
 
+def _is_member_name(node: Node) -> bool:
+    parent = node.parent
+    return parent is not None and node in (parent.child_by_field_name("field"), parent.child_by_field_name("name"))
+
+
 def holds(outer: Node, inner: Node) -> bool:
     return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
 
@@ -227,9 +250,8 @@ def _only_logs(statement: Node) -> bool:
     if statement.type == "if_statement" and not statement.child_by_field_name("alternative"):
         arm = statement.child_by_field_name("consequence")
         inner = parts(arm) if arm and arm.type == "block" else [arm] if arm else []
-        asks = (
-            "Enabled(" in (condition := text_of(statement.child_by_field_name("condition"))) or "(" not in condition[1:]
-        )
+        condition = text_of(statement.child_by_field_name("condition"))
+        asks = "Enabled(" in condition or "(" not in condition[1:]
         return asks and bool(inner) and all(s.type == "expression_statement" and _only_logs(s) for s in inner)
     return statement.type == "expression_statement" and any(map(is_logging, parts(statement)))
 

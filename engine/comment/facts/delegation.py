@@ -10,7 +10,7 @@ from tree_sitter import Node
 from limner.engine.comment.declarations import portable_summary
 from limner.engine.comment.facts.actions import plain_value
 from limner.engine.comment.facts.body import Body, arguments_of, bare, statements_of
-from limner.engine.comment.facts.expressions.voice import Voice
+from limner.engine.comment.facts.expressions.voice import Voice, attempt
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.facts.failures import is_check
 from limner.engine.comment.phrases import code, listed
@@ -23,37 +23,29 @@ _MOST_CONSTANTS = 3
 _WHOLE_SENTENCE = re.compile(r"The (?:(?!that|which|when|if )\S+ )*?(?:is|are|must|will|can|should|has|holds) ")
 
 
-def sole_call(body: Body) -> Node | None:
+def _sole_call(body: Body) -> Node | None:
     statements = [s for s in statements_of(body.block) if not (parts(s) and is_check(body, parts(s)[0]))]
     if len(statements) == 2 and text_of(statements[1]) == "return this;":
         statements.pop()
     if len(statements) != 1:
         return None
-    if statements[0].type == "explicit_constructor_invocation":
-        return statements[0]
     inner = parts(statements[0]) if statements[0].type in ("return_statement", "expression_statement") else []
     return bare(inner[0]) if inner and bare(inner[0]).type == "method_invocation" else None
 
 
 def delegation_facts(voice: Voice) -> Iterator[Fact]:
-    body, call = voice.body, sole_call(voice.body)
+    body, call = voice.body, _sole_call(voice.body)
     if call is None:
         yield from _accessed(body)
         return
-    is_constructor = call.type == "explicit_constructor_invocation"
     receiver = text_of(call.child_by_field_name("object")).removeprefix("this.")
-    is_namesake = is_constructor or name_of(call) == body.own.name
+    is_namesake = name_of(call) == body.own.name
     callee = body.callee(call)
-    is_overload = (
-        is_namesake and text_of(call.child_by_field_name("constructor")) != "super" and receiver in ("", "this")
-    )
+    is_overload = is_namesake and receiver in ("", "this")
     target = code(f"{receiver}.{name_of(call)}".removeprefix("this.").lstrip("."))
     passes_on = [text_of(argument) for argument in arguments_of(call)] == list(body.parameters)
-    is_message = is_constructor and body.own.name.endswith(("Exception", "Error")) and not is_overload
-    if callee and is_namesake and not is_message and (constants := _constants(voice, call, callee)):
+    if callee and is_namesake and (constants := constants_passed(voice, call, callee)):
         yield Fact.at(call, Kind.PASSES, f"with {constants}")
-    if is_constructor:
-        return
     summary = _summary_of(callee, body, call) if callee else ""
     if summary and is_namesake:
         yield Fact.at(call, Kind.INHERITS, summary)
@@ -65,6 +57,7 @@ def delegation_facts(voice: Voice) -> Iterator[Fact]:
         and not body.family(call.child_by_field_name("object"))
     ):
         is_predicate = summary.partition(" ")[0].lower() in PLAIN_VERBS and not is_namesake
+        is_predicate = is_predicate and not (receiver and re.search(r"\bthis\b", summary))  # its "this" is another
         told = f", which {summary[0].lower()}{summary[1:]}" if is_predicate else ""
         yield Fact.at(call, Kind.DELEGATES, f"delegates to {target}{told}")
 
@@ -87,14 +80,14 @@ def _accessed(body: Body) -> Iterator[Fact]:
         )
 
 
-def _constants(voice: Voice, call: Node, callee: Body) -> str:
+def constants_passed(voice: Voice, call: Node, callee: Body) -> str:
     """The arguments that do not come from the caller, each with the parameter that takes it."""
     arguments, found = arguments_of(call), []
     if len(arguments) != len(callee.parameters):
         return ""
     for argument, parameter in zip(arguments, callee.own.parameters):
         if not any(text_of(node) in voice.body.parameters for node in walk(argument) if node.type == "identifier"):
-            said = plain_value(voice, argument)
+            said = plain_value(voice, argument) or attempt(voice.quote, argument)
             if said and not voice.body.is_secret(argument) and not _is_credential(argument, parameter.name):
                 found.append(f"{said} as {code(parameter.name)}")
     return listed(found) if len(found) <= _MOST_CONSTANTS else ""

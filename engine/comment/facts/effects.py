@@ -15,7 +15,7 @@ from limner.engine.comment.facts.expressions.selections import Selection
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice, attempt, lambda_parts
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.facts.failures import is_check
-from limner.engine.comment.phrases import code, listed, name_words
+from limner.engine.comment.phrases import code, listed, name_words, prose_of
 from limner.engine.english.identifiers import word_set
 from limner.engine.java.syntax import child_of_type, name_of, parts, text_of, walk
 
@@ -42,13 +42,15 @@ class Effects:
         self.facts: list[Fact] = []
         self.whole = True
         self._left = _MOST_STATEMENTS
+        self._monitor = "this class" if "static" in self._body.own.modifiers else "this object"
         if "synchronized" in self._body.own.modifiers:
-            self._note(self._body.node, Kind.MANNER, f"synchronizes on {voice.subject}", ())
+            self._note(self._body.node, Kind.MANNER, f"synchronizes on {self._monitor}", ())
         self._block(self._body.block, (), 0)
 
     def _note(self, node: Node, kind: Kind, text: str | None, conditions: Conditions) -> None:
         condition = None if None in conditions else all_of([clause or "" for clause in conditions])
-        if not text or condition is None or len(condition) > _LONGEST_CONDITION:
+        is_tangled = condition and re.search(r" (?:if|unless|for each) ", prose_of(text or ""))
+        if not text or condition is None or len(condition) > _LONGEST_CONDITION or is_tangled:
             self.whole = False
         else:
             self.facts.append(Fact.at(node, kind, text, condition))
@@ -77,9 +79,7 @@ class Effects:
         elif node.type == "synchronized_statement":
             lock = attempt(self._voice.quote, bare(parts(node)[0]))
             if lock and not conditions:
-                self._note(
-                    node, Kind.MANNER, f"synchronizes on {self._voice.subject if lock == '`this`' else lock}", ()
-                )
+                self._note(node, Kind.MANNER, f"synchronizes on {self._monitor if lock == '`this`' else lock}", ())
             self._block(node.child_by_field_name("body"), conditions, depth + 1)
         elif node.type in TRIES:
             self._try(node, conditions, depth)
@@ -108,9 +108,13 @@ class Effects:
         if only == ["return;"] and not (other or conditions or acted) and self.whole and holds:
             self._note(node, Kind.SKIPS, "does nothing", (self._again(node, holds),))
             return conditions
-        self._block(arm, (*conditions, holds), depth + 1)
-        if other:
-            self._block(other, (*conditions, fails), depth + 1)
+        for block, clause in ((arm, holds), (other, fails)):
+            if block and _ends_in_throw(block):  # what it does on the way out is no part of the work
+                self.whole = self.whole and not self._has_effects(block)
+            elif block:
+                self._block(block, (*conditions, clause), depth + 1)
+        if arm and _ends_in_throw(arm) and self._has_effects(arm):  # no mere guard, but one of the cases
+            return (*conditions, fails)
         if not _may_return(node):
             return conditions
         leaves = only and only[-1].startswith(("return", "throw")) and not (other and _may_return(other))
@@ -231,6 +235,10 @@ def _action(voice: Voice, node: Node) -> tuple[Kind, str]:
     if node.type != "method_invocation":
         raise TooIntricateError
     return call_action(voice, node)
+
+
+def _ends_in_throw(block: Node) -> bool:
+    return [statement.type for statement in statements_of(block)[-1:]] == ["throw_statement"]
 
 
 def _may_return(statement: Node) -> bool:

@@ -62,6 +62,9 @@ def is_check(body: Body, call: Node) -> bool:
         return False
     owner = text_of(call.child_by_field_name("object"))
     is_named_so = _CHECKING_CLASS.fullmatch(owner) or (not owner and _CHECKING_METHOD.match(name_of(call)))
+    is_named_so = is_named_so or (
+        owner[:1].isupper() and re.match("(?:check|require)(?:No[nt]|Positive)", name_of(call))
+    )
     return bool(_known_check(body, call) or (is_named_so and not _CHECKING_METHOD.match(body.own.name)))
 
 
@@ -93,8 +96,10 @@ def _sites(voice: Voice, follow: bool) -> Iterator[tuple[Node, Site]]:
         for name, kind, reason in found:
             if reason == "":
                 yield node, (name, kind, guard(voice, node))
-            else:
-                yield node, (name, kind, None if reason is None or around is None else all_of([around, reason]))
+            elif reason is None or around is None:
+                yield node, (name, kind, None)
+            elif (both := all_of([around, reason])).count(" and ") <= 1 or not around:
+                yield node, (name, kind, both)
 
 
 def _failed(voice: Voice, argument: Node, fault: str) -> str:

@@ -21,7 +21,7 @@ _MOST_VALUES = 12
 _MOST_ALTERNATIVES = 3
 _LONGEST_VERDICT = 170
 _NOTHING = re.compile(
-    r"null|-?\d[\w.]*|\"\"|Optional\.empty\(\)|\w+\.(?:empty\w*\(\)|of\(\)|ZERO|EMPTY\w*)|new \w+\[0\]"
+    r"null|-?\d[\w.]*|\"\"|Optional\.empty\(\)|\w+\.(?:<.*>)?(?:empty\w*\(\)|of\(\)|ZERO|EMPTY\w*)|new \w+\[0\]"
 )
 
 Say = Callable[[Node], str]
@@ -152,6 +152,10 @@ def _verdict(voice: Voice, steps: list[Node]) -> str:
         if name_of(last) not in ("add", "remove") or voice.body.family(last.child_by_field_name("object")) == "map":
             raise TooIntricateError
         return f"that changed {voice.value(parts(last)[0])}"
+    if len(steps) == 1 and voice.body.is_overwritten(last) and not voice.body.constant(last):
+        later = voice.binding({})
+        later.is_afterwards = True
+        return f"{later.clause(last)} afterwards"
     said = last.type if last.type in ("true", "false") else voice.clause(last)
     for step in reversed(steps[:-1]):
         answer, clause = _exit(voice, step)

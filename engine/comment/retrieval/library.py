@@ -13,7 +13,7 @@ from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.java.syntax import JavaFile
 from limner.engine.workspace.layered_index import Builder, LayeredIndex, Stamps
 
-_CACHE, _FORMAT = "comments", "3"
+_CACHE, _FORMAT = "comments", "4"
 _EMPTY = Segment.of([])
 
 _Saved = dict[str, tuple[str, Segment]]  # a file's stamp and contents, by its path

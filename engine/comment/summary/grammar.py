@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.phrases import NOUNS_TOO, is_plural, this
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.sentences import stems_of
@@ -18,9 +19,17 @@ def has_slip(keys: tuple[str, ...], own: Profile, written: Sequence[str]) -> boo
     """`written` are the neighbours' sentences: what an author wrote is no slip."""
     if any(keys[: len(opening)] == opening for opening in _PLACEHOLDERS):
         return True
+    if any(is_unknown_variable(key, own.declaration) for key in keys):
+        return True
     if miscounts(keys) or any(rough_stem(first) == rough_stem(second) for first, second in pairwise(keys)):
         return True
     return any(all(" ".join(phrase) not in other for other in written) for phrase in _odd_phrases(keys, own))
+
+
+def is_unknown_variable(key: str, own: Declaration) -> bool:
+    """As `shelfIndex` is, when it was only made from the name `getShelfIndex`."""
+    is_variable = key[0].islower() and key.isalnum() and not key.islower()
+    return is_variable and key not in (own.name, *own.body, *(parameter.name for parameter in own.parameters))
 
 
 def miscounts(keys: Sequence[str]) -> bool:

@@ -10,14 +10,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.name_sentence import property_of, verb_and_rest
-from limner.engine.comment.phrases import ACTIONS, head_of, is_adjective, name_words
+from limner.engine.comment.name_sentence import property_of, result_named, verb_and_rest
+from limner.engine.comment.phrases import ACTIONS, head_of, is_adjective, is_clause, name_words
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.sentences import is_english, key_of, leading_clauses, stems_of, tokens_of, words_of
 from limner.engine.comment.summary.claims import synonyms
 from limner.engine.comment.summary.evidence import Support, is_whole
+from limner.engine.comment.summary.grammar import is_unknown_variable
 from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
@@ -141,18 +143,48 @@ class Lender:
             *(opens if verb in ("", "get") else ()),
         }:
             return []
+        if (
+            verb in ("get", "set")
+            and is_clause(named)
+            and "boolean" in (own.returns, *(p.type for p in own.parameters))
+        ):
+            return []  # "Sets the clear on exit"
+        if verb in ("", "get") and named and own.returns != "boolean" and not result_named(own):
+            return []
         known = _NEUTRAL | self._signature | stems_of([*name_words(own.owner)[-1:], tokens[0]]) | self._owner_terms()
         if stems_of(_work(other)) - stems_of([other.name, other.returns, other.owner]) <= support.stems:
             known |= support.stems
         elif own.name != other.name and not _accessed(own):
             return []
         keys = [key_of(token) for token in tokens]
-        faults = (at for at, key in enumerate(keys) if not (stems_of([key]) <= known and support.allows(key, at == 0)))
+        faults = (
+            at
+            for at, key in enumerate(keys)
+            if not (stems_of([key]) <= known and support.allows(key, at == 0)) or self._is_out_of_place(keys[at:])
+        )
         if (fault := next(faults, None)) is not None:
             tokens = _before(tokens, fault)
         wanted = " ".join(rough_stem(word) for word in named if word not in ("is", "has"))
         said = " ".join(rough_stem(word) for token in tokens for word in words_of(token))
         return tokens if (wanted or own.name == other.name) and f" {wanted}" in said else []
+
+    def _is_out_of_place(self, keys: Sequence[str]) -> bool:
+        """Whether the first word points at an argument, a condition, an instance or a variable of the lender's."""
+        own, key = self._own, keys[0]
+        if key == "this" and own.parameters[1:] and own.name.startswith("set"):
+            return True  # it may set something of one of its arguments
+        if key == "this" and "static" not in own.modifiers:
+            called = stems_of(takewhile(lambda word: word not in FUNCTION_WORDS, keys[1:4]))
+            return called.isdisjoint(
+                self._owner_terms() | stems_of([*name_words(own.owner)[-1:], "object", "instance"])
+            )
+        if key in ("given", "specified", "supplied", "provided"):
+            return not own.parameters
+        if key in ("if", "when", "unless"):
+            return own.returns != "boolean" and key not in name_words(own.name)
+        if key in ("this", "object"):
+            return "static" in own.modifiers and key not in name_words(own.name)
+        return is_unknown_variable(key, own)
 
     def _owner_terms(self) -> frozenset[str]:
         """What the type's author calls it: "this registry", or "the distribution" at the end of two sentences."""
@@ -219,6 +251,8 @@ def _is_other_accessor(own: Declaration, other: Declaration) -> bool:
 def _shares_the_work(own: Declaration, other: Declaration) -> bool:
     if own.name != other.name or (own.returns == "void") != (other.returns == "void"):
         return False
+    if own.kind == "constructor" and len(own.parameters) > len(other.parameters):
+        return False  # the shorter one makes a special case
     calls = "this" if own.kind == "constructor" else own.name
     is_passed_on = (calls in own.body[:2] and "=" not in own.body) or (
         calls in other.body[:2] and "=" not in other.body

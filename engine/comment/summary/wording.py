@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.facts.expressions.voice import is_opaque
@@ -19,18 +18,24 @@ from limner.engine.comment.name_sentence import (
 )
 from limner.engine.comment.phrases import capitalised, code, indefinite, listed, prose_of, this
 from limner.engine.comment.sentences import stems_of
+from limner.engine.comment.summary.steps import means, outline, sequence
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
 
 _LONGEST = 210  # characters of a sentence
 _MOST_ACTS = 3
 _MOST_DETAILS = 3
 _MOST_EXPECTATIONS = 2
-_FILLER = stems_of(FUNCTION_WORDS | word_set("returns sets given new value result calls made object"))
+_FILLER = stems_of(
+    FUNCTION_WORDS | word_set("returns gets sets given specified current new value result calls made object")
+)
 _VALUE_VERBS = word_set("build calculate compute convert count create fetch filter find format get list load make sort")
 _VAGUE = re.compile(r"`[A-Za-z_$][\w$.]*`|a new (?:list|set|map|queue|deque|array|`[^`]*`(?: array)?)|the view to show")
 _INITIAL_STATE = re.compile(
-    r"marks .*|sets .* to (?:an? (?:\w+ )?(?:copy|view) of .*|`[\w.\"]+`|the current time.*|a random.*)"
+    r"marks .*|sets .* to (?:an? (?:\w+ )?(?:copy|view) of .*|(?:a new )?`[-\w.\"]+`|an empty .*|the current time.*"
+    r"|a random.*)"
 )
+_RETURNING = re.compile(r"(?:Return|Get|Retrieve|Obtain)s? ")
+_ROUTINE = re.compile(r"is not `null`$|\.await\(|the expected value$")
 _CONSTANT = re.compile(r"`(?:true|false|null|-?\d[\w.]*|\".*\")`|an empty .*")
 
 
@@ -38,8 +43,10 @@ def result_phrase(facts: Facts, otherwise: str = "") -> str:
     """What is returned, with its alternatives. `otherwise` stands in for a value that only quotes code."""
     main = next((fact.text for fact in facts.of(Kind.RETURNS)), "")
     others = facts.of(Kind.RETURNS_INSTEAD)
-    if not main or (otherwise and (is_opaque(main) or _VAGUE.fullmatch(main)) and not _CONSTANT.fullmatch(main)):
+    is_vague = _VAGUE.fullmatch(main) and not _CONSTANT.fullmatch(main) and not re.fullmatch(r"`\w+\.[A-Z_]+`", main)
+    if not main or (otherwise and (is_opaque(main) or is_vague)):
         main = otherwise
+        others = [fact for fact in others if not _VAGUE.fullmatch(fact.text) or not fact.text.startswith("a new")]
     if not main:
         return ""
     unexplained = []
@@ -73,6 +80,7 @@ class Wording:
             self.plain = capitalised(least_said(own))
         self._acts = facts.of(Kind.CHANGES, Kind.CALLS)
         self._told: list[Fact] = []  # what `lead` says
+        self._is_makeshift = False  # whether `lead` is only there for want of anything better
         self.lead = capitalised(self._lead())
         if not self.lead:
             self._told = []
@@ -84,19 +92,66 @@ class Wording:
 
     def finish(self, summary: str) -> tuple[str, list[str]]:
         """A first sentence, with what fits onto its end, and the sentences that follow it."""
-        details = [self.lead] if self.lead and self._adds(self.lead, summary) and self._own.kind == "method" else []
+        if self.lead and self._own.kind == "method" and not self._adds(summary, self.plain):
+            summary = self.lead  # a neighbour's way of saying the name is still only the name
+        adds = self.lead and self._own.kind == "method" and self._adds(self.lead, summary)
+        is_tagged = self.lead.startswith("Returns") and _RETURNING.match(summary)  # `@return` says it
+        details = [self.lead] if adds and not is_tagged and not self._is_makeshift else []
         told, has_room = list(self._told), "," not in prose_of(summary) and summary != self.lead
+        if self._own.kind == "constructor":
+            return self._finish_construction(summary)
         for fact in self._facts.of(Kind.PASSES, Kind.SKIPS):
             ending = f", {fact.text}" if fact.kind == Kind.PASSES else f", unless {fact.condition}"
-            ending = ending.replace(", with", ", and with") if " with " in summary else ending
+            ending = ending.replace(", with", ", using") if " with " in summary else ending
             if summary.endswith((subject := this(self._own.owner)).removeprefix("this")):
                 ending = ending.replace(f"unless {subject} ", "unless it ")
-            is_only = len(self._facts.of(fact.kind)) == 1 and fact not in told
+            is_only = len(self._facts.of(fact.kind)) == 1 and fact not in told and not _is_negative(fact)
             if is_only and has_room and len(summary + ending) <= _LONGEST and "default" not in summary:
                 summary, has_room = summary + ending, False
                 told.append(fact)
+        if has_room and not details and not self._adds(summary, self.plain) and (how := self._how()):
+            summary, told = summary + how, [*told, *self._acts, *self._facts.of(Kind.DELEGATES)]
         details += self._details([fact for fact in self._facts.found if fact not in told], summary)
         return summary, [capitalised(text) for text in details if len(text) <= _LONGEST][:_MOST_DETAILS]
+
+    def _finish_construction(self, summary: str) -> tuple[str, list[str]]:
+        facts, given = self._facts, {code(parameter.name) for parameter in self._own.parameters}
+        initial = [
+            fact
+            for fact in facts.of(Kind.CHANGES)
+            if _INITIAL_STATE.fullmatch(fact.text) and not fact.condition and fact.text.split()[-1] not in given
+        ]
+        acts = [*facts.of(Kind.DELEGATES), *initial][:_MOST_ACTS]
+        has_room = bool(re.match("(?:Create|Construct)s? ", summary)) and not re.search(
+            ",? (?:default|that|which) ", summary
+        )
+        for fact in facts.of(Kind.PASSES) if has_room else ():
+            ending = f", {fact.text}".replace(", with", ", using" if " with " in summary else ", with")
+            if len(summary + ending) <= _LONGEST:
+                summary, has_room = summary + ending, False
+        said = sequence(acts)
+        if not said or len(said) > _LONGEST:
+            return summary, []
+        if not has_room or len(summary + said) > _LONGEST:
+            return summary, [f"It {said}"]
+        if len(acts) == 1 and summary == constructed(self._own) and said.startswith("passes its "):
+            return f"{summary}, which it passes {said[said.index('to the') :]}", []
+        verb, _, rest = summary.partition(" ")
+        summary = f"{verb.removesuffix('s')}s {rest}"  # to agree with the verbs that follow
+        return summary + ("; it " if acts[1:] else ", and " if " with " in summary else " and ") + said, []
+
+    def _how(self) -> str:
+        """What a body of one or two calls adds to a sentence that only has the name's words."""
+        facts = self._facts
+        if not facts.whole or facts.of(Kind.SKIPS, Kind.RETURNS_INSTEAD) or len(self._acts) > 2:
+            return ""
+        if not {"public", "protected"}.isdisjoint(self._own.modifiers):  # how an API works is not its first concern
+            return ""
+        results = [fact.text for fact in facts.of(Kind.RETURNS) if not _is_itself(fact.text)]
+        if results and not self._acts and (call := re.fullmatch("the result of (`[^`]*`)", results[0])):
+            return f" by calling {call[1]}"
+        is_command = self._own.returns == "void" or (facts.of(Kind.RETURNS) and not results)
+        return f" {means(self._acts)}".rstrip() if is_command else ""
 
     def _adds(self, text: str, summary: str) -> bool:
         own = self._own
@@ -107,10 +162,18 @@ class Wording:
         own, facts = self._own, self._facts
         if roles := facts.of(Kind.ROLE):
             return roles[0].text
-        if facts.of(Kind.EXPECTS):
+        purposes = facts.of(Kind.PURPOSE)
+        if facts.of(Kind.EXPECTS) or own.is_test or (purposes and purposes[0].text.startswith("tests ")):
+            self._told += self._acts
             return self._test()
-        if purposes := facts.of(Kind.PURPOSE):
+        if purposes:
             self._told.append(purposes[0])
+            when = re.fullmatch("runs ((?:once )?(?:before|after) .* tests?.*)", purposes[0].text)
+            is_brief = facts.whole and _is_brief(self._acts)
+            work = sequence(self._acts) if is_brief else outline(self._acts, facts.whole)
+            if when and work and not facts.of(Kind.SKIPS) and len(work) < _LONGEST - 50:
+                self._told += self._acts
+                return f"{when[1]}, {work}"
             result = result_phrase(facts)
             both = f"{purposes[0].text} and returns {result}"
             if result and not is_opaque(result) and not _VAGUE.fullmatch(result) and len(both) <= _LONGEST:
@@ -129,7 +192,26 @@ class Wording:
             return f"throws {indefinite(code(thrown[0].text))} if {thrown[0].condition}"
         said = self._behaviour()
         is_telling = self._adds(said, self.plain) or self.is_least or len(self._acts) > 1
-        return said if len(said) <= _LONGEST and is_telling else ""
+        if said and len(said) <= _LONGEST and is_telling:
+            return said
+        self._told, self._is_makeshift = [], self.is_least
+        return self._for_want_of_a_name() if self.is_least else ""
+
+    def _for_want_of_a_name(self) -> str:
+        """Even quoted code, or a part of the work, says more than "Performs the operation"."""
+        facts = self._facts
+        delegations = [fact for fact in facts.of(Kind.DELEGATES) if ", which" in fact.text]
+        result = result_phrase(facts) or next((f"whether {fact.text}" for fact in facts.of(Kind.TRUE_IF)), "")
+        if delegations:
+            said = delegations[0].text
+        elif result and facts.whole and not self._acts and "; may be" not in result and not _VAGUE.match(result):
+            said = f"returns {result}"
+        elif self._own.returns == "void" or _is_itself(result):
+            said = "" if facts.of(Kind.SKIPS) else outline(self._acts, facts.whole)
+        else:
+            said = next((fact.text for fact in facts.of(Kind.DELEGATES) if "overload" not in fact.text), "")
+        self._told += [*self._acts, *facts.of(Kind.RETURNS, Kind.TRUE_IF)]
+        return said if len(said) <= _LONGEST else ""
 
     @property
     def is_least(self) -> bool:
@@ -140,15 +222,19 @@ class Wording:
         subject = next((fact.text for fact in self._facts.of(Kind.PURPOSE)), "")
         stated = [fact.text for fact in self._facts.of(Kind.EXPECTS)]
         expected = list({text.partition("` ")[0]: text for text in stated}.values())  # of each thing, the last word
-        expected = [text for text in expected if not text.endswith("is not `null`")] or expected
+        expected = [text for text in expected if not _ROUTINE.search(text)] or expected
         thrown = [text for text in expected if re.search(" throws an? `| is thrown$", text)]
-        for count in range(_MOST_EXPECTATIONS, 0, -1):
+        for count in range(min(_MOST_EXPECTATIONS, len(expected)), 0, -1):
             chosen = thrown[:1] or expected[-count:]
             among = ", among other things," * (len(chosen) < len(stated))
             opening = f"{subject}, expecting{among}" if subject else f"checks{among}"
             if len(said := f"{opening} that {' and that '.join(chosen)}") <= _LONGEST:
                 return said
-        return subject
+        calls = list({fact.text: fact for fact in self._acts}.values())
+        how = means(calls[-_MOST_EXPECTATIONS:])
+        among = ", among other things" * (len(calls) > _MOST_EXPECTATIONS)
+        said = f"{subject or 'runs a test'} {how}{among}"
+        return said if how and len(said) <= _LONGEST else subject
 
     def _result(self) -> str:
         """As a verb phrase; empty unless it is worth a first sentence."""
@@ -160,7 +246,7 @@ class Wording:
             return f"returns whether {verdict[0].text}" if not self._acts or "that changed" in verdict[0].text else ""
         result = result_phrase(facts)
         if _CONSTANT.fullmatch(result) and not facts.of(Kind.RETURNS_INSTEAD):
-            return f"{'' if self._acts else 'always '}returns {result}" if facts.whole else ""
+            return f"{'' if self._acts or facts.of(Kind.THROWS) else 'always '}returns {result}" if facts.whole else ""
         main = next((fact.text for fact in facts.of(Kind.RETURNS)), "")
         is_vague = _VAGUE.fullmatch(main) and (result_named(own) or not self.is_least or "`" not in main)
         is_vague = is_vague and "." not in main
@@ -178,12 +264,14 @@ class Wording:
         skips = facts.of(Kind.SKIPS)
         if len(acts) > _MOST_ACTS or len(skips) > 1 or not (is_named or self.is_least) or not (result or is_silent):
             return ""
+        if not _is_brief(acts):
+            return ""
         if "if" in verb_and_rest(own)[1] and not skips and not any(fact.condition for fact in acts):
             return ""  # the name knows of a condition that the statements do not show
         if not is_named and (facts.of(Kind.DELEGATES) or own.returns != "void"):
             return ""
         self._told += [*acts, *skips, *facts.of(Kind.RETURNS)]
-        said = _sequence(acts, "" if result.startswith("returns this ") else result)
+        said = sequence(acts, "" if result.startswith("returns this ") else result)
         if skips and (any(fact.condition for fact in acts) or len(acts) > 1):
             return f"unless {skips[0].condition}, {said}"
         return f"{said}, unless {skips[0].condition}" if skips else said
@@ -195,21 +283,22 @@ class Wording:
             yield f"does nothing if {', or if '.join(skips)}"
         delegations = facts.of(Kind.DELEGATES) if not self._told else []
         yield from (fact.text for fact in delegations if "overload" not in fact.text)
-        if self._own.kind == "method" and not delegations:
-            is_brief = self._facts.whole and len(self._acts) <= _MOST_ACTS
+        if not delegations:
+            is_brief = self._facts.whole and _is_brief(self._acts)
             is_command = is_brief and self._own.returns == "void"
             acts = [fact for fact in facts.of(Kind.CHANGES, Kind.CALLS) if is_command or _stands_alone(fact)]
-            acts = list({fact.text: fact for fact in acts if self._adds(fact.text, summary)}.values())[:_MOST_ACTS]
-            while acts and len(_sequence(acts)) > _LONGEST - 30:
-                acts.pop()
-            opening = "otherwise it" if skips else "it" if is_brief else "among other things, it"
-            if acts:
-                yield f"{opening} {_sequence(acts)}"
-        if self._own.kind == "constructor":
-            acts = [
-                fact for fact in facts.of(Kind.CHANGES) if _INITIAL_STATE.fullmatch(fact.text) and not fact.condition
-            ]
-            yield from [f"it {_sequence(acts[:_MOST_ACTS])}"] if acts else []
+            if not is_brief:  # cases that are torn from the others would mislead
+                is_lone = len(acts) == 1 and " of " not in prose_of(acts[0].text)
+                acts = [fact for fact in acts if is_lone or not fact.condition]
+            news = list({fact.text: fact for fact in acts if self._adds(fact.text, summary)}.values())
+            acts = (acts if news and is_command and any(fact.condition for fact in acts) else news)[:_MOST_ACTS]
+            while acts and len(sequence(acts)) > _LONGEST - 30:
+                acts = [] if is_brief else acts[:-1]
+            said = sequence(acts)
+            said = said.replace(", ", ", it ", 1) if said.startswith("if ") else f"it {said}"
+            opening = "otherwise, " * bool(skips) + "among other things, " * (not is_brief)
+            if acts and not (opening and said.startswith("if ")):
+                yield opening + said
         if manners := [fact.text for fact in facts.of(Kind.MANNER) if not fact.condition]:
             yield listed(list(dict.fromkeys(manners))[:2])
 
@@ -218,29 +307,21 @@ def _is_itself(value: str) -> bool:
     return bool(re.fullmatch(r"this \w+", value))
 
 
+def _is_negative(fact: Fact) -> bool:
+    """ "Unless it is not" is hard to read."""
+    return bool(re.search(r"\b(?:not|no|cannot)\b|is `false`$", fact.condition or ""))
+
+
+def _is_brief(acts: Sequence[Fact]) -> bool:
+    conditions = {fact.condition for fact in acts} - {""}
+    is_varied = len({fact.text for fact in acts}) == len(acts)
+    return is_varied and len(acts) <= _MOST_ACTS and len(conditions) <= 2 and sum(map(len, map(str, conditions))) < 110
+
+
 def _stands_alone(act: Fact) -> bool:
     """Whether it is worth telling without the statements around it."""
     is_vague = re.search(r"^updates|^assigns|^prints|\ba new |\ban empty |^sets .* of ", act.text)
     return act.kind == Kind.CHANGES and not is_vague and len(act.condition or "") < 60
-
-
-def _sequence(acts: Sequence[Fact], result: str = "") -> str:
-    steps = [(fact.condition or "", fact.text) for fact in acts] + [("", result)] * bool(result)
-    groups = [(condition, [text for _, text in group]) for condition, group in groupby(steps, lambda step: step[0])]
-    said = []
-    for condition, texts in groups:
-        if all(re.fullmatch("calls `[^`]*`", text) for text in texts):
-            texts = [texts[0], *(text.removeprefix("calls ") for text in texts[1:])]
-        is_crowded = any(re.search(",| and ", prose_of(text)) for text in texts)
-        joined = ", and ".join(texts) if is_crowded else listed(texts)
-        said.append(
-            joined
-            if not condition
-            else f"{joined} if {condition}"
-            if len(texts) == 1
-            else f"{joined}, {'both' if len(texts) == 2 else 'all'} if {condition}"
-        )
-    return "; ".join(said)
 
 
 def constructed(own: Declaration) -> str:

@@ -15,6 +15,7 @@ from limner.engine.comment.phrases import (
     NOUNS_TOO,
     code,
     is_adjective,
+    is_clause,
     is_speakable,
     spoken,
     thing,
@@ -36,6 +37,7 @@ from limner.engine.comment.tags.results import NULLABLE
 from limner.engine.english.identifiers import FUNCTION_WORDS, VERBS, word_set
 from limner.engine.java.secrets import prose_holds_secret
 from limner.engine.java.syntax import CALLABLES, child_of_type, doc_comment, name_of, parts, text_of, type_node
+from limner.engine.java.types import PRIMITIVES
 
 _TYPE_ROLES = {"E": "elements", "K": "keys", "V": "values", "R": "result"}
 _CONTAINERS = re.compile(r"(?:List|Set|Collection|Iterable|Iterator|Stream|Queue|Deque)<")
@@ -129,16 +131,19 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
     sets = verb in ("set", "with") and bool(subject) and len(own.parameters) == 1
     terse = _is_terse(parameter)
     stored = tuple(word for word in words_of(field) if len(word) > 1) if is_speakable(field) else ()
+    is_short_for = terse or any(word.startswith(name) for word in stored)
     if sets and (parameter.type == "boolean" or name in ("from", "to")):
         return "the new value" + " of the flag" * (parameter.type == "boolean")
     if sets and thing(subject) and (terse or words in (("value",), ("val",))):
         words, terse = tuple(subject), False
-    elif len("".join(stored)) > max(len(name), 3) and len(words) == 1 and thing(stored):
+    elif len("".join(stored)) > max(len(name), 3) and len(words) == 1 and thing(stored) and is_short_for:
         words, terse = stored, False
     if parameter.type == "boolean" and words and not terse:
         return _flag(words, name)
 
     phrase = _by_type(parameter, own) if terse else _by_name(words, parameter)
+    if len(name) > 3 and phrase in ("string", "value"):  # the name says more than the type, even if it is no word
+        phrase = phrase if phrase in name.lower() else f"{code(name)} argument"
     if element := _element_of(parameter.type) if phrase in _CONTAINER_NOUNS else "":
         phrase += f" of {code(element)} elements"
     if sets and not phrase.startswith(("new ", "`")) and phrase.split()[-1] in (spoken(subject[-1:]), "value"):
@@ -162,7 +167,11 @@ def _is_terse(parameter: Parameter) -> bool:
 
 
 def _flag(words: Sequence[str], name: str) -> str:
-    if words[0] in VERBS - NOUNS_TOO and len(words) > 1 and (thing(words[1:]) or words[1] in FUNCTION_WORDS):
+    if (
+        words[0] in VERBS - NOUNS_TOO
+        and len(words) > 1
+        and (thing(words[1:]) or (words[1] in FUNCTION_WORDS and words[2:]))
+    ):
         return f"whether to {spoken(words, name)}"
     return f"the {code(name)} flag"
 
@@ -184,9 +193,10 @@ def _by_name(words: tuple[str, ...], parameter: Parameter) -> str:
         return f"other {type_noun(parameter.type)}"
     if words[:1] in (("num",), ("n",)) and len(words) > 1 and words[1] != "of":
         return f"number of {spoken(words[1:])}"
-    if len(words) == 1 and is_adjective(words[0]) and parameter.type[:1].isupper():
+    if len(words) == 1 and is_adjective(words[0]) and parameter.type not in PRIMITIVES:
         return f"{words[0]} {type_noun(parameter.type)}"
-    return thing(words, parameter.name) or thing_named(parameter.name) or code(parameter.name) + " argument"
+    said = "" if is_clause(words) else thing(words, parameter.name) or thing_named(parameter.name)
+    return said or code(parameter.name) + " argument"
 
 
 def _element_of(container: str) -> str:

@@ -72,7 +72,7 @@ def returned_by(body: Body, facts: Facts, summary: str) -> str:
 
 def _verdict(own: Declaration, facts: Facts, summary: str) -> str:
     reason = next((fact.text for fact in facts.of(Kind.TRUE_IF)), "")
-    if facts.of(Kind.CHANGES):  # the condition was tested before the change
+    if facts.of(Kind.CHANGES) and not reason.endswith(" afterwards"):  # the condition was tested before the change
         reason = re.sub(r"(`[^`]*`)| (is|are|has) ", lambda verb: verb[1] or f" {_PAST[verb[2]]} ", reason)
     flag = re.fullmatch(r"(`[^`]*`) is `true`", reason)
     if not reason or flag or is_opaque(reason):
@@ -84,7 +84,7 @@ def _verdict(own: Declaration, facts: Facts, summary: str) -> str:
         return f"the {code(property_of(own.name))} flag"
     if flag and not reason:
         return f"the {'result' if is_opaque(flag[1]) else 'value'} of {flag[1]}"
-    return f"`true` if {reason}" if reason else f"the outcome of {code(own.name)}"
+    return f"`true` if {reason}" if reason else "the result"
 
 
 def _is_balanced(text: str) -> bool:
@@ -112,14 +112,20 @@ def _named(body: Body, summary: str, values: list[Node]) -> str:
         return f"the number of {spoken(rest)}" if thing(rest) and is_plural(rest[-1]) else "the count"
     if own.returns == "int" and (first in ("compare", "index") or own.name == "lastIndexOf"):
         return "the result of the comparison" if first == "compare" else "the index"
-    if verb in _TRANSFORMING and (own.returns not in PRIMITIVES or verb in ("parse", "convert", "decode")):
+    is_parsed = verb in ("parse", "convert", "decode") and (not rest or rest[-1] == own.returns)
+    if verb in _TRANSFORMING and (is_parsed or kind not in ("value", *PRIMITIVES)):
         return f"the {participle(verb)} {kind}"
     names = {text_of(value).removeprefix("this.") for value in values if value.type != "null_literal"}
-    if len(names) == 1 and (name := names.pop()).isidentifier() and len(name) > 3 and thing_named(name):
+    if (
+        len(names) == 1
+        and (name := names.pop()).isidentifier()
+        and len(name) > 3
+        and thing_named(name) not in ("", "result")
+    ):
         return f"the {thing_named(name)}"
     if re.match("get[^a-z]", own.name) and not own.parameters:
         return f"the {code(property_of(own.name))} property"
-    return f"the resulting {kind}"
+    return "the result" if kind == "value" else f"the resulting {kind}"
 
 
 def _may_be_null(body: Body, value: Node) -> bool:

@@ -20,8 +20,8 @@ _USUAL_CAUSES = {
     "ExecutionException": "the computation throws an exception",
     "FileNotFoundException": "a file cannot be opened",
     "IOException": "an I/O error occurs",
-    "IllegalArgumentException": "an argument is invalid",
-    "IllegalStateException": "the current state does not allow it",
+    "IllegalArgumentException": "it meets an invalid value",
+    "IllegalStateException": "it meets an unexpected state",
     "IndexOutOfBoundsException": "an index is out of range",
     "InterruptedException": "the thread is interrupted",
     "NoSuchElementException": "there is no such element",
@@ -44,7 +44,7 @@ def thrown_by(node: Node, facts: Facts) -> list[tuple[str, str]]:
         reasons.setdefault(name, []).append(fact.condition)
     block = node.child_by_field_name("body")
     if block and not parts(block) and node.type == "method_declaration":
-        return [(name, "if an overriding method throws it") for name in reasons]
+        return [(name, "never, in this implementation") for name in reasons]
     unguarded = "always" if len(facts.of(Kind.THROWS)) == 1 else "in every other case"
     return [
         (name, unguarded if "" in found else _text(_simple(name), list(dict.fromkeys(found))))

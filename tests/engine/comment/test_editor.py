@@ -68,9 +68,9 @@ def code_tokens(text):
         ("void f() { Store.$0open(); }", "always `null`"),
         ("void f() { $0Store.open(); }", "tore"),
         ("Store.$0Entry entry;", "ntry"),
-        ("Runnable r = this::$0compact;", "`work`"),
+        ("Runnable r = this::$0compact;", "`work()`"),
         ("void f() { $0g(1); } void g(int level) {}", "`level`"),
-        ("@Override public void $0compact() { work(); more(); }", "`work`"),
+        ("@Override public void $0compact() { work(); more(); }", "`work()`"),
         ("public void $0flush() { work(); more(); }", "lush"),
     ],
 )

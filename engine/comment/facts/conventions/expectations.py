@@ -1,22 +1,26 @@
-"""A test's subject, from its name, and what it expects, from its assertions."""
+"""What a test expects, from its assertions."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from tree_sitter import Node
 
-from limner.engine.comment.facts.body import LOOPS, TRIES, Body, arguments_of, bare, root_of, statements_of
+from limner.engine.comment.facts.body import LOOPS, TRIES, Body, arguments_of, bare, is_logging, root_of, statements_of
 from limner.engine.comment.facts.conventions.annotations import annotations_of
+from limner.engine.comment.facts.conventions.subjects import subject_of
 from limner.engine.comment.facts.expressions.conditions import caught_by
 from limner.engine.comment.facts.expressions.voice import TooIntricateError, attempt, lambda_parts
 from limner.engine.comment.facts.fact import Fact, Kind
-from limner.engine.comment.phrases import ACTIONS, code, indefinite, name_words, spoken, thing
-from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, VERBS, third_person, word_set
-from limner.engine.java.syntax import name_of, parts, text_of, walk
+from limner.engine.comment.phrases import code, indefinite, listed
+from limner.engine.java.secrets import prose_holds_secret
+from limner.engine.java.syntax import name_of, parts, text_of
 
-_LONGEST_CODE = 64
+_LONGEST_CODE = 80
+_MOST_VALUES = 4
+_LITERALS = ("true", "false", "null_literal")
 _OF_ONE = {"True": "is `true`", "False": "is `false`", "Null": "is `null`", "NotNull": "is not `null`"}
 _OF_TWO = {"Equals": "equals", "ArrayEquals": "equals", "NotEquals": "does not equal", "Same": "is the same object as"}
 _OF_TWO |= {"NotSame": "is not the same object as", "InstanceOf": "is an instance of"}
@@ -41,112 +45,153 @@ _FLUENT = {f"is{name}": said for name, said in _OF_ONE.items()} | {
 _MATCHERS = {"is": "isEqualTo", "equalTo": "isEqualTo", "instanceOf": "isInstanceOf", "containsString": "contains"}
 _MATCHERS |= {"nullValue": "isNull", "notNullValue": "isNotNull", "sameInstance": "isSameAs", "hasSize": "hasSize"}
 _STATUSES = {"Ok": 200, "Created": 201, "NoContent": 204, "BadRequest": 400, "Forbidden": 403, "NotFound": 404}
-_LINKING = word_set("is are has have does do can cannot should must will")
-_NOUNS_MORE_OFTEN = word_set("""
-    attempts builds calls changes checks commits copies counts filters formats imports lists locks logs maps marks
-    matches outputs processes queries records reports requests sets signals tests updates uploads visits
-""")
-
-
-def is_test(body: Body) -> bool:
-    own = body.own
-    is_old_style = own.name.startswith("test") and own.returns == "void" and not own.parameters
-    return own.is_test or (is_old_style and "junit" in body.resolver.file.text)
+_CHECKING = re.compile(r"_?(?:assert|check|verify|validate|expect|ensure|test|(?:do|run)Test)(?![a-z])")
+_JUDGING = re.compile(r"(?:is|has|contains|doesNot|startsWith|endsWith|matches)(?![a-z])")
+# Calls that prepare or end a test, and so do not say what it is about.
+_INCIDENTAL = re.compile(
+    r"(?:when|given|do[A-Z]\w+|then\w*|will\w*|fail|assume\w+|sleep|print\w*|close|stop|shut\w+|release|join"
+    r"|await|sync\w*"
+    r"|debug|info|warn)"
+)
+_BRANCHING = (*LOOPS, "if_statement", "switch_expression", "catch_clause", "finally_clause")
 
 
 def expectation_facts(body: Body) -> Iterator[Fact]:
-    if subject := _subject(body):
+    if subject := subject_of(body):
         yield Fact.at(body.node, Kind.PURPOSE, subject)
     test = annotations_of(body.node).get("Test")
-    for expected in test.get("expected", "expectedExceptions")[:1] if test else ():
-        yield Fact.at(expected, Kind.EXPECTS, f"{indefinite(_class(expected))} is thrown")
-    for node in body.nodes:
-        if node.type == "expression_statement" or node.type in TRIES or node.type == "variable_declarator":
-            is_conditional = any(a.type in (*LOOPS, "if_statement", "catch_clause") for a in body.path(node))
-            if not is_conditional and (said := attempt(_expected, body, node)):
-                yield Fact.at(node, Kind.EXPECTS, said)
+    thrown = test.get("expected", "expectedExceptions")[:1] if test else []
+    found = [Fact.at(expected, Kind.EXPECTS, _throws(body, None, expected)) for expected in thrown]
+    yield from [*found, *_assertions(body)] or _exercised(body)
 
 
-def _subject(body: Body) -> str:
-    name = re.sub(r"^test_?(?![a-z])|_?Test$", "", body.own.name)
-    words = name_words(name)
-    if not words or not words[0].isalpha():
-        return ""
-    if words[0] in ("should", "can", "does") and words[1:] and (words[1] in VERBS or words[1] in ("not", "be", "have")):
-        return f"tests that it {spoken(words, name)}"
-    if name == body.own.name and words[0] in map(third_person, ACTIONS) and words[1:]:
-        return f"tests that it {spoken(words, name)}"
-    finite = [at for at, word in enumerate(words) if word in _LINKING or word in PLAIN_VERBS.keys() - _NOUNS_MORE_OFTEN]
-    called = {name_of(node) for node in body.nodes if node.type == "method_invocation"}
-    method = max((each for each in called if name_words(each) == words[: len(name_words(each))]), key=len, default="")
-    rest = words[len(name_words(method)) :]
-    if method and finite and finite[0] == len(words) - len(rest):
-        return f"tests that {code(method)} {spoken(rest, name)}"
-    if method and (not rest or (rest[0] in ("with", "without", "on", "for", "when", "after", "from") and rest[1:])):
-        return f"tests {code(method)} {spoken(rest, name)}".rstrip()
-    if finite and finite[0] == 0 and words[1:] and words[0] not in _LINKING:
-        return f"tests that it {spoken(words, name)}"
-    topic = words[: finite[0]] if finite and finite[0] < len(words) - 1 else ()
-    if thing(topic) and words[0] not in VERBS and FUNCTION_WORDS.isdisjoint(topic):
-        return f"tests that {spoken(words, name)}"
-    return f'tests the case "{spoken(words, name)}"'
+def asserted_facts(body: Body) -> Iterator[Fact]:
+    """Of a method that is there to assert something for the tests."""
+    if body.own.returns == "void" and _CHECKING.match(body.own.name):
+        yield from (fact for fact in _assertions(body) if not prose_holds_secret(fact.text))  # other files call it
+
+
+def _always_run(body: Body) -> Iterator[Node]:
+    for node in takewhile(lambda node: node.type != "return_statement", body.nodes):
+        is_step = node.type in ("expression_statement", "variable_declarator", *TRIES)
+        if is_step and not any(above.type in _BRANCHING for above in body.path(node)):
+            yield node
+
+
+def _assertions(body: Body) -> Iterator[Fact]:
+    for node in _always_run(body):
+        if said := attempt(_expected, body, node):
+            yield Fact.at(node, Kind.EXPECTS, said)
+
+
+def _exercised(body: Body) -> Iterator[Fact]:
+    """The calls of a test that asserts nothing itself."""
+    for node in _always_run(body):
+        call = parts(node)[-1] if node.type == "expression_statement" and parts(node) else node
+        is_telling = call.type == "method_invocation" and not is_logging(call)
+        is_telling = is_telling and not _INCIDENTAL.fullmatch(name_of(call)) and name_of(call) != "assertThat"
+        if is_telling and (said := attempt(_quoted, body, call)):
+            yield Fact.at(call, Kind.CALLS, f"calls {said}")
 
 
 def _class(node: Node) -> str:
+    if node.type != "class_literal":
+        raise TooIntricateError
     return code(text_of(node).removesuffix(".class"))
 
 
-def _quoted(body: Body, node: Node) -> str:
-    """A local that holds the result of a short call is spelled as that call."""
+def _quoted(body: Body, node: Node, expand: bool = True) -> str:
+    """A local that holds the result of a short call is spelled as that call. A long call loses its arguments."""
     node = bare(node)
     if node.type == "class_literal":
         return _class(node)
-    if any(body.declaration(piece) and body.writes(piece) for piece in walk(node)):
-        raise TooIntricateError  # which of its values is meant would not show
+    if expand and body.declaration(node) and body.writes(node):
+        node = _last_value(body, node)
     value = body.constant(node)
-    for piece in (value, node) if value and value.type == "method_invocation" and not body.uses(node) else (node,):
-        text = code(text_of(piece))
-        if len(text) <= _LONGEST_CODE and "->" not in text and "{" not in text and not body.is_secret(piece):
+    is_result = expand and value and value.type == "method_invocation" and name_of(value) not in ("mock", "spy")
+    is_result = is_result and not any(other.end_byte < node.start_byte for other in body.mentions(node))
+    for piece in (value, node) if value and is_result else (node,):
+        if _fits(text := code(text_of(piece))) and not body.is_secret(piece):
             return text
+    head = text_of(node).removesuffix(text_of(node.child_by_field_name("arguments")))
+    if node.type == "method_invocation" and arguments_of(node) and _fits(head) and '"' not in head:
+        return code(f"{head}(...)")
     raise TooIntricateError
+
+
+def _last_value(body: Body, local: Node) -> Node:
+    """The call whose result the statement before has put into a local that is used again and again."""
+    statement = next((node for node in reversed(body.path(local)) if node.type == "expression_statement"), None)
+    siblings = parts(statement.parent) if statement else []
+    before = siblings[siblings.index(statement) - 1] if statement and statement != siblings[0] else None
+    writes = [write for write in body.writes(local) if write.parent == before]
+    value = writes[0].child_by_field_name("right") if writes else None
+    is_plain = writes and text_of(writes[0].child_by_field_name("operator")) == "="
+    return value if value and is_plain and value.type == "method_invocation" else local
+
+
+def _fits(text: str) -> bool:
+    return len(text) <= _LONGEST_CODE and not re.search(r"->|[{]|/[/*]", re.sub(r'"(?:[^"\\]|\\.)*"', "", text))
 
 
 def _expected(body: Body, node: Node) -> str:
     if node.type in TRIES:
         steps = statements_of(node.child_by_field_name("body"))
         clauses = [clause for clause in parts(node) if clause.type == "catch_clause"]
-        if len(steps) < 2 or not re.match(r"(?:\w+\.)?fail\(", text_of(steps[-1])) or len(clauses) != 1:
+        if len(steps) < 2 or not _fails(steps[-1]) or len(clauses) != 1:
             return ""
         call = parts(steps[0])[0] if len(steps) == 2 and steps[0].type == "expression_statement" else None
-        return "" if "fail(" in text_of(clauses[0]) else _throws(body, call, code(caught_by(clauses[0])[0]))
+        caught = listed([code(name) for name in caught_by(clauses[0])], "or")
+        is_refused = any(map(_fails, statements_of(clauses[0].child_by_field_name("body"))))
+        return "" if is_refused else _throws(body, call, caught)
     call = parts(node)[-1] if parts(node) else node
     if call.type != "method_invocation":
         return ""
     name, arguments = name_of(call).removeprefix("assert"), arguments_of(call)
     if name in ("Throws", "ThrowsExactly", "expectThrows") and len(arguments) > 1:
-        kind, *action = [argument for argument in arguments if argument.type != "string_literal"]
-        return _throws(body, _action(action[0]) if action else None, _class(kind))
+        kind, *action = [argument for argument in arguments if not _is_text(body, argument)] or arguments
+        return _throws(body, _action(action[0]) if action else None, kind)
+    if name == "expect" and len(arguments) == 1 and "ExpectedException" in body.resolver.file.text:
+        return _throws(body, None, arguments[0])
     if name != name_of(call) and name in _OF_ONE and 1 <= len(arguments) <= 2:
-        tested = arguments[-1] if arguments[0].type == "string_literal" or not _is_jupiter(body) else arguments[0]
-        return f"{_quoted(body, tested)} {_OF_ONE[name]}"
-    if name != name_of(call) and name in _OF_TWO and 2 <= len(arguments) <= 3:
-        has_message = (
-            len(arguments) == 3
-            and not _is_jupiter(body)
-            and not re.match(r"[\d.]+[dfDF]?$|.*(?:DELTA|EPS|e-)", text_of(arguments[2]))
-        )
-        if len(arguments) == 3 and not has_message and not _is_jupiter(body) and arguments[0].type == "string_literal":
-            has_message = True
-        wanted, actual = arguments[has_message:][:2]
-        if actual.type.endswith("literal") and actual.type != "class_literal":
-            wanted, actual = actual, wanted
-        return f"{_quoted(body, actual)} {_OF_TWO[name]} {_quoted(body, wanted)}"
+        return f"{_quoted(body, _without_message(body, arguments, 1)[0])} {_OF_ONE[name]}"
+    if name != name_of(call) and name in _OF_TWO and 2 <= len(arguments) <= 4:
+        return _compared(body, _OF_TWO[name], *_without_message(body, arguments, 2))
     return _chained(body, call)
 
 
-def _is_jupiter(body: Body) -> bool:
+def _fails(statement: Node) -> bool:
+    return bool(re.match(r"(?:[\w.]+\.)?fail\(", text_of(statement)))
+
+
+def _compared(body: Body, relation: str, wanted: Node, actual: Node, *tolerance: Node) -> str:
+    if actual.type in _LITERALS or (actual.type.endswith("literal") and actual.type != "class_literal"):
+        wanted, actual = actual, wanted
+    if relation == "equals" and wanted.type in _LITERALS:
+        relation = "is"
+    said = attempt(_quoted, body, wanted, expand=False) or ("the expected value" if relation == "equals" else "")
+    if not said or said == (tested := _quoted(body, actual)):
+        raise TooIntricateError
+    return f"{tested} {relation} {said}" + "".join(f" within {_quoted(body, delta)}" for delta in tolerance[:1])
+
+
+def _is_text(body: Body, node: Node) -> bool:
+    return body.resolver.type_of(node).name == "java.lang.String" or node.type == "string_literal"
+
+
+def _without_message(body: Body, arguments: list[Node], operands: int) -> list[Node]:
     """JUnit 5 and TestNG take an assertion's message last, and JUnit 4 takes it first."""
-    return "jupiter.api.Assertions" in body.resolver.file.text or "org.testng" in body.resolver.file.text
+    if len(arguments) == operands:
+        return arguments
+    first, last = _is_text(body, arguments[0]), _is_text(body, arguments[-1])
+    if re.search(r"jupiter\.api\.(?:Assertions|\*)|org\.testng", body.resolver.file.text):
+        is_number = body.resolver.type_of(arguments[-1]).name in ("double", "float", "int", "long")
+        return arguments if is_number else arguments[:-1]
+    if first or operands == 1 or len(arguments) == 4:
+        return arguments[1:]
+    if last or body.resolver.type_of(arguments[-1]).name not in ("double", "float"):
+        raise TooIntricateError  # either a message or a tolerance
+    return arguments
 
 
 def _action(function: Node) -> Node | None:
@@ -156,9 +201,11 @@ def _action(function: Node) -> Node | None:
         return None
 
 
-def _throws(body: Body, call: Node | None, exception: str) -> str:
+def _throws(body: Body, call: Node | None, exception: Node | str) -> str:
+    named = exception if isinstance(exception, str) else attempt(_class, exception)
+    thrown = indefinite(named) if named else "an exception"
     said = attempt(_quoted, body, call) if call else None
-    return f"{said} throws {indefinite(exception)}" if said else f"{indefinite(exception)} is thrown"
+    return f"{said} throws {thrown}" if said else f"{thrown} is thrown"
 
 
 def _chained(body: Body, call: Node) -> str:
@@ -168,9 +215,11 @@ def _chained(body: Body, call: Node) -> str:
     first, *rest = [link for link in chain if name_of(link) not in ("as", "describedAs")] or chain
     name, operands = name_of(first), arguments_of(first)
     if name == "assertThatThrownBy" and rest and name_of(rest[0]) == "isInstanceOf" and operands:
-        return _throws(body, _action(operands[0]), _class(arguments_of(rest[0])[0]))
+        return _throws(body, _action(operands[0]), next(iter(arguments_of(rest[0])), ""))
     if name == "verify" and len(rest) == 1 and operands and root_of(call) == first:
         times = text_of(operands[1]) if operands[1:] else ""
+        if re.search(r"atMost|atLeast\((?![1-9])|times\((?!\d)", times):  # it may be no call at all
+            return ""
         never = "never " * bool(re.search(r"never\(|times\(0\)", times))
         return f"{code(name_of(rest[0]))} is {never}called on {_quoted(body, operands[0])}" * (
             not never or not arguments_of(rest[0]) or "any" in text_of(rest[0].child_by_field_name("arguments"))
@@ -183,16 +232,37 @@ def _chained(body: Body, call: Node) -> str:
             return f"{asked[1].upper()} {code(asked[2][1:-1])} gets the status {_STATUSES[status[1]]}"
     if name != "assertThat" or not operands:
         return ""
-    if not rest and len(operands) >= 2:  # Hamcrest
-        matcher = operands[-1]
-        while name_of(matcher) == "is" and arguments_of(matcher) and name_of(arguments_of(matcher)[0]) in _MATCHERS:
-            matcher = arguments_of(matcher)[0]
-        is_nested = any(
-            a.type == "method_invocation" and not a.child_by_field_name("object") for a in arguments_of(matcher)
-        )
-        test, operands, rest = "" if is_nested else _MATCHERS.get(name_of(matcher), ""), operands[-2:], [matcher]
-    else:
-        test = name_of(rest[0]) if rest else ""
-    if test not in _FLUENT or ("{}" in _FLUENT[test]) != (len(arguments_of(rest[0])) == 1):
-        return ""
-    return f"{_quoted(body, operands[0])} {_FLUENT[test].format(*(_quoted(body, a) for a in arguments_of(rest[0])))}"
+    if not rest:
+        return _matched(body, *operands[-2:]) if len(operands) >= 2 else ""
+    test, values = name_of(rest[0]), arguments_of(rest[0])
+    if test in _FLUENT and ("{}" in _FLUENT[test]) == bool(values) and (len(values) <= 1 or "contains" in test):
+        return _judged(body, operands[0], test, values)
+    written = code(test + text_of(rest[0].child_by_field_name("arguments")))
+    is_plain = _JUDGING.match(test) and _fits(written) and not body.is_secret(rest[0])
+    return f"{_quoted(body, operands[0])} passes {written}" if is_plain else ""
+
+
+def _matched(body: Body, actual: Node, matcher: Node) -> str:
+    """Hamcrest."""
+    while name_of(matcher) == "is" and arguments_of(matcher) and name_of(arguments_of(matcher)[0]) in _MATCHERS:
+        matcher = arguments_of(matcher)[0]
+    if re.fullmatch(r"(?:is\()?not\(nullValue\(\)\)+", text_of(matcher)):
+        return _judged(body, actual, "isNotNull", [])
+    values, test = arguments_of(matcher), _MATCHERS.get(name_of(matcher), "")
+    is_nested = name_of(matcher) in ("is", "hasSize") and any(map(_may_be_matcher, values))
+    if test and not is_nested and ("{}" in _FLUENT[test]) == (len(values) == 1):
+        return _judged(body, actual, test, values)
+    return f"{_quoted(body, actual)} matches {_quoted(body, matcher)}"
+
+
+def _may_be_matcher(node: Node) -> bool:
+    receiver = text_of(node.child_by_field_name("object"))
+    return node.type == "method_invocation" and (not receiver or "Matcher" in receiver or receiver.startswith("Is"))
+
+
+def _judged(body: Body, actual: Node, test: str, values: list[Node]) -> str:
+    if test == "isEqualTo":
+        return _compared(body, "equals", values[0], actual)
+    if len(values) > _MOST_VALUES:
+        raise TooIntricateError
+    return f"{_quoted(body, actual)} {_FLUENT[test].format(listed([_quoted(body, value, False) for value in values]))}"

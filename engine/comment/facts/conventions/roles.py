@@ -11,15 +11,16 @@ from limner.engine.comment.declarations import modifiers_of, parameters_of, type
 from limner.engine.comment.facts.body import Body
 from limner.engine.comment.facts.conventions.annotations import annotations_of, paths_of
 from limner.engine.comment.facts.conventions.queries import entity_of
+from limner.engine.comment.facts.conventions.subjects import is_test
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.phrases import (
     agreeing,
     code,
     head_of,
     indefinite,
+    is_plural,
     listed,
     name_words,
-    spoken,
     thing,
     thing_named,
 )
@@ -83,14 +84,18 @@ def role_facts(body: Body) -> Iterator[Fact]:
 
 
 def _held(names: list[str]) -> str:
-    return some([indefinite(thing_named(name)) if thing_named(name) else code(name) for name in names])
+    said = [thing_named(name) for name in names]
+    is_prose = all(said) and len(names) <= _MOST_NAMED
+    return some(list(map(indefinite, said)) if is_prose else list(map(code, names)))
 
 
 def _by_kind(body: Body, members: _Members) -> str:
     own = body.own
     named = thing(name_words(own.name), own.name)
     if own.kind == "enum" and (constants := [code(name_of(p)) for p in members.all if p.type == "enum_constant"]):
-        return f"{indefinite(named) if named else 'an enumeration'}: {some(constants, 'or')}"
+        if named and 1 < len(constants) <= _MOST_NAMED and not is_plural(named):
+            return f"{indefinite(named)}: {some(constants, 'or')}"
+        return f"an enumeration with the {'constants' if constants[1:] else 'constant'} {some(constants)}"
     if own.kind == "record" and own.parameters:
         return f"a record of {_held([parameter.name for parameter in own.parameters])}"
     if own.kind == "annotation":
@@ -101,18 +106,17 @@ def _by_kind(body: Body, members: _Members) -> str:
         return f"an annotation for {listed(places)}" if places and all(places) else ""
     if own.kind == "interface" and (entity := entity_of(own.supertypes)):
         return f"a repository of {code(entity[0])} entities, with {code(entity[1])} IDs"
-    tests = [m for m in members.methods if any(re.fullmatch(r"@\w*Test", mark) for mark in modifiers_of(m))]
-    if tests or "TestCase" in own.supertypes:
-        subject = re.sub(r"^Test(?=[A-Z])|(?:Unit|Integration)?(?:Tests?|TestCase|IT)$", "", own.name)
-        is_class = re.search(rf"\b{re.escape(subject)}\b", text_of(body.node)) or body.resolver.index.named(subject)
-        if subject != own.name and name_words(subject):
-            return (
-                f"tests of {code(subject)}"
-                if is_class
-                else f'tests on the subject "{spoken(name_words(subject), subject)}"'
-            )
-        return "a class of tests"
-    return _exception(body)
+    tests = [code(name_of(m)) for m in members.methods if is_test(m, own.name, body.resolver.file.text)]
+    return _test_class(body, tests) if tests else _exception(body)
+
+
+def _test_class(body: Body, tests: list[str]) -> str:
+    subject = re.sub(r"^Test(?=[A-Z])|(?:Unit|Integration)?(?:Tests?|TestCase|IT)$", "", body.own.name)
+    is_class = subject != body.own.name and re.search(rf"\b{re.escape(subject)}\b", text_of(body.node))
+    opening = f"tests of {code(subject)}," if subject and is_class else "a test class"
+    if len(tests) > 2:
+        return f"{opening} with {len(tests)} test methods, such as {listed(tests[:2])}"
+    return f"{opening} with the test {'methods' if tests[1:] else 'method'} {listed(tests)}"
 
 
 def _exception(body: Body) -> str:
@@ -171,7 +175,7 @@ def _by_annotation(body: Body, members: _Members) -> str:
 
 def _by_members(body: Body, members: _Members) -> str:
     own, offered = body.own, members.names()
-    parents = [code(head_of(kind)) for kind in own.supertypes if head_of(kind) not in _MARKERS]
+    parents = [code(kind.partition("<")[0]) for kind in own.supertypes if head_of(kind) not in _MARKERS]
     named = thing(name_words(own.name), own.name)
     if own.kind == "interface":
         extending = f" that extends {some(parents)}" if parents else ""
@@ -184,10 +188,11 @@ def _by_members(body: Body, members: _Members) -> str:
         relation = "subclass" if child_of_type(body.node, "superclass") else "implementation"
         kind = indefinite(f"{'abstract ' * ('abstract' in own.modifiers)}{relation}")
         whole = f"{kind} of {parents[0] if relation == 'subclass' else some(parents)}"
-        overridden = members.names("@Override") if relation == "subclass" else []
-        if overridden or (offered and relation == "subclass"):
-            return f"{whole} that {'overrides' if overridden else 'defines'} {some(overridden or offered)}"
-        return f"{whole} that holds {_held(members.state)}" if 0 < len(members.state) <= _MOST_NAMED else whole
+        if overridden := members.names("@Override") if relation == "subclass" else []:
+            return f"{whole} that overrides {some(overridden)}"
+        if members.state and (not offered or (relation != "subclass" and len(members.state) <= _MOST_NAMED)):
+            return f"{whole} that holds {_held(members.state)}"
+        return f"{whole} that defines {some(offered)}" if offered else whole
     is_static = all("static" in modifiers_of(method) for method in members.methods) and not members.state
     if is_static and offered:
         is_program = offered == ["`main`"]
@@ -198,12 +203,12 @@ def _by_members(body: Body, members: _Members) -> str:
         )
     if is_static and members.constants and not members.methods:
         names = [code(name_of(d)) for field in members.constants for d in field.children_by_field_name("declarator")]
-        return f"a holder of {some(names)}"
+        return f"a holder of the static {'fields' if names[1:] else 'field'} {some(names)}"
     built = [m for m in members.offered if name_of(m) == "build" and not parameters_of(m)]
     if built and own.name.endswith("Builder"):
         return f"a builder of {code(head_of(type_text(built[0].child_by_field_name('type'))))} objects"
-    subject = indefinite(named) if named else "a class"
+    subject = indefinite(named) if named and not is_plural(named) else "a class"
     is_data = all(re.match("(?:get|set|is)[A-Z]", name_of(m)) or name_of(m) in members.state for m in members.offered)
     if is_data and members.state:
-        return f"{subject}, which holds {_held(members.state)}"
-    return f"{subject}, with the {'methods' if len(set(offered)) > 1 else 'method'} {some(offered)}" if offered else ""
+        return f"{subject} that holds {_held(members.state)}"
+    return f"{subject} with the {'methods' if len(set(offered)) > 1 else 'method'} {some(offered)}" if offered else ""

@@ -24,7 +24,7 @@ from limner.engine.comment.phrases import (
     thing_named,
     type_noun,
 )
-from limner.engine.english.identifiers import VERBS, word_set
+from limner.engine.english.identifiers import FUNCTION_WORDS, VERBS, word_set
 from limner.engine.java.syntax import name_of, text_of
 
 _FINDING = word_set("find get lookup load fetch")
@@ -52,12 +52,15 @@ def _idiom(voice: Voice, call: Node, kind: str) -> str:
         said.replace("view of a view of", "view of")
         .replace("view of a copy of", "copy of")
         .replace(" of a view of ", " of ")
+        .replace(" of a new list of ", " of ")
     )
 
 
 def _special(voice: Voice, call: Node, kind: str) -> str:
     name, receiver, arguments = name_of(call), call.child_by_field_name("object"), arguments_of(call)
     owner = text_of(receiver)
+    if name in ("requireNonNull", "checkNotNull", "notNull") and arguments and not owner[:1].islower():
+        return voice.value(arguments[0], kind)
     if owner.startswith("ResponseEntity.") and (status := _STATUSES.get(re.split(r"\W+", owner)[1])):
         return f"a {status} response"
     if (
@@ -145,6 +148,7 @@ def _property(voice: Voice, call: Node, kind: str) -> str:
         return quoted
     whole = voice.value(receiver)
     is_unsettled = whole.startswith(("a new ", "an empty ")) or ("." in owner and owner.rpartition(".")[2].isupper())
+    is_unsettled = is_unsettled or whole.startswith(f"the {said} ")  # "the value of the value for"
     if is_unsettled or is_opaque(whole) or prose_of(whole).count(" of ") >= _MOST_OWNERS or "," in prose_of(whole):
         return ""
     return f"the {said} of {whole}"
@@ -167,20 +171,27 @@ def _lookup(voice: Voice, call: Node, kind: str) -> str:
     criterion = words[len(named) + 1 :]
     said = thing(named, name_of(call)) if named not in ([], ["all"], ["one"]) else _noun_of(kind)
     keys = [voice.value(argument) for argument in arguments]
-    if not said or "or" in words or any(is_opaque(key) or "," in prose_of(key) for key in keys):
+    if not said or "or" in words or not FUNCTION_WORDS.isdisjoint(set(named) - {"all", "one"}):
+        return ""
+    if any(is_opaque(key) or "," in prose_of(key) for key in keys):
         return ""
     if not arguments:
         return f"all {said}" if named == ["all"] and not criterion else ""
     if criterion:
         by = thing(criterion)
-        if not by or len(keys) > 1 or set(criterion) & word_set("and or not in after before between like than"):
+        if (
+            not by
+            or len(keys) > 1
+            or keys[0].endswith(".class`")
+            or set(criterion) & word_set("and or not in after before between like than")
+        ):
             return ""
         return (
             f"the {said} with {keys[0]}"
             if keys[0].lower().endswith(by.lower())
             else f"the {said} whose {by} is {keys[0]}"
         )
-    if text_of(receiver)[:1].isupper() or len(arguments) > 1 or said == "value":
+    if text_of(receiver)[:1].isupper() or len(arguments) > 1 or said == "value" or keys[0][:9] != "the given":
         return ""
     whole = voice.value(receiver) if receiver and receiver.type not in ("this", "super") else ""
     return f"the {said} for {keys[0]}" + (f" in {whole}" if whole else "") if not is_opaque(whole) else ""

@@ -146,7 +146,7 @@ def _flag(voice: Voice, node: Node, holds: bool) -> str:
     field = voice.body.field_of(node)
     words = name_words(field)
     is_state = len(words) == 1 + (words[:1] == ("is",)) and is_adjective(words[-1]) and not field.isupper()
-    if is_state and voice.subject != "this class":
+    if is_state and voice.subject != "this class" and voice.body.resolver.type_of(node).name != "java.lang.Boolean":
         return f"{voice.subject} {'is' if holds else 'is not'} {words[-1]}"
     flag = voice.bound.get(text_of(node)) or (code(field) if field else attempt(voice.quote, node) or voice.value(node))
     return f"{flag} is {code(str(holds).lower())}"
@@ -206,7 +206,8 @@ def _call(voice: Voice, call: Node, holds: bool) -> str:
         subject = voice.value(about) if about and about.type != "super" else voice.subject
         verb = name_words(name)[:1]
         asks = "is" + name.capitalize() if len(name_words(name)) == 1 and is_adjective(verb[0]) else name
-        if asked := question(asks, subject, holds):
+        # `queue.canRead()` leaves open whether the queue reads or is read.
+        if (asked := question(asks, subject, holds)) and not (about and re.fullmatch("can[A-Z][a-z]+", name)):
             return asked
     if quoted := attempt(voice.quote, call):
         return f"{quoted} is {code(str(holds).lower())}"
@@ -225,6 +226,9 @@ def _is_constant(node: Node) -> bool:
 
 def _joined(sides: list[str], joint: str) -> str:
     """ "`a` is `null` or `a` is empty" becomes "`a` is `null` or empty"."""
+    excluded = re.fullmatch(r"(.*) is not `(?:\w+\.)*[A-Z_]+`", sides[0])
+    if excluded and joint == " and " and re.fullmatch(rf"{re.escape(excluded[1])} is `(?:\w+\.)*[A-Z_]+`", sides[1]):
+        return sides[1]
     subject = re.match(
         rf"((?:(?:an element of )?`[^`]*`|(?:the|this) [\w ]+?|{ELEMENT}) )(is|are|does) (not )?", sides[0]
     )

@@ -68,8 +68,6 @@ VALUES = _table("""
     Optional empty 0: an empty `Optional`
     Optional of|ofNullable 1: an `Optional` of {1}
     CompletableFuture completedFuture 1: a future that is already completed with {1}
-    Objects requireNonNull 1|2: {1}
-    Preconditions checkNotNull 1|2: {1}
     Objects requireNonNullElse 2: {1}, or {2} if that is `null`
     Objects hashCode|hash 1: a hash code of {1}
     Integer|Long|Double|Float|Short|Byte|Character compare 2: the result of comparing {1} with {2}
@@ -215,8 +213,8 @@ TESTS = _table("""
     * isAssignableFrom 1: {1}/is assignable to {0}/is not assignable to {0}
     * hasNext|hasMoreElements 0: {0}/has more elements/has no more elements
     * mkdirs|mkdir|createNewFile 0: {0}/can be created/cannot be created
-    * canRead 0: {0}/can be read/cannot be read
-    * canWrite 0: {0}/can be written/cannot be written
+    file canRead 0: {0}/can be read/cannot be read
+    file canWrite 0: {0}/can be written/cannot be written
     * isNaN 0: {0}/is NaN/is not NaN
     Double|Float isNaN 1: {1}/is NaN/is not NaN
     StringUtils hasText 1: {1}/has text/is `null` or blank

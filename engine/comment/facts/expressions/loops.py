@@ -74,6 +74,8 @@ def loop_filling(voice: Voice, local: Node) -> Node | None:
     changes, declaration = body.writes(local) + body.uses(local), body.declaration(local)
     statement = declaration.parent if declaration else None
     loops = [node for node in parts(statement.parent) if node.type in LOOPS] if statement and changes else []
+    if body.family(local):  # any call may change a collection
+        changes += [other for other in body.mentions(local) if other.end_byte <= local.start_byte]
     found = [loop for loop in loops if all(holds(loop, change) for change in changes)]
     return found[0] if found and found[0].end_byte <= local.start_byte else None
 
@@ -101,7 +103,8 @@ def accumulated(voice: Voice, local: Node, node: Node) -> str:
     if from_zero and term:
         selection.mapping = voice.value(term)
         return f"the sum of {selection.values()}"
-    container = re.search("(?:List|Set)$", created(initial)) if not arguments_of(initial) else None
+    is_empty = all(voice.body.resolver.type_of(capacity).name == "int" for capacity in arguments_of(initial))
+    container = re.search("(?:List|Set)$", created(initial)) if is_empty else None
     if container and compact.startswith(f"{name}.add(") and len(arguments_of(step)) == 1:
         selection.mapping = voice.value(arguments_of(step)[0])
         return f"a new {container[0].lower()} of {selection.values()}"

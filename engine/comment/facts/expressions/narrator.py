@@ -8,7 +8,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from limner.engine.comment.declarations import type_text
-from limner.engine.comment.facts.body import Body, arguments_of, bare, created, summands
+from limner.engine.comment.facts.body import Body, arguments_of, bare, created, holds, summands
 from limner.engine.comment.facts.expressions.calls import call_value
 from limner.engine.comment.facts.expressions.conditions import clause_of
 from limner.engine.comment.facts.expressions.loops import accumulated, loop_filling
@@ -35,6 +35,8 @@ class Narrator(Voice):
         return self._bounded(lambda: self._value(bare(node), kind))
 
     def clause(self, node: Node, holds: bool = True) -> str:
+        if self._work[0] == 0 and not self.is_afterwards and self.body.is_overwritten(node):
+            raise TooIntricateError  # a reader would take it for the state at the call
         if found := pipeline(bare(node)):
             return self._bounded(lambda: stream_clause(self, *found, holds))
         said = self._bounded(lambda: clause_of(self, node, holds))
@@ -63,7 +65,7 @@ class Narrator(Voice):
         if text == '""':
             return "an empty string"
         if field := self.body.field_of(node):
-            said = thing_named(field) if self.prose else ""
+            said = thing_named(field) if self.prose and not self.body.is_flag(node) else ""
             return f"the {said}" if said else code(field)
         if node.type == "identifier":
             return self._variable(node)
@@ -101,12 +103,14 @@ class Narrator(Voice):
             raise TooIntricateError
         value = bare(value)
         changes = [change for change in body.uses(use) if change.end_byte <= use.start_byte]
-        if changes and value.type != "method_invocation" and value.type.endswith("creation_expression"):
-            return self._filled(value, changes)
+        if value.type.endswith("creation_expression") and body.mentions(use):
+            return self._filled(use, value, changes)
         said = attempt(self.value, value, body.declared_type(use))
         if self.prose and (not said or is_opaque(said)):
             said = self._by_origin(value, body.declared_type(use)) or said
         if not said:
+            raise TooIntricateError
+        if body.mentions(use) and said.startswith("an empty"):
             raise TooIntricateError
         if changes and said.startswith("a"):  # "a copy of", "an empty list": no longer
             raise TooIntricateError
@@ -124,10 +128,11 @@ class Narrator(Voice):
         is_own = said and kind[0].isupper() and not self.body.resolver.type_of(call).name.startswith("java.")
         return f"the {said} from {code(f'{text_of(receiver)}.{name_of(call)}'.lstrip('.'))}" if is_own else ""
 
-    def _filled(self, creation: Node, changes: list[Node]) -> str:
+    def _filled(self, use: Node, creation: Node, changes: list[Node]) -> str:
         """A new object, after the statements that set it up."""
         said = attempt(self._creation, creation) or ""
-        if said.startswith("a copy of") and [name_of(change) for change in changes] == ["sort"]:
+        is_known = all(any(holds(change, other) for change in changes) for other in self.body.mentions(use))
+        if is_known and said.startswith("a copy of") and [name_of(change) for change in changes] == ["sort"]:
             is_static = text_of(changes[0].child_by_field_name("object")) == "Collections"
             comparator = arguments_of(changes[0])[is_static:]
             return f"{said}, {sorted_by(self, next((c for c in comparator if c.type != 'null_literal'), None))}"
@@ -135,11 +140,12 @@ class Narrator(Voice):
             raise TooIntricateError
         container = _COLLECTION.fullmatch(created(creation))
         settings = [attempt(self._setting, change) for change in changes]
-        if said == f"a new {code(created(creation))}" and len(settings) <= 2 and all(settings):
+        if is_known and said == f"a new {code(created(creation))}" and len(settings) <= 2 and all(settings):
             return f"{said} {' and '.join(filter(None, settings))}"
-        return (
-            f"a new {container[1].lower() if container else code(created(creation)) if created(creation) else 'array'}"
-        )
+        if not use.parent or use.parent.type != "return_statement":  # as a part of a phrase it would sound untouched
+            raise TooIntricateError
+        kind = container[1].lower() if container else code(created(creation)) if created(creation) else "array"
+        return f"a new {kind}"
 
     def _setting(self, call: Node) -> str:
         name, arguments, statement = name_of(call), arguments_of(call), call.parent
@@ -183,6 +189,7 @@ class Narrator(Voice):
             return "the current time"
         said = [attempt(self.value, argument) or "," for argument in arguments]
         is_plain = all(not is_opaque(text) and "," not in prose_of(text) and text[:2] != "a " for text in said)
+        is_plain = is_plain and all(argument.type != "string_literal" for argument in arguments)  # it may be a secret
         says_much = any(text[0] != "`" for text in said) and len(said) <= 3 and len(set(said)) == len(said)
         made = f" made from {listed(said)}" if is_plain and says_much and not container else ""
         return f"a new {code(name)}{made}"

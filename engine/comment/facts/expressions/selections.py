@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from limner.engine.comment.facts.expressions.conditions import all_of
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice
-from limner.engine.comment.phrases import for_many, plural, prose_of, singular, type_noun
+from limner.engine.comment.phrases import article, for_many, plural, prose_of, singular, type_noun
 from limner.engine.java.syntax import name_of
 
 _PROPERTY = re.compile(rf"the ([\w ]+?) of {ELEMENT}")
@@ -82,6 +82,9 @@ class Selection:
         if determiner == "no":
             passing = Selection(self.element.removeprefix("given "), self.source, [*self.filters, clause])
             return f"there is {passing.one('no')}"
+        if determiner == "any":
+            passing = Selection(self.element.removeprefix("given "), self.source, [*self.filters, clause])
+            return f"there is {passing.one(article(passing.element))}"
         return f"{self.about(clause)}, for {self.one(determiner)}"
 
     def _relative(self, many: bool) -> str:

@@ -10,13 +10,19 @@ from typing import ParamSpec, Self
 
 from tree_sitter import Node
 
-from limner.engine.comment.facts.body import Body
+from limner.engine.comment.facts.body import Body, arguments_of, summands
 from limner.engine.comment.phrases import code, this
+from limner.engine.english.identifiers import word_set
 from limner.engine.java.syntax import name_of, parts, text_of, walk
 
 #: Stands for the element of a collection until the sentence around it is known.
 ELEMENT = "\ue000"
-_LONGEST_CODE = 60
+_LONGEST_CODE = 72
+_UNQUOTABLE = word_set(
+    "lambda_expression class_body assignment_expression update_expression line_comment block_comment"
+)
+_LOOKING_UP = re.compile(r"(?:get|has|contains|startsWith|endsWith|indexOf|lastIndexOf|split|matches)(?![a-z])")
+_LOOKED_UP = word_set("attr attribute column field header option param parameter property")
 _Arguments = ParamSpec("_Arguments")
 
 
@@ -39,6 +45,7 @@ class Voice(ABC):
 
     def __init__(self, body: Body, prose: bool) -> None:
         self.body, self.prose = body, prose
+        self.is_afterwards = False  # whether a condition may be about fields that the body has changed
         self.bound: Mapping[str, str | None] = {}
         self.subject = "this class" if "static" in body.own.modifiers else this(body.own.owner)
 
@@ -64,7 +71,7 @@ class Voice(ABC):
         members = {piece.child_by_field_name(field) for piece in pieces for field in ("name", "field")}
         for piece in pieces:
             name = text_of(piece)
-            if piece.type in ("lambda_expression", "class_body", "assignment_expression", "update_expression"):
+            if piece.type in _UNQUOTABLE or _passes_text(piece):
                 raise TooIntricateError
             if piece.type != "identifier" or piece in members:
                 continue
@@ -78,6 +85,15 @@ class Voice(ABC):
         name, result = lambda_parts(function)
         inner = self.binding({name: argument})
         return inner.value(result) if holds is None else inner.clause(result, holds)
+
+
+def _passes_text(call: Node) -> bool:
+    """Nothing shows that the string in `login("kiwi")` is a password, so only the keys of lookups are quoted."""
+    arguments = arguments_of(call)
+    name = name_of(call)
+    is_lookup = len(arguments) == 1 and (_LOOKING_UP.match(name) or name in _LOOKED_UP)
+    texts = (piece for argument in arguments for piece in summands(argument) if piece.type == "string_literal")
+    return not is_lookup and any(text_of(piece) != '""' for piece in texts)
 
 
 def lambda_parts(function: Node) -> tuple[str, Node]:

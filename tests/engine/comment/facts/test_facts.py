@@ -111,7 +111,7 @@ def test_the_result_comes_from_the_expression(describe, marked, expected):
         ("void $0flush() {}", "Does nothing."),
         (
             "$0Library(List<Loan> loans) { this.loans = List.copyOf(loans); }",
-            "Creates a new `Library` with the given loans. It sets the loans to an unmodifiable"
+            "Creates a new `Library` with the given loans, and sets the loans to an unmodifiable"
             " copy of the given loans.",
         ),
         (
@@ -176,7 +176,7 @@ def test_what_a_body_changes_and_when(describe, marked, expected):
             "An unchecked exception that signals that the loan is not found.",
         ),
         ("class $0Fees { static int daily() { return 1; } }", "A utility class with the static method `daily`."),
-        ("class $0Fees { int rate; int daily() { return rate; } }", "Fees, with the method `daily`."),
+        ("class $0Fees { int rate; int daily() { return rate; } }", "A class with the method `daily`."),
         ("enum $0LoanState { OUT, BACK }", "A loan state: `OUT` or `BACK`."),
         ("class Fees { private $0Fees() {} static int daily() { return 1; } }", "Prevents instantiation."),
     ],

@@ -169,6 +169,7 @@ def test_declared_exceptions_and_checking_calls(tags):
         ("ObjectPool size(int n) { return this; }", "this pool, for chaining"),
         ("List<Path> list() { return new ArrayList<>(paths); }", "a new `ArrayList`"),
         ("boolean isFull() { return size >= capacity; }", "`true` if the size is at least the capacity"),
+        ("boolean drain() { while (more()) size--; return size == 0; }", "`true` if the size is zero afterwards"),
         ("boolean isClosed() { return closed; }", "`true` if this pool is closed"),
         (
             "int indexOf(T t) { if (t == null) return -1; return f(t); }",
