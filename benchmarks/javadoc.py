@@ -15,7 +15,6 @@ from statistics import mean, median, quantiles
 from limner.engine.budget import Budget
 from limner.engine.comment.commenter import Commenter
 from limner.engine.comment.declarations import members
-from limner.engine.comment.facts.fact import Facts, Kind
 from limner.engine.comment.sentences import summary_of, tokens_of
 from limner.engine.comment.summary.bleu import Grams
 from limner.engine.comment.summary.network import Network
@@ -24,6 +23,7 @@ from limner.engine.comment.targets import name_at
 from limner.engine.java.classes.jdk import find_jdk
 from limner.engine.java.syntax import JavaFile, text_of, walk
 from limner.engine.training.evaluation._summaries import BASELINES
+from limner.engine.training.miners.comments import Pair
 from limner.engine.workspace import Workspace
 
 
@@ -51,15 +51,13 @@ def cut_comments(workspace: Workspace, count: int, seed: int) -> list[tuple[Java
     return cases
 
 
-def first_sentences(summary: Summary, code: str, network: Network | None) -> list[str]:
+def first_sentences(summary: Summary, alone: Pair, code: str, network: Network | None) -> list[str]:
     """With the project's other comments, and as if it had none."""
-    facts = summary.facts
-    unaided = Facts(tuple(fact for fact in facts.found if fact.kind != Kind.INHERITS), facts.whole)
     both = (
-        Summary(summary.own, summary.neighbours, code, network, facts, summary.kin),
-        Summary(summary.own, [], code, network, unaided),
+        Summary(summary.own, summary.neighbours, code, network, summary.facts, summary.kin),
+        Summary(summary.own, [], code, network, alone.facts),
     )
-    return [each.wording.finish(each.best(Budget()))[0] for each in both]
+    return [each.finish(each.best(Budget()))[0] for each in both]
 
 
 def print_sample(workspace: Workspace, commenter: Commenter, count: int, seed: int) -> None:
@@ -104,19 +102,20 @@ def main() -> None:
             hovers.append(1000 * (time.process_time() - began))
             node, wanted = name_at(file, offset).parent, Grams(tokens_of(sentence))
             summary = commenter.summary(file, node)
+            pair = Pair(project.name, 0, summary.own, list(summary.neighbours), summary.facts)
             for name, write in BASELINES.items():
-                scores[name].append([Grams(write(summary.own, near)).bleu(wanted) for near in (summary.neighbours, [])])
+                scores[name].append([Grams(write(each)).bleu(wanted) for each in (pair, pair.alone())])
             for name, network in (
                 ("Facts and checked neighbours", None),
                 ("With the network, as served", commenter.network),
             ):
-                written = first_sentences(summary, text_of(node), network)
+                written = first_sentences(summary, pair.alone(), text_of(node), network)
                 scores[name].append([Grams(tokens_of(text)).bleu(wanted) for text in written])
     if args.sample:
         return
-    print(f"{'BLEU':46}{'neighbours':>10}{'alone':>7}")
+    print(f"{'BLEU':52}{'neighbours':>10}{'alone':>7}")
     for name, pairs in scores.items():
-        print(f"{name:46}{mean(pair[0] for pair in pairs):10.1f}{mean(pair[1] for pair in pairs):7.1f}")
+        print(f"{name:52}{mean(pair[0] for pair in pairs):10.1f}{mean(pair[1] for pair in pairs):7.1f}")
     print(f"{len(hovers)} hovers, CPU: p50 {median(hovers):.0f} ms, p95 {quantiles(hovers, n=20)[-1]:.0f} ms")
 
 

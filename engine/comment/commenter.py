@@ -113,7 +113,7 @@ class Commenter:
         body = _body_of(target, finder)
         summary = self._summary(target.file, body)
         best = summary.best(budget)
-        sentence, details = summary.wording.finish(best)
+        sentence, details = summary.finish(best)
         return Description(sentence, tags_of(body, summary.facts, best), details)
 
     def summary(self, file: JavaFile, node: Node) -> Summary:

@@ -15,6 +15,7 @@ from limner.engine.comment.summary.lexicon import PAD, START, UNKNOWN
 from limner.engine.models.attention import MASKED
 
 SIGNALS = 5
+UNMENTIONED, MENTIONED = 1, 2  # the labels of a source position at which a fact begins; any other has PAD
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,10 +136,15 @@ class Captioner(nn.Module):
         """The decoder's output after the last word of `prefix` [beam, 1, hidden], and its next state."""
         raise NotImplementedError
 
-    def extra_loss(self, memory: Tensor, target: Tensor) -> Tensor | float:
+    def extra_loss(self, encoded: Tensor, memory: Tensor, target: Tensor, mentions: Tensor | None) -> Tensor | float:
         return 0.0
 
-    def forward(self, source: Tensor, features: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+    def extra_outputs(self, encoded: Tensor, memory: Tensor) -> list[Tensor]:
+        return []
+
+    def forward(
+        self, source: Tensor, features: Tensor, target: Tensor, mentions: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
         """The training loss, and the log-likelihood of each word of `target`, which ends in END and then padding."""
         encoded, memory, state = self.read(source, features)
         real = target != PAD
@@ -155,12 +161,13 @@ class Captioner(nn.Module):
         loss = -likelihood.mean()
         if self.label_smoothing:
             loss = torch.lerp(loss, -scores[:, : self.written].mean(), self.label_smoothing)
-        return loss + self.extra_loss(memory, target), likelihood.detach()
+        return loss + self.extra_loss(encoded, memory, target, mentions), likelihood.detach()
 
-    def encode(self, source: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """For one source without padding: `encoded`, `memory` and `state`, as `step` takes them."""
+    def encode(self, source: Tensor, features: Tensor) -> tuple[Tensor, ...]:
+        """For one source without padding: `encoded`, `memory` and `state`, as `step` takes them, then any others."""
         encoded, memory, state = self.read(source, features)
-        return encoded if self.copier is None else self.copier.prepare(encoded), memory, state
+        prepared = encoded if self.copier is None else self.copier.prepare(encoded)
+        return prepared, memory, state, *self.extra_outputs(encoded, memory)
 
     def step(
         self, prefix: Tensor, source: Tensor, encoded: Tensor, memory: Tensor, state: Tensor

@@ -1,7 +1,8 @@
 """The review network (Yang, Yuan, Wu, Salakhutdinov and Cohen, 2016).
 
 A reviewer attends to the encoder's states for a fixed number of steps. Each step gives a thought vector, and the
-decoder attends to those.
+decoder attends to those. The discriminative head predicts from them the comment's words, as in the paper, and which of
+the source's facts it mentions.
 """
 
 from __future__ import annotations
@@ -12,10 +13,12 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
-from limner.engine.comment.summary.lexicon import RESERVED
+from limner.engine.comment.summary.lexicon import PAD, RESERVED
 from limner.engine.models.attention import AdditiveAttention
-from limner.engine.models.captioner import zipf
+from limner.engine.models.captioner import MENTIONED, zipf
 from limner.engine.models.encoder_decoder import EncoderDecoder, RecurrentConfig, lstm_update
+
+_MENTION_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +27,7 @@ class ReviewConfig(RecurrentConfig):
     reviewer: Literal["input", "output"] = "output"
     tied_reviewers: bool = True
     discriminative_weight: float = 10.0  # lambda
+    facts: bool = False  # whether the source has facts, for the head to score
 
     def __post_init__(self) -> None:
         if self.review_steps < 1 or self.attention < 1 or self.encoder == "none":
@@ -76,6 +80,22 @@ class Reviewer(nn.Module):
         return torch.stack(thoughts, 1), torch.stack(weights, 1)
 
 
+class FactScorer(nn.Module):
+    """Each review step scores each source position, and the highest score counts, as it does for a word."""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.size = hidden // 4
+        self.thoughts = nn.Linear(hidden, self.size)
+        self.facts = nn.Linear(hidden, self.size + 1)
+
+    def forward(self, encoded: Tensor, thoughts: Tensor) -> Tensor:
+        """The log-odds that the comment mentions the fact that begins at each position: [batch, source]."""
+        keys = self.facts(encoded)
+        scores = (self.thoughts(thoughts) @ keys[..., 1:].transpose(1, 2)).float() * self.size**-0.5
+        return scores.amax(1) + keys[..., 0].float()
+
+
 def margin_loss(scores: Tensor, target: Tensor) -> Tensor:
     """The mean of `max(0, 1 - (s_j - s_i))` over the words j that occur in the target and the words i that do not."""
     counted = (target >= len(RESERVED)) & (target < scores.shape[1])
@@ -96,6 +116,7 @@ class ReviewNetwork(EncoderDecoder):
         # Word scores go through a layer of the embeddings' size, which is far cheaper than a second full output layer.
         self.to_embedding = nn.Linear(config.hidden, config.embedding)
         self.to_words = None if self.tied else nn.Linear(config.embedding, config.written)
+        self.fact_scorer = FactScorer(config.hidden) if config.facts else None
         if self.to_words is not None:
             self.to_words.bias.data = zipf(self.written)
         # At first the decoder starts from the context vector alone, as it does without a reviewer.
@@ -114,11 +135,19 @@ class ReviewNetwork(EncoderDecoder):
             return nn.functional.linear(self.to_embedding(thoughts), self.embeddings.words.weight[: self.written])
         return self.to_words(self.to_embedding(thoughts))
 
-    def extra_loss(self, memory: Tensor, target: Tensor) -> Tensor | float:
-        if not self.discriminative_weight:
-            return 0.0
-        scores = self.word_scores(memory[..., : self.hidden]).amax(1).float()
-        return self.discriminative_weight * margin_loss(scores, target)
+    def extra_loss(self, encoded: Tensor, memory: Tensor, target: Tensor, mentions: Tensor | None) -> Tensor | float:
+        thoughts = memory[..., : self.hidden]
+        loss: Tensor | float = 0.0
+        if self.discriminative_weight:
+            loss = self.discriminative_weight * margin_loss(self.word_scores(thoughts).amax(1).float(), target)
+        if self.fact_scorer is not None and mentions is not None:
+            scores, is_fact = self.fact_scorer(encoded, thoughts), mentions != PAD
+            surprises = nn.functional.softplus(torch.where(mentions == MENTIONED, -scores, scores))
+            loss = loss + _MENTION_WEIGHT * (surprises * is_fact).sum() / is_fact.sum().clamp(min=1)
+        return loss
+
+    def extra_outputs(self, encoded: Tensor, memory: Tensor) -> list[Tensor]:
+        return [] if self.fact_scorer is None else [self.fact_scorer(encoded, memory[..., : self.hidden]).sigmoid()]
 
     def explain(self, source: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         """Each review step's attention over the source, and its word scores."""

@@ -70,7 +70,7 @@ def write_shards(
         raise LimnerError(f"{folder} holds something other than shards. Name a new or empty folder.")
     vocabularies = task.vocabularies(records("train"), config)
     if base is not None:
-        vocabularies = {name: base[name].grown(known) for name, known in vocabularies.items()}
+        vocabularies = {name: base[name].grown(known) for name, known in vocabularies.items() if name in base}
     train, size = _gather(task, task.examples(records("train"), vocabularies, config, True))
     if size < 2:
         raise LimnerError(

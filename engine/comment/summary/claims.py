@@ -1,7 +1,8 @@
 """Whether each claim of a sentence is backed: its verb, the verb's object, and every phrase after that.
 
-A sentence passes if it rewords a statement that is known to be true. It may change the verb for one that means the
-same, and add phrases that name the declaration's own type and parameters in a relation that the verb has to them.
+A sentence passes if it rewords a statement that is known to be true: the name's, or a fact's. It may change the verb
+for one that means the same. To a verb with a bare object it may add phrases that name the declaration's own type and
+parameters in a relation that the verb has to them. Of a longer fact it must keep every phrase, in its order.
 """
 
 from __future__ import annotations
@@ -10,9 +11,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from limner.engine.comment.declarations import Declaration
+from limner.engine.comment.facts.fact import Facts, Kind
 from limner.engine.comment.phrases import head_of, is_plural, name_words, this
 from limner.engine.comment.sentences import is_plain, key_of, stems_of, tokens_of, words_of
-from limner.engine.english.identifiers import ARTICLES, PLAIN_VERBS, word_set
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, PLAIN_VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
 Stems = tuple[str, ...]
@@ -41,27 +43,59 @@ _LINKS = word_set("of for on to from with using in")
 _STYLE = _DETERMINERS | _GIVEN | _LINKS
 _STYLE |= word_set(", ; whether or not true if false otherwise new instance current number object value")
 _ASKING_VERBS = word_set("check test determine indicate tell")
+_TO_A_FIELD = re.compile(r"((?:add|append|remove)s the given [\w ]+ (?:to|from)) the (?!given)(?:\w+ )?(\w+s|list|set)")
+
+
+def stated(own: Declaration, facts: Facts) -> list[str]:
+    """Sentences for a body that one fact sums up."""
+    work = facts.of(Kind.CHANGES, Kind.CALLS, Kind.RETURNS, Kind.RETURNS_INSTEAD, Kind.TRUE_IF, Kind.SKIPS)
+    if own.kind != "method" or not facts.whole or len(work) != 1 or work[0].condition != "":
+        return []
+    opening = {Kind.CHANGES: "", Kind.RETURNS: "returns ", Kind.TRUE_IF: "returns whether "}.get(work[0].kind)
+    if opening is None:
+        return []
+    held = _TO_A_FIELD.fullmatch(work[0].text) if "static" not in own.modifiers else None
+    return [opening + work[0].text, *([f"{held[1]} {this(own.owner)}"] if held else [])]
 
 
 class Claims:
-    def __init__(self, own: Declaration, statements: Iterable[str]) -> None:
+    """`statements` say the name, and `facts` what the body does."""
+
+    def __init__(self, own: Declaration, statements: Iterable[str], facts: Iterable[str] = ()) -> None:
         self._own = own
         texts = [part for text in statements for part in (text, text.partition(" for the given ")[0]) if part]
+        known = [[key_of(token) for token in tokens_of(text)] for text in facts]
         self._statements = [[key_of(token) for token in tokens_of(text)] for text in dict.fromkeys(texts)]
+        self._statements += filter(_has_a_bare_object, known)
         owner = name_words(own.owner) if "static" not in own.modifiers and this(own.owner) != "this object" else ()
         self._owner = {_stems(owner[start:]) for start in range(len(owner))}
         names = [words_of(text) for p in own.parameters for text in (p.name, head_of(p.type))]
         self._parameters = {_stems(words) for words in names if len("".join(words)) > 2}
-        verbs = [verb for keys in self._statements for verb in synonyms(keys[0])]
-        self._words = stems_of([own.owner, *verbs, *_ASKING_VERBS, *(key for keys in self._statements for key in keys)])
+        self._facts = {self._gist(keys) for keys in known}
+        every = [*self._statements, *known]
+        self._keys = {key for keys in every for key in keys}
+        verbs = [verb for keys in every for verb in synonyms(keys[0])]
+        self._words = stems_of([own.owner, *verbs, *_ASKING_VERBS, *self._keys])
         self._words |= {stem for term in self._parameters for stem in term}
 
     def may_hold(self, key: str) -> bool:
         """Whether any backed sentence could have this word. It keeps a search from wasting its beam."""
-        return key in _STYLE or (bool(words_of(key)) and stems_of([key]) <= self._words)
+        return key in _STYLE or key in self._keys or (bool(words_of(key)) and stems_of([key]) <= self._words)
 
     def backs(self, keys: Sequence[str]) -> bool:
-        return len(keys) > 1 and any(self._rewords(list(keys), statement) for statement in self._statements)
+        if len(keys) < 2:
+            return False
+        return self._gist(keys) in self._facts or any(self._rewords(list(keys), known) for known in self._statements)
+
+    def _gist(self, keys: Sequence[str]) -> tuple[str, ...]:
+        """The sentence with one spelling for its verb, for "given" and for the declaration's type."""
+        asked = _ASKING.fullmatch(" ".join(keys))
+        gist, rest = (["whether"], asked[1].split()) if asked else (synonyms(keys[0])[:1], list(keys[1:]))
+        while rest:
+            gist.append("given" if (key := rest.pop(0)) in _GIVEN and gist[-1] == "the" else key)
+            if key == "this":
+                del rest[: max((n for n in range(1, len(rest) + 1) if _stems(rest[:n]) in self._owner), default=0)]
+        return tuple(gist)
 
     def _rewords(self, keys: list[str], statement: list[str]) -> bool:
         if known := _ASKING.fullmatch(" ".join(statement)):
@@ -120,6 +154,14 @@ class Claims:
         stems = _stems(key for key in keys if key not in _DETERMINERS and key not in _GIVEN)
         longest = max((term for term in self._owner if stems[: len(term)] == term), key=len, default=())
         return stems[len(longest) - 1 :] if longest and self._own.kind == "method" and keys[0] == "this" else stems
+
+
+def _has_a_bare_object(keys: Sequence[str]) -> bool:
+    return keys[1:2] == ["the"] and bool(keys[2:]) and all(_is_noun(key) for key in keys[2:])
+
+
+def _is_noun(key: str) -> bool:
+    return key.isalpha() and is_plain(key) and key not in FUNCTION_WORDS
 
 
 def synonyms(verb: str) -> list[str]:

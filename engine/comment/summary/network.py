@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from limner.engine.comment.summary.inputs import KINDS
 from limner.engine.comment.summary.lexicon import END, START, Lexicon
 from limner.engine.decoding.beam import State
 from limner.engine.decoding.folder import ModelFolder
@@ -17,6 +18,7 @@ class Network:
     def __init__(self, folder: ModelFolder, threads: int = 1) -> None:
         self.folder = folder
         self.vocabulary = folder.vocabularies["words"]
+        self.kinds = folder.vocabularies.get(KINDS)  # of the facts that it reads; None if it reads none
         self.written = len(folder.vocabularies.get("written", self.vocabulary))
         self.encoder = folder.graph("encoder", threads)
         self.step = folder.graph("step", threads)
@@ -33,7 +35,9 @@ class Reading:
         self.lexicon = Lexicon(network.vocabulary, words)
         self._source = np.array([self.lexicon.encode(words)], np.int64)
         self.inputs = {"source": self._source, "features": np.array([features], np.int64)}
-        self._encoded, self._memory, state = network.encoder(**self.inputs)
+        self._encoded, self._memory, state, *heads = network.encoder(**self.inputs)
+        # For each source word, the chance that a comment mentions the fact that begins there. Empty without that head.
+        self.mentions: list[float] = heads[0][0].tolist() if heads else []
         self.start: State = (state,)
 
     def step(self, prefixes: np.ndarray, state: State) -> tuple[np.ndarray, State]:

@@ -15,14 +15,15 @@ _KEYWORDS = frozenset({"null", "true", "false"})
 
 
 class Speller:
-    """Spells a word as the neighbours' authors do, where they use it."""
+    """Spells a word as the neighbours' authors do, where they use it. What `facts` quote as code stays code."""
 
-    def __init__(self, own: Declaration, neighbours: Sequence[Neighbour]) -> None:
+    def __init__(self, own: Declaration, neighbours: Sequence[Neighbour], facts: Sequence[str] = ()) -> None:
         sentences = (map(key_of, tokens_of(neighbour.declaration.summary)) for neighbour in neighbours)
         self._authors_pairs = {pair for sentence in sentences for pair in pairwise(sentence)}
         tokens = [token for neighbour in neighbours for token in neighbour.tokens[1:]]
         self._acronyms = {word: word.upper() for word in ACRONYMS} | acronyms_in(own.owner) | acronyms_in(own.name)
         self._spellings = {key_of(token): token for token in reversed(tokens)}
+        self._spellings |= {key_of(token): token for text in facts for token in tokens_of(text) if token[0] == "`"}
         if own.kind == "constructor":
             self._spellings.setdefault(key_of(own.name), f"`{own.name}`")
 

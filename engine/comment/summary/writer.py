@@ -9,17 +9,18 @@ import numpy as np
 
 from limner.engine.budget import Budget
 from limner.engine.comment.declarations import LONGEST_SUMMARY, Declaration
-from limner.engine.comment.facts.fact import Facts, Kind
+from limner.engine.comment.facts.fact import Fact, Facts, Kind
 from limner.engine.comment.name_sentence import reads_a_field
 from limner.engine.comment.phrases import capitalised
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.sentences import join, key_of, stems_of, tokens_of
 from limner.engine.comment.summary.bleu import Grams
-from limner.engine.comment.summary.claims import Claims
+from limner.engine.comment.summary.claims import Claims, stated
+from limner.engine.comment.summary.emphasis import Emphasis, leading, sifted
 from limner.engine.comment.summary.evidence import Support, is_whole
 from limner.engine.comment.summary.grammar import has_slip, miscounts
-from limner.engine.comment.summary.inputs import source_of
+from limner.engine.comment.summary.inputs import Source, source_of
 from limner.engine.comment.summary.kinship import Lender
 from limner.engine.comment.summary.lexicon import END, START
 from limner.engine.comment.summary.network import Network, Reading
@@ -33,6 +34,7 @@ BEAM_WIDTH = 8
 LENGTH_PENALTY = 1.0
 # A candidate's vote is its probability to this power, raised for each word. The name alone always has a small one.
 _SHARPNESS, _WORD_BONUS, _PLAIN_VOTE = 0.5, 0.15, 0.1
+_LONGEST_REWORDED = 14  # tokens of a fact; the network seldom gets to the end of a longer one
 _CONSIDERED = 12  # next words of each hypothesis that are checked against the code
 
 Keys = tuple[str, ...]
@@ -64,16 +66,51 @@ class Summary:
         self._borrowed_keys = [list(map(key_of, neighbour.tokens)) for neighbour in neighbours]
 
     @cached_property
+    def source(self) -> Source:
+        return source_of(self.own, self.neighbours, self.facts, self._network.kinds if self._network else None)
+
+    @cached_property
     def reading(self) -> Reading | None:
-        return self._network.read(*source_of(self.own, self.neighbours)) if self._network else None
+        return self._network.read(self.source.words, self.source.features) if self._network else None
+
+    def chances(self) -> dict[Fact, float]:
+        """That a person would mention each fact that the network reads."""
+        mentions = self.reading.mentions if self.reading else []
+        return {fact: mentions[place] for fact, place in self.source.marks.items()} if mentions else {}
 
     def best(self, budget: Budget) -> str:
         """What an author wrote of the same work; else what the facts add to the name; else the name, well worded."""
+        if self._lent:
+            return self._lent
+        if lead := self._emphasis.wording.lead:
+            facts = [text for text in self._stated if capitalised(text) == lead]
+            return self._reworded(lead, [], facts, budget) if facts else lead
+        return self._adapted or self._named(budget)
+
+    def finish(self, best: str) -> tuple[str, list[str]]:
+        """The first sentence in full, and those that follow it."""
+        sentence, details = self._emphasis.wording.finish(best)
+        return sentence, [*self._emphasis.asides, *details]
+
+    @cached_property
+    def _lent(self) -> str:
         if authored := self.authored():
             return authored
-        adapted = self._adapted()
-        is_richer = len(stems_of([adapted]) - stems_of([self.wording.plain, *FUNCTION_WORDS])) > 1
-        return (adapted if is_richer else "") or self.wording.lead or adapted or self._reworded(budget)
+        is_richer = len(stems_of([self._adapted]) - stems_of([self.wording.plain, *FUNCTION_WORDS])) > 1
+        return self._adapted if is_richer else ""
+
+    @cached_property
+    def _emphasis(self) -> Emphasis:
+        choice = None if self._lent else leading(self.own, self.facts, self.chances)
+        return choice or sifted(self.own, self.facts, self.chances) or Emphasis(self.wording)
+
+    @cached_property
+    def _stated(self) -> list[str]:
+        """What the facts say that the network may word. Keys lose some spellings, such as that of a parameter `a`."""
+        texts = stated(self.own, self.facts) if self._network and self._network.kinds else []
+        spell = Speller(self.own, [], texts).spell
+        keyed = ((text, [key_of(token) for token in tokens_of(text)]) for text in texts)
+        return [text for text, keys in keyed if len(keys) <= _LONGEST_REWORDED and spell(keys) == capitalised(text)]
 
     def authored(self) -> str:
         if self.wording.overrules:
@@ -83,18 +120,24 @@ class Summary:
         choices = [self._lender.kindred(), *inherited]
         return capitalised(join(next(filter(None, choices if is_field else choices[::-1]), [])))
 
+    @cached_property
     def _adapted(self) -> str:
         keys = [] if self.wording.overrules else [key_of(token) for token in self._lender.parallel()]
         return self.spell(keys) if keys and not miscounts(keys) else ""
 
-    def _reworded(self, budget: Budget) -> str:
-        """Of the backed candidates, the one that agrees most with the likely ones (minimum Bayes risk)."""
+    def _named(self, budget: Budget) -> str:
         plain = self.wording.plain
         if self.own.kind == "constructor" and self.own.parameters:
             return constructed(self.own) or plain
-        if self.own.family == "type" or self.wording.is_least or budget.spent() or self.reading is None:
+        if self.own.family == "type" or self.wording.is_least:
             return plain
-        claims = Claims(self.own, [plain])
+        return self._reworded(plain, [plain], self._stated, budget)
+
+    def _reworded(self, plain: str, named: Sequence[str], facts: Sequence[str], budget: Budget) -> str:
+        """Of the backed candidates, the one that agrees most with the likely ones (minimum Bayes risk); or `plain`."""
+        if budget.spent() or self.reading is None:
+            return plain
+        claims = Claims(self.own, named, facts)
         borrowed = [tuple(map(key_of, self.support.trimmed(neighbour.tokens))) for neighbour in self.neighbours]
         written = [" ".join(keys) for keys in self._borrowed_keys]
         candidates = dict.fromkeys([*self.search((), budget, only=claims.may_hold), *filter(is_whole, borrowed)])
@@ -107,7 +150,8 @@ class Summary:
         grams = [*map(Grams, accepted), Grams(tokens_of(plain))]
         agreement = np.array([[ours.bleu(theirs) for theirs in grams] for ours in grams])
         winner = int((agreement @ [*votes / votes.sum(), _PLAIN_VOTE]).argmax())
-        return self.spell(self._in_house_style(list(accepted)[winner])) if winner < len(accepted) else plain
+        spell = Speller(self.own, self.neighbours, facts).spell
+        return spell(self._in_house_style(list(accepted)[winner])) if winner < len(accepted) else plain
 
     def _in_house_style(self, keys: Keys) -> Keys:
         """ "Gets", unless the nearest author writes "Get"."""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import gzip
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +22,8 @@ from limner.engine.training.reporting.results import Request, Table
 from limner.engine.training.task import Config, Example, Preset, Record
 from limner.engine.training.tasks._captioning import CaptioningTask
 
-CPU_MINUTES = 4.0
+PASSES = 8
+_MOST_CPU_MINUTES = 40.0
 TOP = 5
 _FILES = {"train": "train.tsv.gz", "validation": "dev.tsv.gz", "test": "test.tsv.gz"}
 _LEAST_COUNT = 3
@@ -58,7 +59,7 @@ ENTRANTS = {
     "review": Entrant("Review network", "review", _REVIEW, (-5.06, 0.2889, 0.3361, 0.3579, 0.3731, 0.3840)),
     "transformer": Entrant("Transformer", "transformer", {"embedding": 128, "hidden": 128, "feed_forward": 256}),
 }
-COMPARED = ("language-model", "attentive", "review", "transformer")
+COMPARED = ("language-model", "attentive", "review")
 
 
 def read_split(folder: Path, split: str) -> Iterator[Record]:
@@ -101,18 +102,20 @@ class HabeasTask(CaptioningTask):
 
 
 def trained(name: str, folder: Path, request: Request) -> Network:
-    """Trains the entrant, or takes it from its checkpoint."""
+    """Trains the entrant, or takes it from its checkpoint. All get equal passes, or else the request's CPU minutes."""
     transformer = ENTRANTS[name].architecture == "transformer"
+    validations = 12 if transformer else 3 if request.cpu_minutes else PASSES
     preset = Preset(
         ENTRANTS[name].config,
         batch_size=12 if transformer else 24,
         batch_tokens=2400,
         learning_rate=0.003 if transformer else 0.006,
-        cpu_minutes=request.cpu_minutes or CPU_MINUTES,
+        epochs=None if request.cpu_minutes else PASSES,
+        cpu_minutes=request.cpu_minutes or _MOST_CPU_MINUTES,
         warmup_steps=120 if transformer else 15,
-        validations=12 if transformer else 3,
-        validation_batches=6,
-        patience=12,
+        validations=validations,
+        validation_batches=6 if request.cpu_minutes else 40,
+        patience=validations,  # so none stops before the others
         average=3 if transformer else 1,
         cpu_bf16=True,
         storage="float16",
@@ -133,38 +136,57 @@ def characters_saved(word: str, rivals: np.ndarray) -> np.ndarray:
     return np.maximum(len(word) - needed, 0)
 
 
-def measure(network: Network, records: Iterable[Record]) -> list[float]:
-    """The mean log-likelihood of a word, then CS-1 to CS-5: the mean share of a comment's characters saved."""
+class Score(NamedTuple):
+    """Of one comment: the log-likelihood of each word, and for each k the share of its characters that are saved."""
+
+    likelihoods: list[float]
+    saved: np.ndarray
+
+
+def measure(network: Network, records: Iterable[Record]) -> Iterator[Score]:
     written = network.folder.vocabularies["written"]
     spellings = np.array(written.tokens[len(RESERVED) :])[:, None].view(np.uint32)
-    likelihoods, shares = [], []
     for record in records:
         reading, comment = network.read(record["code"]), record["comment"]
         ids, state = np.array([[START, *written.encode(comment, UNKNOWN)]]), reading.start
-        saved = np.zeros(TOP)
+        likelihoods, saved = [], np.zeros(TOP)
         for place, word in enumerate(comment, 1):
             scores, state = reading.step(ids[:, :place], state)
             likelihoods.append(own := scores[0, ids[0, place]])
             if word in written:
                 saved += characters_saved(word, spellings[scores[0, len(RESERVED) : len(written)] > own])
-        if comment:
-            shares.append(saved / sum(map(len, comment)))
-    return [float(np.mean(likelihoods)), *np.mean(shares, 0).tolist()]
+        yield Score(likelihoods, saved / sum(map(len, comment)))
 
 
-def compare(folder: Path, request: Request, names: Iterable[str]) -> Table:
+def _figures(scores: Sequence[Score]) -> list[float]:
+    """The mean log-likelihood of a word, then CS-1 to CS-5."""
+    words = np.concatenate([score.likelihoods for score in scores])
+    return [float(words.mean()), *np.mean([score.saved for score in scores], 0).tolist()]
+
+
+def compare(folder: Path, request: Request, names: Iterable[str]) -> Iterator[Table]:
+    """All test comments, then those that no model could have learnt by heart."""
+    seen = {tuple(record["comment"]) for record in read_split(folder, "train")}
+    tests = [record for record in islice(read_split(folder, "test"), request.limit) if record["comment"]]
+    is_new = [tuple(record["comment"]) not in seen for record in tests]
     rows: list[list[str | int | float]] = []
+    new_rows: list[list[str | int | float]] = []
     for name in names:
         network, entrant = trained(name, folder, request), ENTRANTS[name]
         request.progress(f"HabeasCorpus: testing {name}", None)
-        figures = measure(network, islice(read_split(folder, "test"), request.limit))
-        rows.append([entrant.title, *figures, network.folder.manifest.card["training"]["Steps"]])
+        scores = list(measure(network, tests))
+        rows.append([entrant.title, *_figures(scores), network.folder.manifest.card["training"]["Steps"]])
         if entrant.published:
             rows.append(["  published", *entrant.published, ""])
-    return Table(
-        "Class comments of HabeasCorpus",
-        ["Model", "Log-likelihood", *(f"CS-{k}" for k in range(1, TOP + 1)), "Steps"],
-        rows,
-        f"{request.cpu_minutes or CPU_MINUTES:g} CPU minutes of training for each model. A word seen under "
-        f"{_LEAST_COUNT} times in training is scored as the unknown word and saves no characters.",
+        if any(is_new):
+            new_rows.append([entrant.title, *_figures(list(compress(scores, is_new)))])
+    columns = ["Model", "Log-likelihood", *(f"CS-{k}" for k in range(1, TOP + 1))]
+    budget = f"{request.cpu_minutes:g} CPU minutes" if request.cpu_minutes else f"{PASSES} passes"
+    note = (
+        f"{budget} of training for each model, whose weights that validate best are tested. A word seen under "
+        f"{_LEAST_COUNT} times in training is scored as the unknown word and saves no characters."
     )
+    yield Table("Class comments of HabeasCorpus", [*columns, "Steps"], rows, note)
+    if new_rows:
+        note = f"The same models on the {sum(is_new):,} of {len(tests):,} test comments that do not occur in training."
+        yield Table("Class comments of HabeasCorpus that are new", columns, new_rows, note)

@@ -1,4 +1,4 @@
-"""Declarations with the first sentence of their doc comment, and with their neighbours in the same project."""
+"""Declarations with the first sentence of their doc comment, their facts, and their neighbours in the same project."""
 
 from __future__ import annotations
 
@@ -7,8 +7,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+from msgspec.structs import replace
 
-from limner.engine.comment.declarations import Declaration, documented
+from limner.engine.comment.declarations import Declaration, describe, members, portable_summary
+from limner.engine.comment.facts.body import Body
+from limner.engine.comment.facts.fact import Facts, Kind
+from limner.engine.comment.facts.reading import facts_of
 from limner.engine.comment.retrieval.neighbours import FROM_OTHER_FILES, Neighbour, nearest
 from limner.engine.comment.retrieval.postings import Postings, Segment
 from limner.engine.comment.retrieval.similarity import Profile
@@ -17,7 +21,7 @@ from limner.engine.java.syntax import JavaFile
 if TYPE_CHECKING:
     from limner.engine.training.corpus.project import Project
 
-VERSION = 1
+VERSION = 2
 _MOST_REPEATS = 4  # of one sentence in a project; boilerplate would otherwise drown the rest
 
 
@@ -28,11 +32,27 @@ class Pair(msgspec.Struct):
     file: int
     declaration: Declaration
     neighbours: list[Neighbour]
+    facts: Facts = Facts()  # the records of version 1 have none
+
+    def alone(self) -> Pair:
+        """As in a project that has no other comment."""
+        found = tuple(fact for fact in self.facts.found if fact.kind != Kind.INHERITS)
+        return replace(self, neighbours=[], facts=replace(self.facts, found=found))
 
 
 def mine(file: JavaFile, project: Project) -> Iterator[dict[str, Any]]:
-    if project.permissive and (found := documented(file)):
-        yield {"declarations": msgspec.to_builtins(found)}
+    """The facts are read as if the declaration had no comment. They follow calls within its own type only."""
+    if not project.permissive:
+        return
+    found = [(node, owner, summary) for node, owner in members(file) if (summary := portable_summary(node))]
+    if not found:
+        return
+    resolver, declarations, facts = project.resolver(file), [], []
+    for node, owner, summary in found:
+        bare = describe(file, node, owner)
+        declarations.append(replace(bare, summary=summary))
+        facts.append(facts_of(Body(node, bare, resolver)))
+    yield msgspec.to_builtins({"declarations": declarations, "facts": facts})
 
 
 def finish(records: list[dict[str, Any]], project: Project) -> Iterator[dict[str, Any]]:
@@ -43,7 +63,7 @@ def finish(records: list[dict[str, Any]], project: Project) -> Iterator[dict[str
     repeats: Counter[str] = Counter()
     seen: dict[str, set[Any]] = defaultdict(set)
     for number, beside in enumerate(profiles):
-        for own in beside:
+        for own, facts in zip(beside, records[number]["facts"]):
             declaration = own.declaration
             code = (declaration.name, declaration.parameters, declaration.body)
             repeats[declaration.summary] += 1
@@ -53,6 +73,4 @@ def finish(records: list[dict[str, Any]], project: Project) -> Iterator[dict[str
             found = postings.search(own.terms(), FROM_OTHER_FILES, {number})
             others = (other for other in beside if other is not own)
             neighbours = nearest(own, others, (profiles[file][place] for file, place in found))
-            yield msgspec.to_builtins(
-                {"project": project.name, "file": number, "declaration": declaration, "neighbours": neighbours}
-            )
+            yield msgspec.to_builtins(Pair(project.name, number, declaration, neighbours, facts))

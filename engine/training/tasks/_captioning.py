@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from limner.engine.comment.summary.inputs import KINDS
 from limner.engine.comment.summary.lexicon import END, PAD, START
 from limner.engine.decoding.vocabulary import Vocabularies
 from limner.engine.errors import LimnerError
@@ -40,30 +41,35 @@ class _Method(nn.Module):
 
 
 class CaptioningTask(Task):
-    """Examples have a `source`, `slots` `features` for each source word, and a `target` that ends in END."""
+    """Examples have a `source`, equally many `features` for each source word, and a `target` that ends in END.
+
+    Those with facts also have `mentions`, one for each source word.
+    """
 
     architecture: str
-    features = 0
-    slots = 1
     data_settings: Sequence[str] = ()  # the keys of a configuration that are not the model's
+
+    def feature_count(self, vocabularies: Vocabularies) -> int:
+        return 0
 
     def model(self, vocabularies: Vocabularies, config: Config) -> nn.Module:
         model, settings = ARCHITECTURES[self.architecture]
         words = vocabularies["words"]
         sizes = {key: value for key, value in config.items() if key not in self.data_settings}
         written = len(vocabularies.get("written", words))
-        fields = {**sizes, "known": len(words), "written": written, "features": self.features}
+        fields = {**sizes, "known": len(words), "written": written}
+        fields |= {"features": self.feature_count(vocabularies), "facts": KINDS in vocabularies}
         try:
             return model(msgspec.convert(fields, settings))
         except msgspec.ValidationError as error:
             raise LimnerError(f"A setting of {self.name} has a wrong value: {error}.") from error
 
     def collate(self, examples: Sequence[Example], random: np.random.Generator, training: bool) -> Batch:
-        batch = {name: pad([example[name] for example in examples], PAD) for name in ("source", "features", "target")}
-        return {**batch, "features": batch["features"].view(len(examples), -1, self.slots)}
+        batch = {name: pad([example[name] for example in examples], PAD) for name in examples[0]}
+        return {**batch, "features": batch["features"].view(*batch["source"].shape, -1)}
 
     def loss(self, model: Captioner, batch: Batch) -> Loss:
-        loss, likelihoods = model(batch["source"], batch["features"], batch["target"])
+        loss, likelihoods = model(batch["source"], batch["features"], batch["target"], batch.get("mentions"))
         # Validation leaves out smoothing and the discriminative loss, so that all models are measured alike.
         return Loss(loss * len(likelihoods) if model.training else -likelihoods.sum(), len(likelihoods))
 
@@ -80,15 +86,17 @@ class CaptioningTask(Task):
 
     def graphs(self, model: Captioner) -> dict[str, GraphSpec]:
         source = torch.tensor([[START, END, START, END, END]])
-        reading = {"source": source, "features": torch.zeros(1, 5, self.slots, dtype=torch.long)}
+        reading = {"source": source, "features": torch.zeros(1, 5, 2, dtype=torch.long)}
         prefix = torch.full((3, 2), START)
         with torch.no_grad():
-            encoded, memory, state = model.encode(*reading.values())
+            encoded, memory, state, *mentions = model.encode(*reading.values())
             _, state = model.step(prefix[:, :1], source, encoded, memory, state.expand(3, -1, -1))
         stepping = {"prefix": prefix, "source": source, "encoded": encoded, "memory": memory, "state": state}
         along = {name: {1: f"{name}_length"} for name in ("source", "features", "encoded", "memory")}
+        along["features"][2] = "slots"
+        outputs = ["encoded", "memory", "state", *["mentions"] * len(mentions)]
         beams = {name: {0: "beam", 1: f"{name}_length"} for name in ("prefix", "state", "chances", "next_state")}
-        encoder = GraphSpec(_Method(model, "encode"), reading, ["encoded", "memory", "state"], along)
+        encoder = GraphSpec(_Method(model, "encode"), reading, outputs, along | {"mentions": {1: "source_length"}})
         step = GraphSpec(_Method(model, "step"), stepping, ["chances", "next_state"], along | beams)
         graphs = {"encoder": encoder, "step": step}
         if isinstance(model, ReviewNetwork):

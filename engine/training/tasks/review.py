@@ -11,8 +11,9 @@ _MODEL = {"copying": True, "reviewer": "output", "tied_reviewers": True, "discri
 class ReviewTask(CommentTask):
     name = architecture = "review"
     summary = (
-        "A review network (Yang et al., 2016) that writes the first sentence of a doc comment. It reads a declaration "
-        "and the three most similar documented ones of the same project, and can copy words from all four."
+        "A review network (Yang et al., 2016) that writes the first sentence of a doc comment. It reads a declaration, "
+        "the facts about it, and the three most similar documented ones of the same project, and can copy words from "
+        "all of them. Its discriminative head predicts which facts a person would mention."
     )
     presets = {  # noqa: RUF012
         "smoke": Preset(
@@ -33,6 +34,17 @@ class ReviewTask(CommentTask):
             validations=6,
             validation_batches=16,
             cpu_bf16=True,
+        ),
+        "long": Preset(
+            {**_MODEL, "words": 2500, "embedding": 96, "hidden": 128, "attention": 32, "review_steps": 4},
+            batch_size=128,
+            learning_rate=0.004,
+            epochs=5,
+            warmup_steps=50,
+            weight_decay=0.1,
+            validations=20,
+            validation_batches=24,
+            patience=8,  # the loss levels off until the learning rate falls
         ),
         "gpu": Preset(
             {

@@ -7,18 +7,20 @@ import pytest
 import torch
 
 from limner.engine.generate.lpn.model import Fields
+from limner.engine.java.classes.index import TypeIndex
+from limner.engine.java.resolve.resolver import Resolver
 from limner.engine.java.syntax import JavaFile
 from limner.engine.models.precision import Lstm
 from limner.engine.training import plugins
 from limner.engine.training.miners import comments
 from tests.engine.training.meta_device import META, MetaWithValues
 
-SHOP = "class Shop {/** Gets the size in stock. */ int getSize() {} /** Sets the size. */ void setSize(int size) {}}"
+SHOP = "class Shop {/** Gets the size in stock. */ int getSize() { return size; } /** Sets it. */ void set(int n) {}}"
 SKETCH = ["java.io.FileReader.new(java.io.File)", {"while": ["java.io.Reader.read()"], "do": []}]
 
 
 def records_for(miner):
-    project = SimpleNamespace(name="shop", permissive=True)
+    project = SimpleNamespace(name="shop", permissive=True, resolver=lambda file: Resolver(file, TypeIndex([])))
     if miner == "comments":
         mined = comments.finish(list(comments.mine(JavaFile(SHOP), project)), project)
         return [{**record, "project": "shop"} for record in mined]

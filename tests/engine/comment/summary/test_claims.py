@@ -2,8 +2,9 @@ import pytest
 
 from limner.engine.budget import Budget
 from limner.engine.comment.declarations import Declaration, Parameter
+from limner.engine.comment.facts.fact import Fact, Facts, Kind
 from limner.engine.comment.name_sentence import plain_summary
-from limner.engine.comment.summary.claims import Claims
+from limner.engine.comment.summary.claims import Claims, stated
 from tests.support import at_cursor
 
 ADD = Declaration(
@@ -31,6 +32,36 @@ ASK = Declaration("method", "isOpen", "LoanDesk", (), "boolean")
 )
 def test_each_claim_needs_backing(own, sentence, backed):
     assert Claims(own, [plain_summary(own)]).backs(sentence.split()) == backed
+
+
+@pytest.mark.parametrize(
+    ("kind", "fact", "sentence", "backed"),
+    [
+        (Kind.CHANGES, "adds the given fine to the fines", "add the specified fine to the fines", True),
+        (Kind.CHANGES, "adds the given fine to the fines", "adds the given fine to this member", True),
+        (Kind.CHANGES, "adds the given fine to the fines", "adds the given loan to the fines", False),
+        (Kind.CHANGES, "adds the given fine to the fines", "adds the fines to the given fine", False),
+        (Kind.CHANGES, "adds the given fine to the fines of the loan", "adds the given fine to this member", False),
+        (Kind.CHANGES, "adds the given fine to the given list", "adds the given fine to this member", False),
+        (Kind.RETURNS, "the size of the loans", "gets the size of the loans", True),
+        (Kind.RETURNS, "the size of the loans", "gets the loans", False),
+        (Kind.RETURNS, "the due date", "gets the due date of this member", True),
+        (Kind.RETURNS, "the fee plus `-1`", "returns the fee plus 1", False),
+        (Kind.TRUE_IF, "the fines are not empty", "returns true if the fines are not empty", True),
+        (Kind.TRUE_IF, "the fines are not empty", "returns true if the fines are empty", False),
+    ],
+)
+def test_a_fact_backs_only_a_sentence_that_says_the_same(kind, fact, sentence, backed):
+    facts = stated(ADD, Facts((Fact(kind, fact, (0, 0)),), whole=True))
+    assert Claims(ADD, [], facts).backs(sentence.split()) == backed
+
+
+def test_a_fact_that_is_not_the_whole_story_is_not_stated():
+    adds = Fact(Kind.CHANGES, "adds the given fine", (0, 0))
+    assert stated(ADD, Facts((adds,), whole=True))
+    assert not stated(ADD, Facts((adds,), whole=False))
+    assert not stated(ADD, Facts((Fact(adds.kind, adds.text, adds.span, "it is due"),), whole=True))
+    assert not stated(ADD, Facts((adds, Fact(Kind.SKIPS, "does nothing", (0, 0), "it is paid")), whole=True))
 
 
 @pytest.mark.parametrize(
