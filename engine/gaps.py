@@ -81,8 +81,6 @@ def for_comment(generator: Generator, gap: Gap, path: Path | None, budget: Budge
 
 
 def for_body(implementer: Implementer, gap: Gap, path: Path | None, budget: Budget) -> Filling | None:
-    from limner.engine.implement.implementer import is_sure
-    from limner.engine.implement.sources import HINTS  # The keystrokes need the language model.
     from limner.engine.implement.stub import stub_nodes
     from limner.engine.snippet.checker import UncheckedError
 
@@ -91,10 +89,9 @@ def for_body(implementer: Implementer, gap: Gap, path: Path | None, budget: Budg
     if not nodes or file.start(nodes[1]) + 1 != len(gap.before):
         return None
     try:
-        bodies = implementer.suggest(file, len(gap.before), budget, last_round=HINTS)
+        return _filling(implementer.suggest(file, len(gap.before), budget, unasked=True).suggestions, gap)
     except UncheckedError:
         return None
-    return _filling(bodies.suggestions, gap) if bodies.ranked and is_sure(bodies.ranked[0]) else None
 
 
 def _closed(gap: Gap, path: Path | None) -> JavaFile:

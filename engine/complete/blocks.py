@@ -22,6 +22,8 @@ def further(
 ) -> Iterator[Stop]:
     """Stops past the `first`, which ends the cursor's line. Only the workspace is asked."""
     text, probability, line = first.text, first.probability, typed + first.text
+    if _is_outdented(around):
+        return
     opened: list[str] = []  # the indents of the blocks that the suggestion has opened
     for _ in range(_MOST_LINES):
         lexemes = LEXEME.findall(line)
@@ -57,3 +59,10 @@ def further(
             return
         line, probability = stops[-1].text, probability * stops[-1].probability
         text += f"\n{indent}{line}"
+
+
+def _is_outdented(around: Surroundings) -> bool:
+    """No deeper than the brace that ends its block, so later lines could not take their indent from it."""
+    below = around.after.lstrip("\n")
+    code = below.lstrip(" \t")
+    return code.startswith("}") and len(around.indent) <= len(below) - len(code)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 import threading
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import Any, NamedTuple
@@ -11,14 +11,9 @@ from typing import Any, NamedTuple
 from limner.engine.budget import Budget
 from limner.engine.complete.blocks import further
 from limner.engine.complete.cursor import Cursor, LineContext, Surroundings, cursor_at
-from limner.engine.complete.edit.closers import (
-    fit_beginning,
-    fit_inside_literal,
-    fit_to_rest,
-    repeats_next_line,
-    stands_below,
-)
-from limner.engine.complete.extent import Stop, chosen
+from limner.engine.complete.edit.closers import fit_beginning, fit_inside_literal, fit_to_rest
+from limner.engine.complete.edit.misfits import is_misfit
+from limner.engine.complete.extent import Stop, chosen, is_promising
 from limner.engine.complete.guesser import LineGuesser, Parts, Stops
 from limner.engine.complete.index.project import ProjectIndex
 from limner.engine.complete.ranker.predictor import split_line
@@ -37,8 +32,8 @@ _COLD_TOKENS = 48
 # From this probability the workspace answers a request alone: the model would seldom disagree.
 CERTAIN = 0.8
 _LEAST_ALTERNATIVE = 0.005
-# A small model that is lost goes round in a circle: `.toString().toString()…`
-_RUNAWAY = re.compile(r"(\.\w+\([^()]*\))\1{3}")
+# The cursor's line, and those that a guess has gone on to: the next keystroke or line needs them again.
+_KEPT_LINES = 4
 _MOST_ITEMS, _LEAST_ITEM_PROBABILITY, _ITEM_SECONDS = 3, 0.08, 0.025
 
 
@@ -70,7 +65,7 @@ class Completer:
         self._workspace = workspace
         self._index = ProjectIndex(workspace)
         self._lock = threading.Lock()
-        self._guesser: tuple[LineGuesser, int, Parts] | None = None
+        self._guessers: deque[tuple[LineGuesser, int, Parts]] = deque(maxlen=_KEPT_LINES)
         self._offer: _Offer | None = None
         self._lister = ThreadPoolExecutor(1, "limner-items")
         self._listing: Future[list[Completion]] | None = None
@@ -148,16 +143,17 @@ class Completer:
         return best.text if best else ""
 
     def _likely(self, guesser: LineGuesser, cursor: Cursor, budget: Budget) -> str:
-        """The model is asked only where the workspace has nothing to show. Elsewhere it costs much and adds little."""
-        stop = self._chosen(guesser.stops(cursor.typed, budget), cursor, budget)
-        if stop is None and (mixed := self._mixed(guesser, cursor.typed, budget)):
+        """The model is asked only about a guess that is nearly worth showing. Elsewhere it adds little for its cost."""
+        stop = self._chosen(alone := guesser.stops(cursor.typed, budget), cursor, budget)
+        is_open = stop is None and (is_promising(alone.stops) or not self.parts.workspace)
+        if is_open and (mixed := self._mixed(guesser, cursor.typed, budget)):
             stop = self._chosen(mixed, cursor, budget)
         return stop.text if stop else ""
 
     def _chosen(self, found: Stops, cursor: Cursor, budget: Budget) -> Stop | None:
         stops = found.stops
         if found.is_whole and not cursor.rest.strip():
-            stops = [*stops, *further(stops[-1], cursor.typed, cursor.around, self._new_guesser, budget)]
+            stops = [*stops, *further(stops[-1], cursor.typed, cursor.around, self._guesser_at, budget)]
         return chosen(stops, cursor.typed)
 
     def _mixed(self, guesser: LineGuesser, typed: str, budget: Budget) -> Stops | None:
@@ -192,16 +188,16 @@ class Completer:
 
     def _guesser_at(self, around: Surroundings) -> LineGuesser:
         with self._lock:
-            if self._guesser and not self._index.has_news_for(around.path):
-                guesser, version, parts = self._guesser
-                if (guesser.context.around, version, parts) == (around, self._index.version, self.parts):
-                    return guesser
-            self._guesser = (guesser := self._new_guesser(around), self._index.version, self.parts)
-            return guesser
-
-    def _new_guesser(self, around: Surroundings) -> LineGuesser:
-        context = LineContext(around, self._workspace.resolver, self._index.views(around.path))
-        return LineGuesser(context, shipped_scorer("ranker"), self.parts)
+            if self._index.has_news_for(around.path):
+                self._guessers.clear()
+            wanted = around, self._index.version, self.parts
+            if kept := next((it for it in self._guessers if (it[0].context.around, *it[1:]) == wanted), None):
+                self._guessers.remove(kept)
+            else:
+                context = LineContext(around, self._workspace.resolver, self._index.views(around.path))
+                kept = LineGuesser(context, shipped_scorer("ranker"), self.parts), self._index.version, self.parts
+            self._guessers.append(kept)
+            return kept[0]
 
     def _rest_of(self, offer: _Offer, file: JavaFile, offset: int, cursor: Cursor) -> Completion | None:
         return self._completion(file, offset, cursor, offer.line[len(cursor.typed) :], offer.imports, offer.is_whole)
@@ -211,9 +207,7 @@ class Completer:
     ) -> Completion | None:
         first, _, others = text.rstrip().partition("\n")
         edit = _fitted(cursor, first, is_whole) if first or not others else Edit(0, 0, "")
-        if edit is None or repeats_next_line(cursor.typed + first, cursor.around.after, is_whole):
-            return None
-        if stands_below(cursor.typed + first, cursor.around.after) or _RUNAWAY.search(first):
+        if edit is None or is_misfit(cursor.typed + first, cursor.around.before, cursor.around.after, is_whole):
             return None
         if others and edit.text == first and not cursor.rest.strip():
             edit = edit._replace(text=f"{first}\n{others}".replace("\n", file.source.newline))

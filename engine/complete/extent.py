@@ -46,6 +46,8 @@ class Costs(NamedTuple):
 
 WEIGHTS = StopSignals(0.19, 0.93, 0.03, -0.29, 0.01, 0.19, 0.26, 0.06)
 COSTS = Costs(2.0, 6, 2)
+# In characters. The language model mostly adds by confirming a long guess, and below this it seldom earns its time.
+_LEAST_PROMISE = 6
 
 
 def signals(stop: Stop, typed: str) -> StopSignals:
@@ -56,8 +58,17 @@ def signals(stop: Stop, typed: str) -> StopSignals:
     return StopSignals(1, odds, odds * stop.is_mixed, stop.is_mixed, math.log(lexemes), lines, not typed, is_in_word)
 
 
+def is_promising(stops: Sequence[Stop]) -> bool:
+    """Whether the workspace's guess, though too unsure to show, is worth a run of the language model."""
+    return any(stop.probability * _size(stop) >= _LEAST_PROMISE for stop in stops)
+
+
+def _size(stop: Stop) -> int:
+    return len("".join(stop.text.split()))
+
+
 def _worth(stop: Stop, chance: float, costs: Costs) -> float:
-    size = len("".join(stop.text.split()))
+    size = _size(stop)
     return chance * (size - costs.accepting) - (1 - chance) * (costs.wrong + costs.reading * size)
 
 

@@ -20,7 +20,7 @@ from limner.engine.lm.protocol import LanguageModel
 from limner.engine.lm.search import search
 
 #: Nothing less likely is ever worth showing unasked.
-FLOOR = 0.4
+FLOOR = 0.5
 _BEAM = 3
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from limner.engine.budget import Budget
@@ -11,7 +11,7 @@ from limner.engine.english.words import split_words
 from limner.engine.generate.lpn.model import CodeModel
 from limner.engine.implement.guards import Guards
 from limner.engine.implement.ranking import Ranked, Ranking
-from limner.engine.implement.sources import SECOND_OPINION, Tools, all_sources
+from limner.engine.implement.sources import HINTS, SECOND_OPINION, Source, Tools, all_sources
 from limner.engine.implement.stub import Stub
 from limner.engine.java.syntax import JavaFile
 from limner.engine.snippet.checker import MOST_SUGGESTIONS, Suggestion, UncheckedError
@@ -43,13 +43,16 @@ class Implementer:
         self.tools = tools
         self.sources = all_sources()
 
-    def suggest(self, file: JavaFile, offset: int, budget: Budget, last_round: int = SECOND_OPINION) -> Bodies:
-        """Empty unless `offset` is in a method whose body is empty or a stub.
+    def suggest(self, file: JavaFile, offset: int, budget: Budget, *, unasked: bool = False) -> Bodies:
+        """Empty unless `offset` is in a method whose body is empty or a stub. `unasked`, a sure body or none.
 
         Raises `UncheckedError` where the deadline or a fault of the compiler left it with nothing.
         """
         stub = Stub.at(file, offset, self.tools.checker)
-        return _Attempt(self, stub, budget).bodies(last_round) if stub else Bodies([])
+        if stub is None:
+            return Bodies([])
+        attempt = _Attempt(self, stub, budget)
+        return attempt.sure_body() if unasked else attempt.bodies()
 
 
 class _Attempt:
@@ -59,18 +62,14 @@ class _Attempt:
         self._guards = Guards(stub, self._tools, budget)
         self._verdicts: dict[str, Suggestion | None] = {}
 
-    def bodies(self, last_round: int) -> Bodies:
+    def bodies(self) -> Bodies:
         passed: list[tuple[Suggestion, Ranked]] = []
         ranked: list[Ranked] = []
         try:
             for round_, sources in groupby(self._sources, lambda source: source.round):
-                if round_ > last_round or (round_ == SECOND_OPINION and (passed or not self._is_in_doubt(ranked))):
+                if round_ == SECOND_OPINION and (passed or not self._is_in_doubt(ranked)):
                     break
-                for source in sources:
-                    self._ranking.add(source.name, source.propose(self._stub, self._tools, self._budget))
-                if self._budget.spent():
-                    raise UncheckedError(_OUT_OF_TIME)  # a round that was cut short would answer by chance
-                ranked = self._ranking.ranked()
+                ranked = self._ranked_with(sources)
                 passed = self._compiled([one for one in ranked if one.chance >= LEAST_CHANCE], MOST_SUGGESTIONS)
                 if passed and is_sure(passed[0][1]):
                     break
@@ -79,6 +78,21 @@ class _Attempt:
                 raise
         reason = "" if passed else self._why_not(ranked)
         return Bodies([made for made, _ in passed], [one for _, one in passed], reason)
+
+    def sure_body(self) -> Bodies:
+        """Without the language model, which the keystrokes need. Only what could show goes to javac."""
+        for _, sources in groupby((one for one in self._sources if one.round <= HINTS), lambda source: source.round):
+            likely = (one for one in self._ranked_with(sources) if one.chance >= LEAST_CHANCE)
+            for made, one in self._compiled(list(takewhile(is_sure, likely)), 1):
+                return Bodies([made], [one])
+        return Bodies([])
+
+    def _ranked_with(self, sources: Iterable[Source]) -> list[Ranked]:
+        for source in sources:
+            self._ranking.add(source.name, source.propose(self._stub, self._tools, self._budget))
+        if self._budget.spent():
+            raise UncheckedError(_OUT_OF_TIME)  # a round that was cut short would answer by chance
+        return self._ranking.ranked()
 
     def _is_in_doubt(self, ranked: list[Ranked]) -> bool:
         return bool(self._compiled([one for one in ranked if one.signals and one.chance >= DOUBTFUL], 1))

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, islice, takewhile
+from itertools import islice, takewhile
 
 from limner.engine.java.lexer import CLOSERS, LEXEME, OPENERS, is_comment
 from limner.engine.java.text import Edit
 
 _STOPS = CLOSERS | {",", ";"}
-_LAST = (";", "{")
 _OPERAND_START = re.compile(r"""[\w$"'(@~]|!$""")
-_MOST_LEXEMES_BELOW = 400
+MOST_LEXEMES_BELOW = 400
 
 
 def fit_to_rest(suggestion: str, rest: str, below: str = "") -> Edit | None:
@@ -56,29 +55,7 @@ def holds_only_closers(text: str) -> bool:
     return all(lexeme in CLOSERS or lexeme[:2] in (";", "//", "/*") for lexeme in LEXEME.findall(text))
 
 
-def repeats_next_line(line: str, below: str, is_whole: bool = True) -> bool:
-    """Whether the next line of code says the same, or would once `line` is whole. Closers may well stand twice."""
-    lexemes = (match[0] for match in _without_comments(below))
-    following = takewhile(lambda lexeme: lexeme != "\n", dropwhile(lambda lexeme: lexeme == "\n", lexemes))
-    ours, theirs = LEXEME.findall(line), list(following)
-    return not holds_only_closers(line) and ours == (theirs if is_whole else [x for x in theirs if x not in _LAST])
-
-
-def stands_below(line: str, below: str) -> bool:
-    """Whether `line` is a case or sets a field, which a block does once, and the same stands later in its block."""
-    ours = LEXEME.findall(line)
-    if ours[:1] != ["case"] and not (ours[:2] == ["this", "."] and ours[3:4] == ["="] and ours[-1] == ";"):
-        return False
-    later, depth = [match[0] for match in islice(_without_comments(below), _MOST_LEXEMES_BELOW)], 0
-    for at, lexeme in enumerate(later):
-        if depth == 0 and len(ours) > 1 and later[at : at + len(ours)] == ours:
-            return True
-        if (depth := depth + (lexeme in OPENERS) - (lexeme in CLOSERS)) < 0 or (lexeme == "case" != ours[0]):
-            break
-    return False
-
-
-def _without_comments(text: str) -> Iterator[re.Match[str]]:
+def code_in(text: str) -> Iterator[re.Match[str]]:
     return (match for match in LEXEME.finditer(text) if not is_comment(match[0]))
 
 
@@ -98,8 +75,8 @@ def _outermost(lexemes: list[re.Match[str]]) -> list[re.Match[str]]:
 
 def _above(suggestion: str, written: list[re.Match[str]], below: str) -> str:
     """The suggestion without what the later lines of its statement already hold."""
-    code = (match for match in _without_comments(below) if match[0] != "\n")
-    later = list(islice(code, _MOST_LEXEMES_BELOW))
+    code = (match for match in code_in(below) if match[0] != "\n")
+    later = list(islice(code, MOST_LEXEMES_BELOW))
     following = later[0][0] if later else ""
     if following in (")", "]", ",", ";", ".") or (following == "{" and suggestion.endswith("{")):
         return _before(suggestion, written, following)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from limner.engine.java.lexer import CONTEXTUAL_KEYWORDS
 from limner.engine.java.resolve.import_choice import likeliest_class
-from limner.engine.java.resolve.resolver import Resolver
+from limner.engine.java.resolve.resolver import Resolver, Variable
 from limner.engine.java.resolve.scope import Local
 from limner.engine.java.syntax import name_of
 from limner.engine.java.types import CONSTRUCTOR, STATIC, UNKNOWN, Method, Type
@@ -119,12 +119,15 @@ class Names:
         symbol = self.in_scope.get(name)
         if symbol is None or symbol.type is None:
             methods = symbol.methods if symbol else tuple(self.resolver.methods_in_scope(name, self.scope)[1])
-            if variable := self.resolver.variable(name, self.scope):
+            if (variable := self.resolver.variable(name, self.scope)) and not self._needs_an_instance(variable):
                 return Symbol(variable.type, methods, is_static=True)
             if not methods and (named := self._class(name)):
                 return Symbol(named, is_class=True)
             return symbol or (Symbol(None, methods, is_static=True) if methods else None)
         return symbol if symbol.methods else symbol._replace(methods=self._imported_methods(name))
+
+    def _needs_an_instance(self, variable: Variable) -> bool:
+        return self.scope.static and not isinstance(variable.declared, Local) and not variable.declared.flags & STATIC
 
     def _imported_methods(self, name: str) -> tuple[Method, ...]:
         return tuple(self.resolver.methods_in_scope(name, self.scope)[1])

@@ -10,9 +10,8 @@ import numpy as np
 
 from limner.engine.budget import Budget
 from limner.engine.complete.blocks import further
-from limner.engine.complete.completer import CERTAIN
 from limner.engine.complete.cursor import LineContext, Surroundings, cursor_at
-from limner.engine.complete.extent import Costs, Stop, StopSignals, chosen, ends_well, signals
+from limner.engine.complete.extent import Costs, Stop, StopSignals, chosen, ends_well, is_promising, signals
 from limner.engine.complete.guesser import LineGuesser, Parts
 from limner.engine.complete.ranker.weights import Scorer
 from limner.engine.lm.protocol import LanguageModel
@@ -79,8 +78,8 @@ def _requests(
         cursor = cursor_at(before + after, len(before), body.path)
         guesser, typed = guesser_at(cursor.around), cursor.typed
         ways = [alone := guesser.stops(typed, Budget())]
-        is_sure = alone.is_whole and alone.stops[-1].probability >= CERTAIN
-        ways.append(guesser.mixed_stops(model, mixer, typed, Budget()) if model and not is_sure else alone)
+        is_open = is_promising(alone.stops) and not chosen(alone.stops, typed)
+        ways.append(guesser.mixed_stops(model, mixer, typed, Budget()) if model and is_open else alone)
         judged = []
         for stops, is_whole in ways:
             more = (

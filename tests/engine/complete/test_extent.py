@@ -3,7 +3,7 @@
 import pytest
 
 from limner.engine.budget import Budget
-from limner.engine.complete.extent import Stop, chosen, ends_well
+from limner.engine.complete.extent import Stop, chosen, ends_well, is_promising
 from limner.engine.complete.ranker.parallels import Renaming
 from tests.engine.complete.typist import repeated, typing
 from tests.support import javac_errors
@@ -88,3 +88,23 @@ def test_the_alternatives_are_other_whole_lines(project):
     session = project(files)
     found = session.completer.alternatives(*session.open(typing("name.$0")), Budget())
     assert {each.edit.text for each in found[:2]} == {"strip();", "trim();"}
+
+
+def test_only_a_long_and_nearly_sure_guess_is_worth_the_language_model():
+    assert is_promising([Stop("or", 0.9), Stop("orders.stream()", 0.55)])
+    assert not is_promising([Stop("size()", 0.6)]) and not is_promising([])
+
+
+def test_a_line_without_its_indent_gets_no_further_lines(project):
+    marked = typing("if (name$0", members=repeated(GUARD).partition("\n")[2].removesuffix("}\n"))
+    found = project({"Habit.java": repeated(GUARD)}).suggest(marked.replace("        if (name$0", "if (name$0"), False)
+    assert found.edit.text == " == null)"
+
+
+def test_a_static_method_is_offered_no_instance_field(project):
+    marked = "class Tank {\n    int litres;\n    int a() {\n        return litres;\n    }\n"
+    marked += "    %sint b(int limit) {\n        return li$0\n    }\n}\n"
+    file, offset = (session := project()).open(marked % "static ")
+    assert not any("tres" in it.edit.text for it in session.completer.alternatives(file, offset, Budget()))
+    file, offset = session.open(marked % "")
+    assert any("tres" in it.edit.text for it in session.completer.alternatives(file, offset, Budget()))
