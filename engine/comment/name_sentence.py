@@ -123,6 +123,12 @@ def reads_a_field(method: Declaration) -> bool:
     return named and body[0] == "return" and not method.parameters
 
 
+def is_flag_reader(method: Declaration) -> bool:
+    """A longer body works its answer out, and there may be no such flag."""
+    is_named_so = not method.parameters and method.name.startswith(("get", "is"))
+    return reads_a_field(method) or (is_named_so and len(method.body) <= _SHORT_BODY // 2)
+
+
 def verb_and_rest(method: Declaration) -> tuple[str, tuple[str, ...]]:
     """The verb is empty where the name does not begin with one."""
     words = name_words(method.name)
@@ -171,7 +177,7 @@ def result_named(method: Declaration) -> str:
     if not is_sure and rest and rest[-1] not in words_of(method.returns) and (method.parameters or rest[1:]):
         return ""
     is_typed = rest and (rest[-1] in words_of(method.returns) or is_noun(rest[-1]) or is_plural(rest[-1]))
-    if not verb and not is_typed and len(method.body) > _SHORT_BODY:
+    if not verb and not is_typed and (len(method.body) > _SHORT_BODY or "new" in method.body):
         return ""  # `listen()` does something, and returns no "listen"
     return thing(rest, method.name)
 
@@ -182,7 +188,8 @@ def plain_summary(declaration: Declaration) -> str:
     if kind == "constructor":
         return f"Creates a new {code(name)}"
     if kind != "method":
-        said = thing(name_words(name), name) if kind in ("class", "record", "interface") else ""
+        is_described = kind in ("class", "record", "interface") and name_words(name)[1:]  # one word may be a brand
+        said = thing(name_words(name), name) if is_described else ""
         return capitalised(indefinite(said) if said else f"the {code(name)} {kind}")
     if declaration.is_test:
         return f"Runs the {code(name)} test"
@@ -220,7 +227,7 @@ def _by_convention(method: Declaration) -> str:
 
 def property_of(accessor: str) -> str:
     name = re.sub(r"^(?:get|set|is|with)(?=[^a-z])", "", accessor)
-    return name if name[:2].isupper() else name[:1].lower() + name[1:]
+    return name if name[1:] and name[:2].isupper() else name[:1].lower() + name[1:]
 
 
 def _by_verb(method: Declaration) -> str:
@@ -299,7 +306,7 @@ def implied_object(method: Declaration, verb: str) -> str:
 def _by_result(method: Declaration) -> str:
     inputs = all_given(method.parameters, method.parameters)
     if method.returns == "boolean":
-        if reads_a_field(method) or (not method.parameters and method.name.startswith(("get", "is"))):
+        if is_flag_reader(method):
             return f"returns the {code(property_of(method.name))} flag"
         if QUESTIONS.intersection(name_words(method.name)[:1]):
             return f"performs the {code(method.name)} check" + (f" on {inputs}" if inputs else "")

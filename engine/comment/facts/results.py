@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from limner.engine.comment.facts.body import DEFERRED, LOOPS, TRIES, Body, bare, statements_of
+from limner.engine.comment.facts.body import DEFERRED, LOOPS, TRIES, Body, bare, root_of, statements_of
 from limner.engine.comment.facts.effects import lazily_set
 from limner.engine.comment.facts.expressions.conditions import all_of, guard
 from limner.engine.comment.facts.expressions.idioms import EFFECTS, RESULTS, wording_of
 from limner.engine.comment.facts.expressions.loops import read_loop
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice, attempt
 from limner.engine.comment.facts.fact import Fact, Kind
-from limner.engine.comment.phrases import prose_of
+from limner.engine.comment.phrases import code, name_words, prose_of, thing_named
+from limner.engine.comment.sentences import stems_of
 from limner.engine.java.syntax import name_of, parts, text_of, walk
 
 _MOST_VALUES = 12
@@ -99,7 +100,11 @@ def _returned(voice: Voice, value: Node) -> str:
         return f"{voice.value(value)}, which it initializes on first use"
     if text_of(value) in body.parameters and len(statements_of(body.block)) == 1 and len(values_of(body)) == 1:
         return f"{voice.value(value)} as it is"
-    return voice.value(value, body.own.returns)
+    said, field = voice.value(value, body.own.returns), body.field_of(root_of(origin))
+    is_other = body.own.name.startswith("get") and not stems_of(name_words(field)[-1:]) & stems_of([body.own.name])
+    if field and is_other and said == f"the {thing_named(field)}":
+        return f"the value of {code(field)}"  # as a noun, the field's name would contradict the method's
+    return said
 
 
 def _in_loop(body: Body, node: Node) -> bool:

@@ -35,7 +35,7 @@ _INITIAL_STATE = re.compile(
     r"|a random.*)"
 )
 _RETURNING = re.compile(r"(?:Return|Get|Retrieve|Obtain)s? ")
-_ROUTINE = re.compile(r"is not `null`$|\.await\(|the expected value$")
+_ROUTINE = re.compile(r"is not `null`$|\.await\(|the expected value$|^`close` is called")
 _CONSTANT = re.compile(r"`(?:true|false|null|-?\d[\w.]*|\".*\")`|an empty .*")
 
 
@@ -188,7 +188,7 @@ class Wording:
         if facts.whole and own.returns == "void" and not own.body:
             return "does nothing"
         only_checks = facts.whole and own.returns == "void" and not self._acts and not facts.of(Kind.MANNER)
-        if only_checks and len(thrown) == 1 and thrown[0].condition and "throw" in own.body:
+        if only_checks and len(thrown) == 1 and thrown[0].condition and ("throw" in own.body or self.is_least):
             return f"throws {indefinite(code(thrown[0].text))} if {thrown[0].condition}"
         said = self._behaviour()
         is_telling = self._adds(said, self.plain) or self.is_least or len(self._acts) > 1

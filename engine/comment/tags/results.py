@@ -11,7 +11,14 @@ from limner.engine.comment.facts.body import LOOPS, Body, created
 from limner.engine.comment.facts.expressions.voice import is_opaque
 from limner.engine.comment.facts.fact import Facts, Kind
 from limner.engine.comment.facts.results import values_of
-from limner.engine.comment.name_sentence import asked_by, plain_summary, property_of, result_named, verb_and_rest
+from limner.engine.comment.name_sentence import (
+    asked_by,
+    is_flag_reader,
+    plain_summary,
+    property_of,
+    result_named,
+    verb_and_rest,
+)
 from limner.engine.comment.phrases import (
     code,
     is_plural,
@@ -80,7 +87,7 @@ def _verdict(own: Declaration, facts: Facts, summary: str) -> str:
         reason = (asked[1] if asked and _is_balanced(asked[1]) else asked_by(own)) or ("" if flag else reason)
     if reason.startswith("that changed"):
         reason = "the call" + reason.removeprefix("that")
-    if not reason and not flag and not own.parameters and own.name.startswith(("is", "get")):
+    if not reason and not flag and is_flag_reader(own):
         return f"the {code(property_of(own.name))} flag"
     if flag and not reason:
         return f"the {'result' if is_opaque(flag[1]) else 'value'} of {flag[1]}"

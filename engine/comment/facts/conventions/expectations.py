@@ -15,7 +15,7 @@ from limner.engine.comment.facts.expressions.conditions import caught_by
 from limner.engine.comment.facts.expressions.voice import TooIntricateError, attempt, lambda_parts
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.phrases import code, indefinite, listed
-from limner.engine.java.secrets import prose_holds_secret
+from limner.engine.java.secrets import code_holds_secret
 from limner.engine.java.syntax import name_of, parts, text_of
 
 _LONGEST_CODE = 80
@@ -49,7 +49,7 @@ _CHECKING = re.compile(r"_?(?:assert|check|verify|validate|expect|ensure|test|(?
 _JUDGING = re.compile(r"(?:is|has|contains|doesNot|startsWith|endsWith|matches)(?![a-z])")
 # Calls that prepare or end a test, and so do not say what it is about.
 _INCIDENTAL = re.compile(
-    r"(?:when|given|do[A-Z]\w+|then\w*|will\w*|fail|assume\w+|sleep|print\w*|close|stop|shut\w+|release|join"
+    r"(?:when|given|do(?:Return|Throw|Answer|Nothing)|then\w*|will\w*|fail|assume\w+|sleep|print\w*|close|stop|shut\w+|release|join"
     r"|await|sync\w*"
     r"|debug|info|warn)"
 )
@@ -68,7 +68,7 @@ def expectation_facts(body: Body) -> Iterator[Fact]:
 def asserted_facts(body: Body) -> Iterator[Fact]:
     """Of a method that is there to assert something for the tests."""
     if body.own.returns == "void" and _CHECKING.match(body.own.name):
-        yield from (fact for fact in _assertions(body) if not prose_holds_secret(fact.text))  # other files call it
+        yield from _assertions(body)
 
 
 def _always_run(body: Body) -> Iterator[Node]:
@@ -169,7 +169,9 @@ def _compared(body: Body, relation: str, wanted: Node, actual: Node, *tolerance:
         wanted, actual = actual, wanted
     if relation == "equals" and wanted.type in _LITERALS:
         relation = "is"
-    said = attempt(_quoted, body, wanted, expand=False) or ("the expected value" if relation == "equals" else "")
+    is_secret = code_holds_secret(f"{text_of(actual)}.equals({text_of(wanted)});")
+    said = None if is_secret else attempt(_quoted, body, wanted, expand=False)
+    said = said or ("the expected value" if relation == "equals" else "")
     if not said or said == (tested := _quoted(body, actual)):
         raise TooIntricateError
     return f"{tested} {relation} {said}" + "".join(f" within {_quoted(body, delta)}" for delta in tolerance[:1])
@@ -235,7 +237,8 @@ def _chained(body: Body, call: Node) -> str:
     if not rest:
         return _matched(body, *operands[-2:]) if len(operands) >= 2 else ""
     test, values = name_of(rest[0]), arguments_of(rest[0])
-    if test in _FLUENT and ("{}" in _FLUENT[test]) == bool(values) and (len(values) <= 1 or "contains" in test):
+    most = _MOST_VALUES if "contains" in test else 1
+    if test in _FLUENT and ("{}" in _FLUENT[test]) == bool(values) and len(values) <= most:
         return _judged(body, operands[0], test, values)
     written = code(test + text_of(rest[0].child_by_field_name("arguments")))
     is_plain = _JUDGING.match(test) and _fits(written) and not body.is_secret(rest[0])
@@ -263,6 +266,4 @@ def _may_be_matcher(node: Node) -> bool:
 def _judged(body: Body, actual: Node, test: str, values: list[Node]) -> str:
     if test == "isEqualTo":
         return _compared(body, "equals", values[0], actual)
-    if len(values) > _MOST_VALUES:
-        raise TooIntricateError
     return f"{_quoted(body, actual)} {_FLUENT[test].format(listed([_quoted(body, value, False) for value in values]))}"

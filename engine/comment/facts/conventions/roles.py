@@ -210,5 +210,5 @@ def _by_members(body: Body, members: _Members) -> str:
     subject = indefinite(named) if named and not is_plural(named) else "a class"
     is_data = all(re.match("(?:get|set|is)[A-Z]", name_of(m)) or name_of(m) in members.state for m in members.offered)
     if is_data and members.state:
-        return f"{subject} that holds {_held(members.state)}"
+        return f"{subject} {'of' if subject.endswith('holder') else 'that holds'} {_held(members.state)}"
     return f"{subject} with the {'methods' if len(set(offered)) > 1 else 'method'} {some(offered)}" if offered else ""

@@ -33,6 +33,12 @@ from limner.engine.comment.sentences import summary_of
             "Library $0desk(Desk desk) { this.desk = checkNotNull(desk); return this; }",
             "Sets the desk to the given desk.",
         ),
+        (
+            'void $0checkDeskOpened() { Assert.state(catalog != null, "shut"); }',
+            "Throws an `IllegalStateException` if `catalog` is `null`.",
+        ),
+        ("long $0getLateLoans() { return visits.get(); }", "Returns the value of `visits`."),
+        ("class $0Falcon {}", "The `Falcon` class."),
         ("boolean hideFees; void $0mask() { hideFees = true; }", "Sets `hideFees` to `true`."),
         ("boolean $0idle() { return !catalog.hasDataToSend(); }", "Returns whether the catalog has no data to send."),
         (
@@ -87,6 +93,9 @@ def test_the_body_says_more_than_the_name(describe, marked, expected):
         ("void $0swap(Desk moveToDesk) { while (busy()) rest(); }", "move to desk"),
         ("Port $0listen() { Port port = open(size); port.bind(host, 1); note(port); return port; }", "the listen"),
         ("void $0setDeskSupportsAsync(boolean on) { deskSupportsAsync = on; }", "supports are"),
+        ("static Builder $0custom() { return new Builder(); }", "the custom"),
+        ("boolean $0isJava9() { try { load(A, B); return true; } catch (Missing e) { return false; } }", "flag"),
+        ("int $0getX() { return x; }", "`X`"),
         ("private void $0save() throws IOException {}", "overriding"),
         (
             "/** Returns the specified desk as is. */ Desk getDesk() { return desk; } int $0getSize() { return size; }",
@@ -115,10 +124,11 @@ def test_what_would_mislead_is_not_said(describe, marked, false):
         'void $0tick() { gate.enter("kiwi"); }',
         'Pass $0oldest(String user) { return gate.enter(user, "kiwi"); }',
         'Pass $0oldest(String user) { return new Pass(user, "kiwi"); }',
+        'void $0assertAdmin(User user) { assertEquals("kiwi9182", user.getPassword()); }',
         'class Vault extends Room { $0Vault() { super("kiwi"); } }',
     ],
 )
-def test_a_string_that_goes_to_an_unknown_parameter_is_not_quoted(describe, marked):
+def test_a_string_that_may_be_a_secret_is_not_quoted(describe, marked):
     assert "kiwi" not in describe(marked)
 
 
