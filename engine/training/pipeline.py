@@ -161,7 +161,8 @@ def export(job: Job, trainer: Trainer, models: Path) -> ModelFolder:
     }
     if job.base:
         earlier = job.base.manifest.card.get("training", {})
-        facts["Started from"] = f"a model trained on {earlier.get('Data')} ({earlier.get('Hardware')})"
+        effort = "; ".join(f"{name.lower()} {earlier.get(name)}" for name in ("Steps", "Time", "Hardware"))
+        facts["Started from"] = f"a model trained on {earlier.get('Data')} ({effort})"
     card = {"training": facts, "curve": state.curve}
     target = models / job.task.name
     return export_model(target, job.task, trainer.model, shards.vocabularies, job.config, job.preset.storage, card)

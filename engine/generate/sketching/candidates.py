@@ -22,6 +22,7 @@ from limner.engine.generate.sketching.filling import Filler
 from limner.engine.generate.sketching.inputs import Position, context_for
 from limner.engine.generate.sketching.matching import (
     calls_in,
+    is_buffer,
     is_reversed,
     joined,
     match_of,
@@ -182,6 +183,7 @@ class Matcher:
                 bare=float(not is_own),
                 own_api=float(is_own),
                 unasked_calls=unasked_calls(match.concrete, self.query),
+                buffered=float(any(map(is_buffer, calls_in(match.concrete)))),
                 sketch_surprise=0.0 if is_own else min(-likelihood, _MOST_SURPRISE),
             )
             yield match._replace(signals=signals)
@@ -286,7 +288,10 @@ def _garbles_bytes(concrete: Concrete) -> bool:
 
 
 def _is_doubtful(concrete: Concrete) -> bool:
-    """A sketch does not say which operand is which: so no call on a literal, and no moving one file onto its like."""
+    """A sketch does not say which operand is which, nor what the code is for.
+
+    So no call on a literal, no test of literals alone, no moving one file onto its like, and no work that is dropped.
+    """
     literals = {offer.value for offer in concrete.used if offer.is_literal}
     types = [offer.value.type for offer in concrete.used]
     moves = any(call.name in _MOVING for call in calls_in(concrete)) and len(set(types)) < len(types)

@@ -131,10 +131,14 @@ def _is_guessed(offer: Offer, unused: list[Offer], query: Query) -> bool:
 
 
 def unasked_calls(concrete: Concrete, query: Query) -> int:
-    """A word of the hint asks for a call once."""
+    """A word of the hint asks for a call once. A buffer changes nothing but speed, so it needs no word."""
     asked = query.words.union(*map(keywords_of, (*query.labels.calls, *query.labels.types)))
-    names = [spoken_name(call) for call in calls_in(concrete)]
+    names = [spoken_name(call) for call in calls_in(concrete) if not is_buffer(call)]
     return len(names) - sum(not asked.isdisjoint(keywords_of(name)) for name in set(names))
+
+
+def is_buffer(call: Invoke | Reference) -> bool:
+    return call.method is not None and call.name == CONSTRUCTOR and call.method.owner.startswith("java.io.Buffered")
 
 
 def calls_in(concrete: Concrete) -> list[Invoke | Reference]:

@@ -42,6 +42,7 @@ class MatchSignals(NamedTuple):
     bare: float = 0.0  # from a sketch alone, on the JDK
     own_api: float = 0.0  # from a sketch alone, on the user's own code or libraries
     unasked_calls: float = 0.0  # calls of such a sketch that nothing in the hint points to
+    buffered: float = 0.0  # such a sketch reads or writes through a buffer
     sketch_surprise: float = 0.0  # minus the GED's log probability
     code_surprise: float = 0.0  # the LPN's, over that of the likeliest program with the same calls
 
@@ -85,11 +86,12 @@ WITHOUT_ENCODER = Weights(
     ),
     slope=0.48, behind=-0.41, intercept=0.11,
 )  # fmt: skip
-# Every match for a labelled hint has all its labels, so the simplest that fits wins. These are set by judgement.
+# Every match for a labelled hint has all its labels, so the simplest that fits wins, and a buffer breaks a tie.
+# These are set by judgement.
 FOR_LABELS = Weights(
     MatchSignals(
         bias=8, covered=4, cost=-1, ignored=-1, bare=-1, own_api=-1, unasked_calls=-0.5, sketch_surprise=-0.06
-    )._replace(code_surprise=-0.05),
+    )._replace(buffered=0.1, code_surprise=-0.05),
     slope=0.05,
     behind=-0.2,
     intercept=0.8,

@@ -128,6 +128,7 @@ class Operands:
                 makers += [(m, offer) for m in index.methods_of(offer.value.type) if m.needs_receiver]
         for method, source in makers:
             usable = not method.params and not method.flags & DEPRECATED and self.context.accessible(method)
+            usable &= not method.name.startswith("null")  # such as `nullOutputStream`, which does nothing
             if usable and erase(method.returns) == owner and not (source and source.value.type.name == owner.name):
                 value = Invoke(
                     method,

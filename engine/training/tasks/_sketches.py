@@ -64,7 +64,9 @@ _PRESETS = {
         cpu_bf16=True,
     ),
     "gpu": Preset(
-        _DATA | {"nodes": 12000, "embedding": 160, "latent": 192, "hidden": 448, "dropout": 0.2},
+        _DATA
+        | {"nodes": 12000, "embedding": 160, "latent": 192, "hidden": 448, "dropout": 0.2}
+        | {"parts": True, "history": True},
         batch_size=1024,
         batch_tokens=8192,
         learning_rate=0.003,

@@ -47,13 +47,8 @@ def test_the_camera_is_set_up_before_its_preview(first):
     assert code.index("Camera.open(") < code.index(".setPreviewDisplay(holder)") < code.index(".startPreview()")
 
 
-def test_a_writer_is_closed(first):
+def test_a_writer_is_buffered_and_closed(first):
     code = first("call:write type:FileWriter", SAVE)
-    assert code.startswith("try(") and "newFileWriter(file" in code and ".write(text)" in code
-
-
-def test_a_writer_is_buffered_if_a_label_says_so(first):
-    code = first("call:write type:BufferedWriter", SAVE)
     assert code.startswith("try(") and "newBufferedWriter(newFileWriter(file" in code and ".write(text)" in code
 
 
