@@ -17,7 +17,8 @@ MASK = "~"
 
 _TELLING_NAME = re.compile(
     r"(?i)passw|pwd|passphrase|secret|credential|bearer|authori[sz]ation|(?:api|access|private|signing|auth|licen[cs]e)"
-    r"[-_. ]?(?:key|token)|token(?![a-z])|(?-i:(?<![A-Za-z])(?:pass|PASS|KEY|salt|SALT)(?![a-z])|[a-z](?:Pass|Salt)\b)"
+    r"[-_. ]?(?:key|token)|token(?![a-z])|(?-i:(?<![A-Za-z])"
+    r"(?:pass|PASS|KEY|salt|SALT|pin|PIN)(?![a-z])|[a-z](?:Pass|Salt|Pin)\b)"
 )
 _KNOWN_FORM = re.compile(
     r"\b(?:AKIA|ASIA)[0-9A-Z]{12}|\b(?:gh[pousr]|github_pat|glpat|xox[a-z]|[srp]k|hf|npm|whsec)[-_][\w-]{16}"

@@ -6,7 +6,7 @@ import re
 
 from limner.engine.java.resolve.import_choice import has_foreign_wildcard, likeliest_class
 from limner.engine.java.text import Edit, apply_edits
-from limner.engine.java.types import Type
+from limner.engine.java.types import STATIC, Type
 from limner.engine.snippet.place import Place
 from limner.engine.snippet.statements import without_text
 
@@ -61,7 +61,7 @@ class ClassNames:
     def _is_called_bare(self, owner: str, name: str) -> bool:
         """Whether a static method goes without its class: as it is imported, or as others of its class are."""
         resolver = self._resolver
-        declaring = {method.owner for method in resolver.index.methods_of(Type(owner), name)}
+        declaring = {method.owner for method in resolver.index.methods_of(Type(owner), name) if method.flags & STATIC}
         if in_scope := resolver.methods_in_scope(name, self._place.scope)[1]:
             return owner != self._place.scope.class_name and any(method.owner in declaring for method in in_scope)
         imports = resolver.outline.imports

@@ -28,6 +28,7 @@ FORMS = [
         'String token = "swordfish";',
         'config.setPassword("swordfish");',
         'properties.put("client.secret", "swordfish");',
+        'if (pin.equals("swordfish")) open();',
         'DriverManager.getConnection(url, user, "swordfish");',
         'store.load(in, "swordfish".toCharArray());',
         'if ("swordfish".equals(password)) {',
