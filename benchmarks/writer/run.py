@@ -41,7 +41,7 @@ from limner.server.commands._arguments import add_engine_options, open_engine, s
 TASKS = Path(__file__).with_name("heldout.toml")
 _FOUR_BITS = WRITER._replace(suffix="-writer-4bit", bits=4)
 # The model with the classes in its prompt, and no other help. `snippet/` still adds imports and drops what is broken.
-_UNAIDED = ("examples", "types", "repair")
+_UNAIDED = ("examples", "types", "steps", "slips", "repair")
 
 
 def quiet(message: str, share: float | None) -> None:

@@ -67,6 +67,10 @@ class Steering:
         """The offset of a name at the end of the text that cannot be right, whatever follows."""
         return None
 
+    def is_hasty(self, text: str) -> bool:
+        """Whether an answer that starts so had better start in another way."""
+        return False
+
     def has_failed(self, text: str) -> bool:
         """Whether this finished text is one that has been refused before."""
         return False

@@ -73,6 +73,8 @@ class LocalModel:
         settled = detours = 0  # The first `settled` tokens are not taken back for a name.
         while len(written) < min(brief.most_tokens, self.model.capacity - len(prompt)):
             logits = steps.logits_after(written)
+            if not tokens.decode(written).strip():
+                logits = self._without_haste(logits, written, steering)
             token = _chosen(logits, brief, len(written))
             other_token = next(it for it in best_of(logits, 2).tolist() if it != token)
             if tokens.pieces[other_token].strip():
@@ -97,6 +99,11 @@ class LocalModel:
 
     def close(self) -> None:
         """Its memory goes with the last reference."""
+
+    def _without_haste(self, logits: np.ndarray, written: list[int], steering: Steering) -> np.ndarray:
+        decode, kept = self.model.tokens.decode, logits.copy()
+        kept[[it for it in best_of(logits, _LOOKED_AT).tolist() if steering.is_hasty(decode([*written, it]))]] = -np.inf
+        return kept
 
     def _prompt(self, brief: Brief) -> list[int]:
         return self._framing.encode(brief, self.model.capacity - min(brief.most_tokens, self.model.capacity // 2))

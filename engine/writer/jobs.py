@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 
 from limner.engine.budget import Budget
+from limner.engine.english.stems import keywords_of
+from limner.engine.generate.hint.members import named_members
 from limner.engine.generate.hint.parse import HintError, parse_hint
 from limner.engine.generate.lpn.methods import compact, is_stub
 from limner.engine.generate.request import Request, Resources
@@ -56,6 +58,10 @@ class Job:
         """Why code will not do even if it compiles, as a sentence for the model."""
         return ""
 
+    def omission(self, code: str) -> str:
+        """What the request names and the code does not, as a sentence for the model. The code may still be right."""
+        return ""
+
     def completed(self, code: str) -> str:
         return code
 
@@ -92,6 +98,14 @@ class HintJob(Job):
             return f"That does not call `{missing[0]}`."
         return _PLACEHOLDER if is_idle else _ignored_parameters(self.place, code)
 
+    def omission(self, code: str) -> str:
+        prose, used = self._request.hint.prose, _used_beside(self.place) | set(lex(code))
+        said, written = set(keywords_of(prose)), set(keywords_of(" ".join(used)))
+        own = [name for name, _, _ in parameters(self.place.method)] if self.place.method else []
+        left = [name for name in own if name not in used and (words := keywords_of(name)) and said.issuperset(words)]
+        left += [name for words, name in named_members(self.place, prose).items() if not words <= written]
+        return f"That does not use `{left[0]}`." if left else ""
+
 
 class BodyJob(Job):
     def __init__(self, stub: Stub, resources: Resources) -> None:
@@ -122,6 +136,10 @@ class BodyJob(Job):
 def _ignored_parameters(place: Place, code: str) -> str:
     """A result that depends on nothing at hand is what a model writes when it is at a loss."""
     names = [name for name, _, _ in parameters(place.method)] if place.method and place.must_return else []
-    used = {name for name, _ in place.names if place.mentions[name] > 1} | place.read_later | set(lex(code))
+    used = _used_beside(place) | set(lex(code))
     is_ignored = names and used.isdisjoint(variable.name for variable in place.variables) and "this" not in used
     return f"That does not use `{names[0]}`." if is_ignored else ""
+
+
+def _used_beside(place: Place) -> set[str]:
+    return {name for name, _ in place.names if place.mentions[name] > 1} | place.read_later

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -71,6 +72,10 @@ def outlines(place: Place, starts: Iterable[Type], room: int, shown: Iterable[st
             chosen.setdefault(name, []).append(member.text)
             room -= cost
     return {name: f"{_heading(infos[name])} {{ {' '.join(chosen[name])} }}" for name in infos if name in chosen}
+
+
+def outlined_classes(place: Place) -> list[ClassInfo]:
+    return list(filter(None, map(place.resolver.index.find, outlines(place, reached(place), sys.maxsize))))
 
 
 def _heading(info: ClassInfo) -> str:

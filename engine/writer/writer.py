@@ -20,11 +20,12 @@ from limner.engine.writer.guide import TypeGuide
 from limner.engine.writer.jobs import BodyJob, HintJob, Job
 from limner.engine.writer.outlines import plain
 from limner.engine.writer.prompt import Prompter
+from limner.engine.writer.slips import without_slips
 from limner.engine.writer.testing import AddedTest, UnitTestJob, method_to_test
 
 MOST_REPAIRS = 2
 #: What can be left out, to measure what it adds.
-PARTS = ("outline", "examples", "types", "repair")
+PARTS = ("outline", "examples", "types", "steps", "slips", "repair")
 _MOST_ERRORS = 3
 _LONGEST_ERROR = 220
 _GUESSING_SECONDS = 0.5
@@ -96,7 +97,9 @@ class Writer:
         reader = AnswerReader(job, prompter.excerpt)
         guide = None if "types" in self.without else TypeGuide(job.place, self.workspace.resolver)
         steering = _Steering(job, reader, guide, budget, progress)
+        steering.wants_steps = "steps" not in self.without and job.place.must_return
         brief, answers, complaint = prompter.first(), tuple[str, ...](), ""
+        doubted: list[Suggestion] = []
         with self.slot.borrow(budget, progress) as model:
             for attempt in range(1 if "repair" in self.without else 1 + MOST_REPAIRS):
                 steering.doing = f"Repair {attempt} of {MOST_REPAIRS}" if attempt else "Writing"
@@ -106,11 +109,16 @@ class Writer:
                 fault = _DOUBLED if reader.doubles_next(code) else "" if written.is_whole else "That is too long."
                 found = fault or self._judged(job, code, budget)
                 if isinstance(found, Suggestion):
-                    return Outcome(found, "", answers)
+                    if not (omission := job.omission(code)):
+                        return Outcome(found, "", answers)
+                    doubted.append(found)
+                    found = omission
                 can_mend = bool(code) and not fault and found != complaint and not job.objection(code)
                 brief = prompter.repair(code, found, attempt + 1) if can_mend else prompter.afresh(found, attempt + 1)
                 complaint = found
                 steering.failed.add(code)
+        if doubted:
+            return Outcome(doubted[0], "", answers)
         # An editor makes links of Markdown, and javac quotes what the model wrote.
         told = " ".join(complaint.split()).replace("](", "] (").replace("That ", "Its last answer ", 1)
         return Outcome(None, f"{name} wrote no usable code. {told}", answers)
@@ -122,6 +130,7 @@ class Writer:
         """The edit, or what to tell the model."""
         if not code:
             return "That has no new statement."
+        code = code if "slips" in self.without else without_slips(code, job.place, self.workspace.resolver)
         found = job.objection(code) or self.checker.review(
             job.place, job.completed(code), job.asked, budget, may_recurse=isinstance(job, BodyJob)
         )
@@ -139,7 +148,7 @@ class _Steering(Steering):
     ) -> None:
         self._job, self._reader, self._guide, self._budget, self._progress = job, reader, guide, budget, progress
         self._guesses: Sequence[str] | None = None
-        self.doing = ""
+        self.doing, self.wants_steps = "", False
         self.failed: set[str] = set()
 
     def is_finished(self, text: str) -> bool:
@@ -148,6 +157,10 @@ class _Steering(Steering):
 
     def ruled_out(self, text: str) -> int | None:
         return self._guide.ruled_out(text) if self._guide else None
+
+    def is_hasty(self, text: str) -> bool:
+        """A small model that opens with `return` has to fit everything into one expression, and seldom can."""
+        return self.wants_steps and text.strip() in ("return", "//", "/*", "throw")
 
     def has_failed(self, text: str) -> bool:
         return self._reader.read(text).code in self.failed

@@ -9,16 +9,15 @@ from rapidfuzz import fuzz, process
 from limner.engine.english.stems import keywords_of
 from limner.engine.generate.account import Account, Query
 from limner.engine.generate.cookbook.index import RecipeIndex
+from limner.engine.generate.hint.members import member_names, variable_words
 from limner.engine.generate.hint.parse import Hint, HintError
 from limner.engine.generate.request import Request
 from limner.engine.generate.sketching.api_names import api_names
 from limner.engine.generate.sketching.sketch_model import SketchModel
-from limner.engine.java.generics import components
 from limner.engine.java.types import CONSTRUCTOR, Type
 from limner.engine.sketch.labels import Labels
 
 _NEAREST = 3
-_PLATFORM = ("java.", "javax.", "org.w3c.", "android.")
 
 
 def query_for(hint: Hint, request: Request, recipes: RecipeIndex) -> Query:
@@ -53,17 +52,7 @@ def query_for(hint: Hint, request: Request, recipes: RecipeIndex) -> Query:
 
 
 def _member_words(request: Request) -> frozenset[str]:
-    """Of the accessors, fields and constants of the project's classes that the variables hold, two steps deep."""
-    place, index = request.place, request.place.resolver.index
-    types, seen, names = [variable.type for variable in place.variables], set[str](), set[str]()
-    for _ in range(2):
-        own = {part.name for type_ in types for part in components(type_) if not part.name.startswith(_PLATFORM)}
-        infos = [info for info in map(index.find, sorted(own - seen)) if info]
-        methods = [method for info in infos for group in info.methods.values() for method in group]
-        fields = [field for info in infos for field in info.fields.values()]
-        names |= {method.name for method in methods if not method.params} | {field.name for field in fields}
-        types, seen = [*(method.returns for method in methods), *(field.type for field in fields)], seen | own
-    return frozenset(keywords_of(" ".join(names))) - {word for v in place.variables for word in keywords_of(v.name)}
+    return frozenset(keywords_of(" ".join(member_names(request.place)))) - variable_words(request.place)
 
 
 def _known(kind: str, name: str, usual: Collection[str], every: Collection[str]) -> str:

@@ -123,6 +123,12 @@ def test_a_member_that_the_model_would_never_write_is_not_forced(tmp_path):
     assert scripted(tmp_path, {" a.zap();": 1}, Members())[0] == " a.zap();"
 
 
+def test_a_hasty_start_gives_way_to_the_next_likeliest(tmp_path):
+    steering = Steering()
+    steering.is_hasty = lambda text: text.strip() == "a"
+    assert scripted(tmp_path, {" a + 1;": 0.9, " b + a;": 0.1}, steering)[0] == " b + a;"
+
+
 def test_an_answer_that_has_failed_is_left_where_the_model_was_least_sure(tmp_path):
     steering = Steering()
     steering.has_failed = lambda text: text == " a + 1;"

@@ -119,3 +119,41 @@ def test_a_body_may_call_its_own_method_after_a_base_case(farm):
         farm.server.will(answer, answer, answer)
         outcome = farm.writer.for_stub(file, file.text.index("depth("), Budget(60), lambda *_: None)
         assert bool(outcome.suggestion) is is_taken
+
+
+@pytest.mark.parametrize(
+    ("signature", "slip", "cure"),
+    [
+        ("boolean run(Goat a, Goat b)", "return a.name() != b.name();", "return !Objects.equals(a.name(), b.name());"),
+        ("double run(int a, int b)", "return a / b * 100;", "return (double) a / b * 100;"),
+        ("String run(String a)", "a.trim();\nreturn a;", "a = a.trim();"),
+        ("void run(List<Goat> a)", "for (Goat b : a) {\n    a.remove(b);\n}", "(Goat b : new ArrayList<>(a))"),
+        ("boolean run(Shed a)", "return a.mood() == Shed.CALM;", "Mood.CALM;"),
+    ],
+)
+def test_a_slip_is_mended_without_the_model(farm, signature, slip, cure):
+    assert cure in farm.write(farm.file(signature, "/// do it"), f" {slip}").suggestion.code
+
+
+@pytest.mark.parametrize(
+    ("signature", "code"),
+    [
+        ("boolean run(Goat a)", "return a.name() == null || a.shed().mood() == Goat.Mood.CALM;"),
+        ("int run(int a, int b)", "return a / b * 100;"),
+        ("void run(StringBuilder a)", "a.append(1);"),
+        ("void run(List<Goat> a)", "for (Goat b : a) {\n    a.remove(b);\n    break;\n}"),
+    ],
+)
+def test_the_like_of_a_slip_stands(farm, signature, code):
+    assert farm.write(farm.file(signature, "/// do it"), f" {code}").suggestion.code == code
+
+
+def test_code_that_leaves_out_a_named_member_is_offered_only_for_want_of_better(farm):
+    file = farm.file("int run(Goat goat)", "/// its litres, doubled if the mood is calm")
+    lacking, whole = (
+        "return 2 * goat.litres();",
+        "return goat.litres() * (goat.shed().mood() == Goat.Mood.CALM ? 2 : 1);",
+    )
+    assert farm.write(file, f" {lacking}", f" {whole}").suggestion.code == whole
+    assert "does not use `mood`" in farm.server.prompt(1)
+    assert farm.write(file, f" {lacking}", " return nope;", " return nope;").suggestion.code == lacking
