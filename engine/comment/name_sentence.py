@@ -17,6 +17,7 @@ from limner.engine.comment.phrases import (
     is_adjective,
     is_noun,
     is_plural,
+    is_surely_thing,
     listed,
     name_words,
     question,
@@ -50,6 +51,15 @@ _PLACE = re.compile(r"(?:File|Path|Buf(?:fer)?|Channel|URL|URI)$")
 _SELECTING = word_set("id ids key index name position path code number")
 # "Returns the sender", "Asserts the equals" and "Does the action" do not say what these names mean.
 _MISLEADING = word_set("return assert do require")
+# After a word that may be a verb, these make a noun of it: `startTime`, but not `startWorker`.
+_MEASURES = word_set("""
+    address amount code column count date day delay id index interval key length level limit line millis mode name
+    number offset path point position rate size state status time timeout timestamp type value
+""")
+# `delete(uri)` may only make the request that would do it.
+_DEEDS = word_set("cancel delete execute insert publish put remove run save send start stop store submit update")
+_PLAN = re.compile(r"(?:Request|Command|Builder|Query|Statement|Action)$")
+_NOTIFIED = re.compile(r"(?:listener|observer|watcher|subscriber|handler|client|user|customer|owner)s?")
 _SHORT_BODY = 8  # tokens
 _UNSAID = word_set("impl internal 0")
 _PARTICLES = word_set("up down out off back")
@@ -74,13 +84,30 @@ def given(parameter: Parameter, others: Sequence[Parameter] = ()) -> str:
     said = thing_named(parameter.name)
     kind = words_of(head_of(parameter.type))
     cut_short = len(parameter.name) < 5 and any(w != parameter.name and w.startswith(parameter.name) for w in kind)
+    if is_initials(parameter):
+        said = ""
     if (not said or cut_short) and sum(other.type == parameter.type for other in others) <= 1:
         is_terse = len(parameter.name) < 5 or parameter.name == "other"
         said = type_noun(parameter.type) if is_terse else ""
         said = "" if said == "value" and len(others) > 1 else said
-    if not said and is_adjective(parameter.name) and parameter.name != "other":
+    if not said and parameter.name.islower() and is_adjective(parameter.name) and parameter.name != "other":
         said = f"{parameter.name} {type_noun(parameter.type)}"
     return f"the given {said}" if said and parameter.type != "boolean" else code(parameter.name)
+
+
+def is_initials(parameter: Parameter) -> bool:
+    """As `ioe` is for an `IOException`."""
+    capitals = re.sub("[^A-Z]", "", head_of(parameter.type))
+    return parameter.name == capitals.lower() and parameter.name not in words_of(head_of(parameter.type))
+
+
+def ignored_by(method: Declaration) -> list[Parameter]:
+    """The parameters that the body is not known to use. No result may be said to depend on them."""
+    return [parameter for parameter in method.parameters if method.body and parameter.name not in method.body]
+
+
+def _inputs(method: Declaration) -> str:
+    return "" if ignored_by(method) else all_given(method.parameters, method.parameters)
 
 
 def all_given(parameters: Sequence[Parameter], others: Sequence[Parameter]) -> str:
@@ -139,14 +166,20 @@ def verb_and_rest(method: Declaration) -> tuple[str, tuple[str, ...]]:
     if words[1:] and words[0] == "setup":
         words = ("set", "up", *words[1:])
     verb = ABBREVIATIONS.get(words[0], words[0]) if words else ""
-    if verb in _MISLEADING:
+    if verb in _MISLEADING or (verb == "test" and method.returns not in ("void", "boolean")):
         return "", words
+    is_planned = "static" in method.modifiers and _PLAN.search(head_of(method.returns))
+    if verb in _DEEDS and (is_planned or method.body[:3] == ("return", "new", head_of(method.returns))):
+        return "", words
+    if verb == "accept" and method.returns == "boolean":
+        return "", words  # it asks, and may well refuse
     is_typed = words[1:] and words[-1] in words_of(method.returns)
     is_value = method.returns not in ("void", "boolean", method.owner) and (not method.parameters or is_typed)
+    is_done = words[1:] and words[-1] not in _MEASURES and any(words_of(token)[:1] == (verb,) for token in method.body)
     if (
         verb not in ACTIONS
         or reads_a_field(method) > (verb == "get")
-        or (is_value and _is_compound(words, bool(is_typed)))
+        or (is_value and not is_done and _is_compound(words, bool(is_typed)))
     ):
         return "", words
     return verb, words[1:]
@@ -167,7 +200,15 @@ def result_named(method: Declaration) -> str:
         return ""
     if verb and verb not in word_set("build calculate compute create fetch find get load make obtain read retrieve"):
         return ""
-    rest = rest[: next((place for place, word in enumerate(rest) if word in ("by", "for", "from", "or")), len(rest))]
+    if not verb and rest[1:] and rest[0] in ACTIONS and rest[-1] not in _MEASURES and not reads_a_field(method):
+        return ""  # `startWorker()` may start a worker, or give the one at the start
+    links = ("by", "for", "from", "or", *(("with", "without", "using", "in") if verb not in ("get", "") else ()))
+    rest = rest[: next((place for place, word in enumerate(rest) if word in links), len(rest))]
+    if rest == ("default",) and verb != "get":
+        return f"default {type_noun(method.returns)}"
+    is_value = method.returns[:1].islower() or method.returns == "String" or reads_a_field(method)
+    if not verb and not is_value and (rest[2:] or method.body[:2] == ("return", "new")) and not _is_kind(rest, method):
+        return ""  # `sameTitle(title)` gives a matcher, and no title
     if rest and verb and rest[-1].endswith("est") and is_adjective(rest[-1]):
         return f"{spoken(rest)} {type_noun(method.returns)}"
     if not verb and FUNCTION_WORDS.intersection(rest) - {"of", "per"}:
@@ -182,6 +223,13 @@ def result_named(method: Declaration) -> str:
     return thing(rest, method.name)
 
 
+def _is_kind(words: Sequence[str], method: Declaration) -> bool:
+    """Whether the words could name an object of the method's type."""
+    kinds = [words_of(head_of(kind))[-1:] for kind in (method.returns, *method.body[2:3])]
+    is_many = bool(words) and is_plural(words[-1]) and method.returns.endswith((">", "]", "s"))
+    return is_many or tuple(words[-1:]) in kinds or (not _MEASURES.isdisjoint(words[-1:]) and "new" not in method.body)
+
+
 def plain_summary(declaration: Declaration) -> str:
     """No more than the signature says. It stands in when nothing else is known to be true."""
     name, kind = declaration.name, declaration.kind
@@ -189,7 +237,7 @@ def plain_summary(declaration: Declaration) -> str:
         return f"Creates a new {code(name)}"
     if kind != "method":
         is_described = kind in ("class", "record", "interface") and name_words(name)[1:]  # one word may be a brand
-        said = thing(name_words(name), name) if is_described else ""
+        said = thing(name_words(name), name) if is_described and is_surely_thing(name_words(name)) else ""
         return capitalised(indefinite(said) if said else f"the {code(name)} {kind}")
     if declaration.is_test:
         return f"Runs the {code(name)} test"
@@ -206,16 +254,18 @@ def _by_convention(method: Declaration) -> str:
     first, *rest = name_words(method.name) or ("",)
     said, parameters = thing(rest, method.name), method.parameters
     is_member = "static" not in method.modifiers
-    if first in ("to", "as") and said and method.returns != "void" and 1 - is_member <= len(parameters) <= 1:
+    converts = first in ("to", "as") and method.returns != "void" and method.name not in method.body[1:2]
+    if converts and said and 1 - is_member <= len(parameters) <= 1:
         if parameters and is_member and not re.search("Exception|Dto|Entity|Request", parameters[0].type):
             return ""  # `toString(radix)` converts its owner, and `toDto(user)` its argument
         source = given(parameters[0]) if parameters else this(method.owner)
         return f"converts {source} to {said if said.isupper() else indefinite(said)}"
     if first == "on" and rest:
         return f"handles the {code(method.name)} callback"
-    if first == "new" and method.returns != "void":
+    is_fetched = method.body[:1] == ("return",) and method.body[-1].startswith("get") and "new" not in method.body
+    if first == "new" and method.returns != "void" and not is_fetched:
         return f"creates a new {said if said and is_noun(rest[-1]) else code(head_of(method.returns))}"
-    if first in ("set", "with") and rest and [p.type.lower() for p in parameters] == ["boolean"]:
+    if is_setter(method) and [p.type.lower() for p in parameters] == ["boolean"]:
         state = is_adjective(rest[-1]) and question("is" + method.name[len(first) :], this(method.owner))
         return f"sets whether {state}" if state else f"sets the {code(property_of(method.name))} flag"
     if first == "mark" and len(rest) == 1 and is_adjective(rest[0]) and is_member and not parameters:
@@ -223,6 +273,13 @@ def _by_convention(method: Declaration) -> str:
     if first == "compare" and rest == ["to"] and len(parameters) == 1:
         return f"compares {this(method.owner)} with {given(parameters[0])}"
     return ""
+
+
+def is_setter(method: Declaration) -> bool:
+    """A `with` method often leaves its object as it is, and returns a changed copy."""
+    first, *rest = name_words(method.name) or ("",)
+    is_in_place = method.returns == "void" or ({"this", "="} <= set(method.body) and "new" not in method.body)
+    return bool(rest) and len(method.parameters) == 1 and (first == "set" or (first == "with" and is_in_place))
 
 
 def property_of(accessor: str) -> str:
@@ -234,6 +291,8 @@ def _by_verb(method: Declaration) -> str:
     verb, rest = verb_and_rest(method)
     if not verb or (verb == "get" and method.returns != "void"):
         return ""
+    if (verb == "notify" and not (rest and any(map(_NOTIFIED.fullmatch, rest[:2])))) or (verb == "ensure" and rest[1:]):
+        return ""  # the words after these verbs are an event or a claim, and not their object
     acts = third_person(verb)
     if rest[1:] and rest[0] == "for" and verb in ("look", "wait", "search", "check"):
         acts, rest = f"{acts} for", rest[1:]
@@ -246,7 +305,7 @@ def _by_verb(method: Declaration) -> str:
     if acts == "sets" and rest and not thing(rest, method.name) and len(method.parameters) == 1:
         return f"sets the {code(property_of(method.name))} property"
     target = _named_object(method, rest) if rest else implied_object(method, verb)
-    inputs = all_given(method.parameters, method.parameters) if len(method.parameters) <= 2 else ""
+    inputs = _inputs(method) if len(method.parameters) <= 2 else ""
     is_made = verb in ("create", "build", "make") and method.returns != "void" and FUNCTION_WORDS.isdisjoint(rest)
     if is_made and inputs.startswith("the given") and "`" not in inputs and not target.endswith(inputs.split()[-1]):
         manner += f" for {inputs}"
@@ -256,10 +315,15 @@ def _by_verb(method: Declaration) -> str:
 def _named_object(method: Declaration, words: Sequence[str]) -> str:
     cut = next((place for place, word in enumerate(words) if word in FUNCTION_WORDS - {"all"}), len(words))
     head, link, tail = words[:cut], words[cut : cut + 1], words[cut + 1 :]
+    is_term = len(head) == 2 and (is_noun(head[-1]) or head[-1] in _MEASURES)  # "the retry count"
+    has_verb = head[1:] and head[0] in ACTIONS - NOUNS_TOO and not is_adjective(head[0]) and not is_term
+    if has_verb and verb_and_rest(method)[0] not in ("get", "set"):
+        return ""  # "shows the render XML response"
     if head[:1] == ("all",):
         said = f"all {thing(head[1:], method.name) or 'elements'}" if thing(head[1:]) or not head[1:] else ""
     else:
-        said = thing(head, method.name) or (result_named(method) if method.returns != "void" and head else "")
+        said = thing(head, method.name) if head != ("default",) else ""
+        said = said or (result_named(method) if method.returns != "void" and head else "")
         is_new = verb_and_rest(method)[0] in ("add", "create", "make", "build", "generate", "append", "insert")
         is_given = any(given(parameter) == f"the given {said}" for parameter in method.parameters)
         is_given = is_given and verb_and_rest(method)[0] in ACTING_ON_ARGUMENT - {"update"}
@@ -276,8 +340,9 @@ def _named_object(method: Declaration, words: Sequence[str]) -> str:
     if not tail and len(method.parameters) == 1:
         after = given(method.parameters[0])
     elif after and link[0] != "by":
-        is_given = any(words_of(text)[-1:] == tuple(tail[-1:]) for p in method.parameters for text in (p.name, p.type))
-        after = f"the given {after}" if is_given else f"the {after}"
+        names = (words_of(text) for p in method.parameters for text in (p.name, head_of(p.type)))
+        is_given = any(words[-len(tail) :] == tuple(tail) for words in names)
+        after = f"the given {after}" if is_given else f"the {after}" if is_surely_thing(tail) else ""
     if not head and link[0] == "by" and method.returns not in ("void", "boolean"):
         said = f"the {type_noun(method.returns)}"
     return " ".join(filter(None, (said, link[0], after))) if after else ""
@@ -304,7 +369,7 @@ def implied_object(method: Declaration, verb: str) -> str:
 
 
 def _by_result(method: Declaration) -> str:
-    inputs = all_given(method.parameters, method.parameters)
+    inputs = _inputs(method)
     if method.returns == "boolean":
         if is_flag_reader(method):
             return f"returns the {code(property_of(method.name))} flag"
@@ -330,5 +395,8 @@ def _may_be_fluent(method: Declaration) -> bool:
 
 
 def least_said(method: Declaration) -> str:
-    inputs = all_given(method.parameters, method.parameters)
+    inputs = _inputs(method)
+    is_factory = "static" in method.modifiers or method.body[:2] == ("return", "new")
+    if is_factory and method.returns[:1].isupper():  # `put(uri)` may only make a request, and put nothing
+        return f"returns {indefinite(code(method.returns))}" + (f" for {inputs}" if inputs else "")
     return f"performs the {code(method.name)} operation" + (f" with {inputs}" if inputs else "")

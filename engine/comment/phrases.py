@@ -39,6 +39,8 @@ _ADJECTIVES = word_set("""
     internal invalid known last latest left local mandatory necessary negative new next null odd old open optional
     original other outer overdue positive present previous private public quiet raw ready relative remote right safe
     same second secure sent silent stale static strict sure true unique unknown valid verbose visible written
+    cold early fast fresh hot huge large late lazy loud low random slow small stable strong weak
+    built chosen given held kept lost made paid seen shown sold spent taken unpaid unread unseen unsent
 """)
 _LOOKS_ADJECTIVAL = re.compile(r"..[^e]ed$|...(?:able|ible|ous|less|ful)$|...[^eu]est$")
 _MAY_BE_ADJECTIVAL = re.compile(r"..(?:al|ive|ic|ant|ent|ary|ory|ar|ile|ete|ite|ss|ty)$")
@@ -58,9 +60,21 @@ _NOUNS = word_set("""
 """)
 _UNCOUNTED = word_set("access capacity children content data information input more room space stock text time work")
 _ADVERBS = word_set("again always back down here later least most never now off once out today twice")
+_PRONOUNS = word_set("self me my myself one two three less more")
+_LEVELS = word_set("debug info warn trace fine verbose")
 _INSIDE_NOUNS = word_set("of per in between")
 _UNITS = word_set("ms millis milliseconds nanos seconds")
 _SHORT_WORDS = word_set("db tab pet row key day")
+# Any other three letters that stand alone are more often initials than a word.
+_WORDS_OF_THREE = word_set("""
+    age bag bar bid bin bit box bus cap car cat cut dot end fax fee gap hit hub jar job key lab leg log map mix net pad
+    pay pen pet pin pod row run sex sku tab tag tax tip top toy use vet war way web win zip
+""")
+_NO_SUBJECTS = word_set("bean data helper info util")
+# Short for one of several words, so that they are best left as code.
+_CLIPPED = word_set("""
+    attrib attribs attrs cfg coll conn cred creds desc exc idx img iter opt opts pars res resp ret sock val vals
+""")
 _PREFIX = re.compile(r"^(?:_+|[ms]_|(?:[ms]|my|our|the|an?)(?=[A-Z][a-z]))")
 
 
@@ -124,6 +138,12 @@ def thing(words: Sequence[str], name: str = "") -> str:
     first, last = words[0], words[-1]
     if first in FUNCTION_WORDS or first in QUESTIONS or last in FUNCTION_WORDS or last in _ADVERBS:
         return ""
+    if len(words) == 1 and len(first) == 3 and first.isascii() and spoken(words, name) == first:
+        return first if first in _WORDS_OF_THREE or is_noun(first) else ""
+    if re.search(r"\d (?:st|nd|rd|th)\b", " ".join(words)):  # "98 th"
+        return ""
+    if first in _PRONOUNS and (first != "self" or not words[1:]):
+        return ""
     if is_adjective(last) or (last.endswith("ly") and last not in ("reply", "family", "assembly", "supply")):
         return ""
     if (last in ACTIONS - NOUNS_TOO and len(words) == 1) or (first in ("get", "set", "do") and len(words) > 1):
@@ -135,10 +155,18 @@ def thing(words: Sequence[str], name: str = "") -> str:
     return spoken(words, name)
 
 
+def is_surely_thing(words: Sequence[str]) -> bool:
+    """Whether the words are a noun phrase however they are read: no clause, no verb, and a known noun at the end."""
+    if not thing(words) or not FUNCTION_WORDS.isdisjoint(words) or not (ACTIONS - NOUNS_TOO).isdisjoint(words):
+        return False
+    return is_noun(words[-1]) or words[-1] in NOUNS_TOO or is_plural(words[-1])
+
+
 def thing_named(variable: str) -> str:
     variable = _PREFIX.sub("", variable)
     words = name_words(variable)
-    return "" if variable.isupper() or is_clause(words) else thing(words, variable)
+    is_spelled = all(_is_word(word) or word.isdigit() or word in acronyms_in(variable) for word in words)
+    return "" if variable.isupper() or is_clause(words) or not is_spelled else thing(words, variable)
 
 
 def is_clause(words: Sequence[str]) -> bool:
@@ -150,6 +178,8 @@ def is_clause(words: Sequence[str]) -> bool:
 def _is_word(word: str) -> bool:
     if word in ABBREVIATIONS or word in ACRONYMS or word in FUNCTION_WORDS or word in _SHORT_WORDS or word == "ids":
         return True
+    if word in _CLIPPED:
+        return False
     return not word.isascii() or (len(word) > 2 and word.isalpha() and bool(re.search("[aeiouy]", word)))
 
 
@@ -169,7 +199,7 @@ def is_plural(phrase: str) -> bool:
 
 def indefinite(phrase: str) -> str:
     """Plurals and mass nouns go without an article."""
-    is_uncounted = phrase in _UNCOUNTED or phrase.endswith((" data", " information", "metadata"))
+    is_uncounted = phrase in _UNCOUNTED or phrase.endswith((" content", " data", " information", "metadata"))
     return phrase if is_plural(phrase) or is_uncounted else f"{article(phrase)} {phrase}"
 
 
@@ -226,8 +256,12 @@ def type_noun(text: str) -> str:
 def this(owner: str) -> str:
     """ "this pool" for `GenericObjectPool`."""
     words = [word for word in name_words(owner) if word not in ("impl", "base", "support") and word.isalpha()]
-    head = words[-1:]
-    return f"this {thing(head, owner)}" if thing(head, owner) and not is_plural(head[0]) else "this object"
+    if words[-1:] == ["tests"] or words[-2:] == ["test", "case"]:
+        return "this test"
+    # `ThreadWithPumper` is no pumper, and `TestParser` may be no parser.
+    head = words[-1:] if FUNCTION_WORDS.isdisjoint(words[1:]) and words[:1] != ["test"] else []
+    is_named = thing(head, owner) and not is_plural(head[0]) and head[0] not in _NO_SUBJECTS
+    return f"this {thing(head, owner)}" if is_named else "this object"
 
 
 def participle(verb: str) -> str:
@@ -284,14 +318,14 @@ def _state(subject: str, words: Sequence[str], said: str, verb: str, name: str) 
     modified = words[0] in FUNCTION_WORDS or words[0].endswith("ly") or is_adjective(words[0])
     if len(words) > 1 and is_adjective(words[-1]) and not modified and not FUNCTION_WORDS.intersection(words):
         topic = thing(words[:-1], name)
-        if not topic or not QUESTIONS.isdisjoint(words):
-            return ""
         whose = "" if subject.startswith("this ") else f" of {subject}"
+        if not topic or not QUESTIONS.isdisjoint(words) or words[-2] in _LEVELS or (whose and not is_noun(words[-2])):
+            return ""
         return agreeing(f"the {topic}{whose}", f"{verb} {words[-1]}")
     if words[0] in ACTIONS - NOUNS_TOO - _ADJECTIVES or (len(words) > 1 and words[0] in ("use", "fail")):
         return ""
     is_kind = is_noun(words[-1]) and not FUNCTION_WORDS.intersection(words)
     is_quality = is_adjective(words[-1]) or _MAY_BE_ADJECTIVAL.search(words[-1]) or FUNCTION_WORDS.intersection(words)
-    if not (is_kind or is_quality) and (words[1:] or said.isupper()):
-        return ""  # "is native engine" or "is a fail fast": the last word could be a noun or not
+    if not (is_kind or is_quality) and (words[1:] or said.isascii()):
+        return ""  # "is native engine" or "is cache": the last word could be a noun or not
     return agreeing(subject, f"{verb} {indefinite(said) if is_kind else said}")

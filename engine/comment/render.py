@@ -12,7 +12,8 @@ _WIDTH = 100
 _CODE = re.compile(r"`([^`]*)`")
 # Java reads \u escapes before it reads comments, so one could end a comment or a line.
 _JAVADOC_SPECIAL = re.compile(r"[&<>@{}\\]|(?<=\*)/")
-_UNSAFE_IN_CODE_TAG = re.compile(r"[{}@]|\*/|\\u")
+_UNSAFE_IN_CODE_TAG = re.compile(r"@|\*/|\\u")
+_BRACES = re.compile(r"\{[^{}]*\}")
 _MARKDOWN_SPECIAL = re.compile(r"[&<>@{}\\*_\[\]`~|#$]")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _OPENS_A_BLOCK = re.compile(r"[-+=/]|\d+[.)]")
@@ -40,9 +41,16 @@ def _convert(text: str, plain: Callable[[str], str], code: Callable[[str], str])
     return "".join((code if place % 2 else plain)(piece) for place, piece in enumerate(_CODE.split(text)))
 
 
+def _is_balanced(piece: str) -> bool:
+    """`{@code}` ends at the brace that matches its own."""
+    while (shorter := _BRACES.sub("", piece)) != piece:
+        piece = shorter
+    return "{" not in piece and "}" not in piece
+
+
 def as_javadoc(text: str) -> str:
     def code(piece: str) -> str:
-        unsafe = _UNSAFE_IN_CODE_TAG.search(piece)
+        unsafe = _UNSAFE_IN_CODE_TAG.search(piece) or not _is_balanced(piece)
         return f"<code>{_entities(piece, _JAVADOC_SPECIAL)}</code>" if unsafe else f"{{@code {piece}}}"
 
     return _convert(text, lambda piece: _entities(piece, _JAVADOC_SPECIAL), code)

@@ -58,7 +58,7 @@ def assignment(voice: Voice, node: Node) -> str:
         verb = "appends" if voice.body.family(target) == "string" else "adds"
         return f"{verb} {said} to {changed}" if operator == "+=" else f"subtracts {said} from {changed}"
     state = name_words(field)[field.startswith("is") :]
-    if len(state) == 1 and is_adjective(state[0]) and value.type in ("true", "false") and voice.subject != "this class":
+    if len(state) == 1 and is_adjective(state[0]) and value.type in ("true", "false") and voice.has_states:
         return f"marks {voice.subject} as {'' if value.type == 'true' else 'not '}{state[0]}"
     if text_of(value) in voice.body.parameters and said in (changed.replace("the ", "the given ", 1), changed):
         return f"sets {changed}"

@@ -101,7 +101,7 @@ class Body:
 
     def is_overwritten(self, node: Node) -> bool:
         """Whether an expression reads a field that the body has assigned by then."""
-        fields = (piece for piece in walk(node) if self.field_of(piece) and not _is_member_name(piece))
+        fields = (piece for piece in walk(node) if self.field_of(piece) and not is_member_name(piece))
         return any(write.end_byte <= node.start_byte for field in fields for write in self.writes(field))
 
     def declaration(self, use: Node) -> Node | None:
@@ -204,7 +204,7 @@ class Body:
         return self._masked[start : start + len(text)] != text if holds(self.node, node) else code_holds_secret(text)
 
 
-def _is_member_name(node: Node) -> bool:
+def is_member_name(node: Node) -> bool:
     parent = node.parent
     return parent is not None and node in (parent.child_by_field_name("field"), parent.child_by_field_name("name"))
 

@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from limner.engine.comment.facts.actions import assignment, call_action
-from limner.engine.comment.facts.body import DEFERRED, LOOPS, TRIES, arguments_of, bare, root_of, statements_of
+from limner.engine.comment.facts.body import DEFERRED, LOOPS, TRIES, Body, arguments_of, bare, root_of, statements_of
 from limner.engine.comment.facts.expressions.conditions import all_of, caught_by
 from limner.engine.comment.facts.expressions.idioms import EFFECTS, wording_of
 from limner.engine.comment.facts.expressions.loops import read_loop
@@ -42,6 +42,7 @@ class Effects:
         self.facts: list[Fact] = []
         self.whole = True
         self._left = _MOST_STATEMENTS
+        self._undone = _undone_in(self._body)
         self._monitor = "this class" if "static" in self._body.own.modifiers else "this object"
         if "synchronized" in self._body.own.modifiers:
             self._note(self._body.node, Kind.MANNER, f"synchronizes on {self._monitor}", ())
@@ -169,6 +170,10 @@ class Effects:
             if name != "unlock" and lock and self._body.own.name not in (*_LOCKING, "unlock"):
                 self._note(node, Kind.MANNER, f"holds {lock} while it works", conditions)
             return
+        is_unreached = name == "fail" and any(above.type in TRIES for above in self._body.path(node))
+        if is_unreached or _subject(node) in self._undone:
+            self.whole = False
+            return
         if is_wanted and not self._changes(node):
             self.whole = self.whole and not self._has_effects(node)
             return
@@ -235,6 +240,31 @@ def _action(voice: Voice, node: Node) -> tuple[Kind, str]:
     if node.type != "method_invocation":
         raise TooIntricateError
     return call_action(voice, node)
+
+
+def _subject(action: Node) -> str:
+    """What a statement acts on: the variable that it assigns, or the receiver of its call."""
+    if action.type in ("assignment_expression", "update_expression"):
+        return text_of(parts(action)[0]).removeprefix("this.")
+    if action.type != "method_invocation":
+        return ""
+    return text_of(action.child_by_field_name("object")).removeprefix("this.") or " ".join(
+        name_words(name_of(action))[1:]
+    )
+
+
+def _undone_in(body: Body) -> set[str]:
+    """What a `finally` block may put back as it was, so that no change to it lasts."""
+    blocks = [node for node in body.nodes if node.type == "finally_clause"]
+    actions = [
+        parts(node)[0]
+        for block in blocks
+        for node in walk(block)
+        if node.type == "expression_statement" and parts(node)
+    ]
+    undone = {_subject(action) for action in actions if name_of(action) not in ("close", "flush", "unlock")}
+    steps = [parts(node)[0] for node in body.nodes if node.type == "expression_statement" and parts(node)]
+    return {_subject(step) for step in steps if step not in actions} & undone - {""}
 
 
 def _ends_in_throw(block: Node) -> bool:

@@ -170,7 +170,7 @@ def _verdict(voice: Voice, steps: list[Node]) -> str:
             said = " or ".join(f"({side})" if " and " in prose_of(side) else side for side in (clause, said))
         else:
             said = all_of([clause, said])
-    if said in ("true", "false"):
+    if said in ("true", "false") or "(" in prose_of(said):
         raise TooIntricateError
     return said
 

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from limner.engine.comment.declarations import Declaration
-from limner.engine.comment.phrases import NOUNS_TOO, is_plural, this
+from limner.engine.comment.name_sentence import ignored_by, plain_summary
+from limner.engine.comment.phrases import NOUNS_TOO, head_of, is_plural, name_words, this
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.sentences import stems_of
-from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
+GIVEN = word_set("given specified supplied provided")
 _PLACEHOLDERS = (("description", "of", "the"), ("document", "me"), ("auto-generated",), ("insert", "the", "method's"))
 
 
@@ -21,9 +23,39 @@ def has_slip(keys: tuple[str, ...], own: Profile, written: Sequence[str]) -> boo
         return True
     if any(is_unknown_variable(key, own.declaration) for key in keys):
         return True
+    if is_ill_fitted(keys, own.declaration) or _drops_an_article(keys, own.declaration):
+        return True
     if miscounts(keys) or any(rough_stem(first) == rough_stem(second) for first, second in pairwise(keys)):
         return True
     return any(all(" ".join(phrase) not in other for other in written) for phrase in _odd_phrases(keys, own))
+
+
+def is_ill_fitted(keys: Sequence[str], own: Declaration) -> bool:
+    """ "Sets the reply to", "the my title" and "the handler input handler", whoever wrote the rest of the sentence."""
+    last = name_words(own.name)[-2:]
+    is_hanging = tuple(keys[-3:]) == ("the", *last) and keys[-1] in FUNCTION_WORDS
+    is_doubled = any(
+        a == c and a.isalpha() and FUNCTION_WORDS.isdisjoint((a, b)) and b.isalpha()
+        for a, b, c in zip(keys, keys[1:], keys[2:])
+    )
+    return is_hanging or is_doubled or ("the", "my") in pairwise(keys) or _names_an_ignored_argument(keys, own)
+
+
+def _names_an_ignored_argument(keys: Sequence[str], own: Declaration) -> bool:
+    """ "the realm for the given authority", where the body does not look at the authority."""
+    ignored = stems_of(text for p in ignored_by(own) for text in (p.name, head_of(p.type)))
+    phrases = (
+        takewhile(lambda word: word not in FUNCTION_WORDS, keys[at + 1 :])
+        for at, key in enumerate(keys)
+        if key in GIVEN
+    )
+    return any(stems_of(phrase) & ignored for phrase in phrases)
+
+
+def _drops_an_article(keys: Sequence[str], own: Declaration) -> bool:
+    """ "Looks for leader", where the name's own sentence has "for the leader"."""
+    plain = f"{plain_summary(own).lower()} "
+    return any(f" {link} the {word} " in plain for link, word in pairwise(keys) if link in FUNCTION_WORDS - ARTICLES)
 
 
 def is_unknown_variable(key: str, own: Declaration) -> bool:

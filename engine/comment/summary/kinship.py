@@ -10,16 +10,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.name_sentence import property_of, result_named, verb_and_rest
-from limner.engine.comment.phrases import ACTIONS, head_of, is_adjective, is_clause, name_words
+from limner.engine.comment.phrases import ACTIONS, head_of, is_adjective, is_clause, name_words, this
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.sentences import is_english, key_of, leading_clauses, stems_of, tokens_of, words_of
 from limner.engine.comment.summary.claims import synonyms
 from limner.engine.comment.summary.evidence import Support, is_whole
-from limner.engine.comment.summary.grammar import is_unknown_variable
+from limner.engine.comment.summary.grammar import GIVEN, is_ill_fitted, is_unknown_variable
 from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
@@ -38,6 +38,7 @@ _NEUTRAL = stems_of(
     | word_set("associated field property attribute parameter flag")
 )
 _PROMISES = stems_of(word_set("all always copy each empty every never new no not null only safe same view without"))
+_AUXILIARIES = word_set("be been being can could may must should will would was were")
 _PREPOSITIONS = word_set("in for of on at from to as")
 _AFTER_THE_OBJECT = (FUNCTION_WORDS - word_set("of the a an this")) | word_set(", ( ; : -")
 _WELL_BEGUN = re.compile(r"\w+ (?:the|an?|this|all|if|whether|`?true`?) ")
@@ -58,13 +59,22 @@ class Lender:
         for lend in (self._of_the_same_work, self._of_a_namesake):
             for other in self._others:
                 tokens = lend(other)
-                if is_whole([key_of(token) for token in tokens]):
+                if self._fits(tokens, other):
                     return tokens
         return []
 
     def parallel(self) -> list[str]:
-        lent = (self._borne_out(other) for other in self._others if _runs_parallel(self._own, other.declaration))
-        return next((tokens for tokens in lent if is_whole([key_of(token) for token in tokens])), [])
+        others = (other for other in self._others if _runs_parallel(self._own, other.declaration))
+        return next((tokens for other in others if self._fits(tokens := self._borne_out(other), other)), [])
+
+    def _fits(self, tokens: Sequence[str], lender: Neighbour) -> bool:
+        keys, written = [key_of(token) for token in tokens], tokens_of(lender.declaration.summary)
+        if _repeats(tokens) > _repeats(written) or (keys[-1:] == ["ms"] and "ms" not in written):
+            return False  # putting the names in has garbled it
+        is_getter = verb_and_rest(self._own)[0] == "get" and len(tokens) < len(lender.tokens)
+        if is_getter and stems_of(tokens).isdisjoint(stems_of([*_READING, *_ASKING - {"check"}, self._own.name])):
+            return False  # what it returns was in the part that is cut
+        return is_whole(keys) and not is_ill_fitted(keys, self._own)
 
     def _is_beside(self, other: Neighbour) -> bool:
         return other.same_file and other.declaration.owner == self._own.owner
@@ -175,11 +185,11 @@ class Lender:
             return True  # it may set something of one of its arguments
         if key == "this" and "static" not in own.modifiers:
             called = stems_of(takewhile(lambda word: word not in FUNCTION_WORDS, keys[1:4]))
-            return called.isdisjoint(
-                self._owner_terms() | stems_of([*name_words(own.owner)[-1:], "object", "instance"])
-            )
-        if key in ("given", "specified", "supplied", "provided"):
+            return called.isdisjoint(self._owner_terms() | stems_of([this(own.owner)[5:], "object", "instance"]))
+        if key in GIVEN:
             return not own.parameters
+        if key in _AUXILIARIES and own.returns == "boolean":
+            return key not in name_words(own.name)  # "is to be repeated" does not give "is to be available"
         if key in ("if", "when", "unless"):
             return own.returns != "boolean" and key not in name_words(own.name)
         if key in ("this", "object"):
@@ -204,6 +214,13 @@ def _before(tokens: list[str], fault: int) -> list[str]:
     cuts = [at for at in range(3, fault + 1) if keys[at] in _PREPOSITIONS and keys[at - 1] not in FUNCTION_WORDS]
     is_cut_short = cuts and not keys[cuts[-1] - 1].endswith(("ed", "ing")) and keys[cuts[-1]] != "of"
     return max(leading_clauses(tokens, fault), tokens[: cuts[-1]] if is_cut_short else [], key=len)
+
+
+def _repeats(tokens: Sequence[str]) -> bool:
+    """Whether a piece of code or a term of two words comes twice."""
+    pairs = [pair for pair in pairwise(map(key_of, tokens)) if FUNCTION_WORDS.isdisjoint(pair)]
+    terms = [*pairs, *(token for token in tokens if token.startswith("`"))]
+    return len(set(terms)) < len(terms)
 
 
 def _verb(tokens: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ from limner.engine.comment.name_sentence import (
     result_named,
     verb_and_rest,
 )
-from limner.engine.comment.phrases import capitalised, code, indefinite, listed, prose_of, this
+from limner.engine.comment.phrases import capitalised, code, indefinite, is_plural, listed, prose_of, this
 from limner.engine.comment.sentences import stems_of
 from limner.engine.comment.summary.steps import means, outline, sequence
 from limner.engine.english.identifiers import FUNCTION_WORDS, word_set
@@ -37,6 +37,7 @@ _INITIAL_STATE = re.compile(
 _RETURNING = re.compile(r"(?:Return|Get|Retrieve|Obtain)s? ")
 _ROUTINE = re.compile(r"is not `null`$|\.await\(|the expected value$|^`close` is called")
 _CONSTANT = re.compile(r"`(?:true|false|null|-?\d[\w.]*|\".*\")`|an empty .*")
+_NAMED_CONSTANT = re.compile(r"zero|`(?:\w+\.)*[A-Z][A-Z_\d]+`")
 
 
 def result_phrase(facts: Facts, otherwise: str = "") -> str:
@@ -46,7 +47,8 @@ def result_phrase(facts: Facts, otherwise: str = "") -> str:
     is_vague = _VAGUE.fullmatch(main) and not _CONSTANT.fullmatch(main) and not re.fullmatch(r"`\w+\.[A-Z_]+`", main)
     if not main or (otherwise and (is_opaque(main) or is_vague)):
         main = otherwise
-        others = [fact for fact in others if not _VAGUE.fullmatch(fact.text) or not fact.text.startswith("a new")]
+        # Any other value may be just what the name speaks of, and so no alternative to it.
+        others = [fact for fact in others if _CONSTANT.fullmatch(fact.text) or _NAMED_CONSTANT.fullmatch(fact.text)]
     if not main:
         return ""
     unexplained = []
@@ -112,7 +114,8 @@ class Wording:
         if has_room and not details and not self._adds(summary, self.plain) and (how := self._how()):
             summary, told = summary + how, [*told, *self._acts, *self._facts.of(Kind.DELEGATES)]
         details += self._details([fact for fact in self._facts.found if fact not in told], summary)
-        return summary, [capitalised(text) for text in details if len(text) <= _LONGEST][:_MOST_DETAILS]
+        sentences = [capitalised(text) for text in dict.fromkeys(details) if len(text) <= _LONGEST]
+        return summary, [text for text in sentences if not summary.startswith(text)][:_MOST_DETAILS]
 
     def _finish_construction(self, summary: str) -> tuple[str, list[str]]:
         facts, given = self._facts, {code(parameter.name) for parameter in self._own.parameters}
@@ -151,7 +154,7 @@ class Wording:
         if results and not self._acts and (call := re.fullmatch("the result of (`[^`]*`)", results[0])):
             return f" by calling {call[1]}"
         is_command = self._own.returns == "void" or (facts.of(Kind.RETURNS) and not results)
-        return f" {means(self._acts)}".rstrip() if is_command else ""
+        return f" {means(_distinct(self._acts))}".rstrip() if is_command else ""
 
     def _adds(self, text: str, summary: str) -> bool:
         own = self._own
@@ -170,8 +173,8 @@ class Wording:
             self._told.append(purposes[0])
             when = re.fullmatch("runs ((?:once )?(?:before|after) .* tests?.*)", purposes[0].text)
             is_brief = facts.whole and _is_brief(self._acts)
-            work = sequence(self._acts) if is_brief else outline(self._acts, facts.whole)
-            if when and work and not facts.of(Kind.SKIPS) and len(work) < _LONGEST - 50:
+            work = sequence(self._acts) if is_brief else outline(_distinct(self._acts), facts.whole)
+            if when and work and not facts.of(Kind.SKIPS) and len(work) < _LONGEST - 35:
                 self._told += self._acts
                 return f"{when[1]}, {work}"
             result = result_phrase(facts)
@@ -206,8 +209,11 @@ class Wording:
             said = delegations[0].text
         elif result and facts.whole and not self._acts and "; may be" not in result and not _VAGUE.match(result):
             said = f"returns {result}"
+        elif result.startswith("whether") and is_opaque(result) and not self._acts and self._own.body[0] == "return":
+            said = f"returns {result}"  # the quoted call shows what it changes
         elif self._own.returns == "void" or _is_itself(result):
-            said = "" if facts.of(Kind.SKIPS) else outline(self._acts, facts.whole)
+            lasting = [act for act in self._acts if facts.whole or " to an empty " not in act.text]
+            said = "" if facts.of(Kind.SKIPS) else outline(_distinct(lasting), facts.whole)
         else:
             said = next((fact.text for fact in facts.of(Kind.DELEGATES) if "overload" not in fact.text), "")
         self._told += [*self._acts, *facts.of(Kind.RETURNS, Kind.TRUE_IF)]
@@ -226,7 +232,7 @@ class Wording:
         thrown = [text for text in expected if re.search(" throws an? `| is thrown$", text)]
         for count in range(min(_MOST_EXPECTATIONS, len(expected)), 0, -1):
             chosen = thrown[:1] or expected[-count:]
-            among = ", among other things," * (len(chosen) < len(stated))
+            among = ", among other things," * (len(chosen) < len(set(stated)))
             opening = f"{subject}, expecting{among}" if subject else f"checks{among}"
             if len(said := f"{opening} that {' and that '.join(chosen)}") <= _LONGEST:
                 return said
@@ -271,6 +277,8 @@ class Wording:
         if not is_named and (facts.of(Kind.DELEGATES) or own.returns != "void"):
             return ""
         self._told += [*acts, *skips, *facts.of(Kind.RETURNS)]
+        if len(acts) == 1 and acts[0].text.partition(" ")[2] == result.removeprefix("returns "):
+            result = "returns them" if is_plural(result) else "returns it"
         said = sequence(acts, "" if result.startswith("returns this ") else result)
         if skips and (any(fact.condition for fact in acts) or len(acts) > 1):
             return f"unless {skips[0].condition}, {said}"
@@ -303,6 +311,16 @@ class Wording:
             yield listed(list(dict.fromkeys(manners))[:2])
 
 
+def _distinct(acts: Sequence[Fact]) -> list[Fact]:
+    """Calls of one method count once, as they do to a reader, if any of them has lost its arguments."""
+    bare = {fact.text for fact in acts if fact.kind == Kind.CALLS}
+    merged: dict[tuple[str, str | None], Fact] = {}
+    for fact in acts:
+        text = short if (short := fact.text.partition("(")[0] + "`") in bare else fact.text
+        merged[text, fact.condition] = Fact(fact.kind, text, fact.span, fact.condition)
+    return list(merged.values())
+
+
 def _is_itself(value: str) -> bool:
     return bool(re.fullmatch(r"this \w+", value))
 
@@ -314,13 +332,14 @@ def _is_negative(fact: Fact) -> bool:
 
 def _is_brief(acts: Sequence[Fact]) -> bool:
     conditions = {fact.condition for fact in acts} - {""}
-    is_varied = len({fact.text for fact in acts}) == len(acts)
+    texts = {fact.text for fact in acts}
+    is_varied = len(texts) == len(acts) and not any(text.partition("(")[0] + "`" in texts for text in texts)
     return is_varied and len(acts) <= _MOST_ACTS and len(conditions) <= 2 and sum(map(len, map(str, conditions))) < 110
 
 
 def _stands_alone(act: Fact) -> bool:
     """Whether it is worth telling without the statements around it."""
-    is_vague = re.search(r"^updates|^assigns|^prints|\ba new |\ban empty |^sets .* of ", act.text)
+    is_vague = re.search(r"^updates|^assigns|^prints|\ba new |\ban empty |^sets .* of | from `", act.text)
     return act.kind == Kind.CHANGES and not is_vague and len(act.condition or "") < 60
 
 

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tree_sitter import Node
 
 from limner.engine.comment.declarations import Declaration, Parameter, modifiers_of, parameter_nodes, parameters_of
 from limner.engine.comment.facts.body import Body
 from limner.engine.comment.facts.fact import Facts, Kind
-from limner.engine.comment.name_sentence import ACTING_ON_ARGUMENT, implied_object
+from limner.engine.comment.name_sentence import (
+    ACTING_ON_ARGUMENT,
+    implied_object,
+    is_initials,
+    is_setter,
+    verb_and_rest,
+)
 from limner.engine.comment.phrases import (
     NOUNS_TOO,
     code,
@@ -120,6 +127,9 @@ def _type_role(name: str, own: Declaration) -> str:
         return f"the type of the {_TYPE_ROLES[name]}"
     if len(name) > 2 and is_speakable(name):
         return f"the {spoken(word for word in words_of(name) if word not in ('t', 'type')) or 'value'} type"
+    for parameter in own.parameters:
+        if re.search(rf"[<, ]{re.escape(name)}[,>]", parameter.type):
+            return f"a type argument of {code(parameter.name)}"
     return f"the type of the values that this {own.kind} works with"
 
 
@@ -128,7 +138,7 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
     name = parameter.name
     words = words_of(name) if is_speakable(name) else ()
     verb, *subject = words_of(own.name) if own.kind == "method" and is_speakable(own.name) else ("",)
-    sets = verb in ("set", "with") and bool(subject) and len(own.parameters) == 1
+    sets = own.kind == "method" and is_setter(own)
     terse = _is_terse(parameter)
     stored = tuple(word for word in words_of(field) if len(word) > 1) if is_speakable(field) else ()
     is_short_for = terse or any(word.startswith(name) for word in stored)
@@ -142,14 +152,20 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
         return _flag(words, name)
 
     phrase = _by_type(parameter, own) if terse else _by_name(words, parameter)
-    if len(name) > 3 and phrase in ("string", "value"):  # the name says more than the type, even if it is no word
+    # The name says more than such a type, even if it is no word.
+    if (len(name) > 3 and phrase == "string") or (phrase == "value" and not sets and not "value".startswith(name)):
         phrase = phrase if phrase in name.lower() else f"{code(name)} argument"
     if element := _element_of(parameter.type) if phrase in _CONTAINER_NOUNS else "":
         phrase += f" of {code(element)} elements"
     if sets and not phrase.startswith(("new ", "`")) and phrase.split()[-1] in (spoken(subject[-1:]), "value"):
         return f"the new {phrase}"
     is_named = bool(subject and thing(subject) and words[-1:] == (subject[-1],)) and FUNCTION_WORDS.isdisjoint(subject)
-    acts = verb in ACTING_ON_ARGUMENT and len(own.parameters) == 1 and not {"to", "of"} & set(phrase.split())
+    acts = (
+        verb in ACTING_ON_ARGUMENT
+        and verb == verb_and_rest(own)[0]
+        and len(own.parameters) == 1
+        and not {"to", "of"} & set(phrase.split())
+    )
     if acts and (is_named or (not subject and implied_object(own, verb).startswith("the given"))):
         return f"the {phrase} to {verb}"
     return f"the {phrase}"
@@ -159,6 +175,8 @@ def _is_terse(parameter: Parameter) -> bool:
     """A letter or two, or the type's name cut short: `out` for an `OutputStream`, `mgr` for a `Manager`."""
     name, kind = parameter.name, words_of(parameter.type.partition("<")[0])
     if re.fullmatch(r"[a-w]\d", name):
+        return True
+    if is_initials(parameter) and name[1:] and name != "id":
         return True
     if spoken(words_of(name)) != name.lower() or name in ("x", "y", "z", "to") or name in kind:
         return False
@@ -178,8 +196,15 @@ def _flag(words: Sequence[str], name: str) -> str:
 
 def _by_type(parameter: Parameter, own: Declaration) -> str:
     alike = [other for other in own.parameters if other.type == parameter.type and _is_terse(other)]
+    if alike[1:] and not _are_a_series([other.name for other in alike]):
+        return f"{code(parameter.name)} argument"
     ordinal = ("first ", "second ", "third ")[alike.index(parameter)] if 1 < len(alike) <= 3 else ""
     return ordinal + ("flag" if parameter.type == "boolean" else type_noun(parameter.type))
+
+
+def _are_a_series(names: Sequence[str]) -> bool:
+    """As `a` and `b` are, or `s1` and `s2`; `lo` and `hi` each have a role of their own."""
+    return all(one[:-1] == two[:-1] and ord(two[-1]) == ord(one[-1]) + 1 for one, two in pairwise(names))
 
 
 def _by_name(words: tuple[str, ...], parameter: Parameter) -> str:
@@ -188,7 +213,7 @@ def _by_name(words: tuple[str, ...], parameter: Parameter) -> str:
     if words in (("from",), ("to",)):
         return f"{type_noun(parameter.type)} to {'start from' if words == ('from',) else 'go to'}"
     if words[1:] in (("1",), ("2",)):
-        return f"{'first' if words[1] == '1' else 'second'} {spoken(words[:1])}"
+        return f"{'first' if words[1] == '1' else 'second'} {thing(words[:1]) or type_noun(parameter.type)}"
     if words in (("other",), ("that",)):
         return f"other {type_noun(parameter.type)}"
     if words[:1] in (("num",), ("n",)) and len(words) > 1 and words[1] != "of":

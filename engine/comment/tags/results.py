@@ -38,6 +38,7 @@ from limner.engine.java.types import PRIMITIVES
 NULLABLE = frozenset({"@Nullable", "@CheckForNull"})
 _MOST_RETURNS = 40
 _PAST = {"is": "was", "are": "were", "has": "had"}
+_HANDS_OVER = re.compile("(?:get|as|to)[A-Z]")
 _STATED = re.compile(r"(?:Return|Get|Retrieve|Obtain)s? ((?:the|an?|all) [^,;(]*?)(?:,|;| if |$| \()")
 _ASKED = re.compile(
     r"(?:(?:Return|Get|Check|Test|Determine|Indicate|Tell)s? (?:whether(?: or not)?|if)|Returns? `true` if)"
@@ -65,7 +66,7 @@ def returned_by(body: Body, facts: Facts, summary: str) -> str:
     if own.returns == "boolean" or facts.of(Kind.TRUE_IF):
         return _verdict(own, facts, summary)
     if values and all(value.type == "this" for value in values):
-        return f"{this(own.owner)}, for chaining"
+        return this(own.owner) + ", for chaining" * (own.returns != "Object" and not _HANDS_OVER.match(own.name))
     if own.name.startswith("compare") and own.returns == "int" and len(values) != 1:
         return "the result of the comparison"
     named = _named(body, summary, values)

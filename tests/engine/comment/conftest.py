@@ -33,6 +33,7 @@ def commenter(empty_project):
     return empty_project[1]
 
 
+CODE = re.compile(r"\{@code ((?:[^{}]|\{[^{}]*\})*)\}|<code>(.*?)</code>")
 HEADER = """
 import java.io.*; import java.math.*; import java.time.*; import java.util.*; import java.util.stream.*;
 import java.util.concurrent.atomic.*; import java.util.concurrent.locks.*; import org.springframework.util.Assert;
@@ -52,6 +53,6 @@ def describe(commenter):
         file, offset = at_cursor(HEADER + (f"class Library {{ {LIBRARY_FIELDS} {marked} }}" if is_member else marked))
         assert not file.root.has_error
         text = " ".join(comment_text(commenter.insert(file, offset, Budget()).text.strip()).split())
-        return re.sub(r"\{@code ([^{}]*)\}|<code>(.*?)</code>", lambda code: f"`{code[1] or unescape(code[2])}`", text)
+        return CODE.sub(lambda code: f"`{code[1] or unescape(code[2])}`", text)
 
     return described

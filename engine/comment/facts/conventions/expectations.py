@@ -8,15 +8,27 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from limner.engine.comment.facts.body import LOOPS, TRIES, Body, arguments_of, bare, is_logging, root_of, statements_of
+from limner.engine.comment.facts.body import (
+    LOOPS,
+    TRIES,
+    Body,
+    arguments_of,
+    bare,
+    is_logging,
+    is_member_name,
+    root_of,
+    statements_of,
+)
 from limner.engine.comment.facts.conventions.annotations import annotations_of
 from limner.engine.comment.facts.conventions.subjects import subject_of
 from limner.engine.comment.facts.expressions.conditions import caught_by
 from limner.engine.comment.facts.expressions.voice import TooIntricateError, attempt, lambda_parts
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.phrases import code, indefinite, listed
+from limner.engine.comment.sentences import stems_of
+from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.java.secrets import code_holds_secret
-from limner.engine.java.syntax import name_of, parts, text_of
+from limner.engine.java.syntax import name_of, parts, text_of, walk
 
 _LONGEST_CODE = 80
 _MOST_VALUES = 4
@@ -53,6 +65,7 @@ _INCIDENTAL = re.compile(
     r"|await|sync\w*"
     r"|debug|info|warn)"
 )
+_ASSERTING = re.compile(r"\b(?:assertThat|then|verify(?:NoMore\w+|Zero\w+|NoInteractions)?)\(")
 _BRANCHING = (*LOOPS, "if_statement", "switch_expression", "catch_clause", "finally_clause")
 
 
@@ -85,12 +98,19 @@ def _assertions(body: Body) -> Iterator[Fact]:
 
 
 def _exercised(body: Body) -> Iterator[Fact]:
-    """The calls of a test that asserts nothing itself."""
-    for node in _always_run(body):
-        call = parts(node)[-1] if node.type == "expression_statement" and parts(node) else node
-        is_telling = call.type == "method_invocation" and not is_logging(call)
-        is_telling = is_telling and not _INCIDENTAL.fullmatch(name_of(call)) and name_of(call) != "assertThat"
-        if is_telling and (said := attempt(_quoted, body, call)):
+    """The calls that do the work of a test which asserts nothing itself. Any other call may only be set-up."""
+    steps = [parts(node)[-1] for node in body.nodes if node.type == "expression_statement" and parts(node)]
+    calls = [
+        step
+        for step in steps
+        if step.type == "method_invocation" and not is_logging(step) and not _INCIDENTAL.fullmatch(name_of(step))
+    ]
+    sure, named = set(_always_run(body)), stems_of([body.own.name]) - stems_of(["test", *FUNCTION_WORDS])
+    for call in calls:
+        name = name_of(call)
+        is_last = call == calls[-1] and (len(calls) == 1 or stems_of([name]) & named)
+        is_telling = (is_last or _CHECKING.match(name)) and not _ASSERTING.search(text_of(call))
+        if is_telling and call.parent in sure and (said := attempt(_quoted, body, call)):
             yield Fact.at(call, Kind.CALLS, f"calls {said}")
 
 
@@ -107,6 +127,8 @@ def _quoted(body: Body, node: Node, expand: bool = True) -> str:
         return _class(node)
     if expand and body.declaration(node) and body.writes(node):
         node = _last_value(body, node)
+    if _is_reassigned(body, node):
+        raise TooIntricateError
     value = body.constant(node)
     is_result = expand and value and value.type == "method_invocation" and name_of(value) not in ("mock", "spy")
     is_result = is_result and not any(other.end_byte < node.start_byte for other in body.mentions(node))
@@ -117,6 +139,15 @@ def _quoted(body: Body, node: Node, expand: bool = True) -> str:
     if node.type == "method_invocation" and arguments_of(node) and _fits(head) and '"' not in head:
         return code(f"{head}(...)")
     raise TooIntricateError
+
+
+def _is_reassigned(body: Body, node: Node) -> bool:
+    """Whether the code names a local that holds several values in turn, so that a reader cannot tell which is meant."""
+    for local in (piece for piece in walk(node) if body.declaration(piece) and not is_member_name(piece)):
+        initial = body.initial(local)
+        if len(body.writes(local)) + bool(initial and initial.type != "null_literal") > 1:
+            return True
+    return False
 
 
 def _last_value(body: Body, local: Node) -> Node:
@@ -218,7 +249,7 @@ def _chained(body: Body, call: Node) -> str:
     name, operands = name_of(first), arguments_of(first)
     if name == "assertThatThrownBy" and rest and name_of(rest[0]) == "isInstanceOf" and operands:
         return _throws(body, _action(operands[0]), next(iter(arguments_of(rest[0])), ""))
-    if name == "verify" and len(rest) == 1 and operands and root_of(call) == first:
+    if name == "verify" and len(rest) == 1 and operands and text_of(root_of(call)) in (text_of(first), "inOrder"):
         times = text_of(operands[1]) if operands[1:] else ""
         if re.search(r"atMost|atLeast\((?![1-9])|times\((?!\d)", times):  # it may be no call at all
             return ""
@@ -232,7 +263,7 @@ def _chained(body: Body, call: Node) -> str:
         status = re.search(r"status\(\)\s*\.is(\w+)\(\)", text_of(call))
         if status and status[1] in _STATUSES and not body.is_secret(first):
             return f"{asked[1].upper()} {code(asked[2][1:-1])} gets the status {_STATUSES[status[1]]}"
-    if name != "assertThat" or not operands:
+    if name not in ("assertThat", "then") or not operands:
         return ""
     if not rest:
         return _matched(body, *operands[-2:]) if len(operands) >= 2 else ""

@@ -19,6 +19,7 @@ from limner.engine.comment.phrases import (
     head_of,
     indefinite,
     is_plural,
+    is_surely_thing,
     listed,
     name_words,
     thing,
@@ -85,13 +86,19 @@ def role_facts(body: Body) -> Iterator[Fact]:
 
 def _held(names: list[str]) -> str:
     said = [thing_named(name) for name in names]
-    is_prose = all(said) and len(names) <= _MOST_NAMED
+    is_prose = all(said) and all(is_surely_thing(name_words(name)) for name in names) and len(names) <= _MOST_NAMED
     return some(list(map(indefinite, said)) if is_prose else list(map(code, names)))
+
+
+def _named(name: str) -> str:
+    """A type's name as a noun phrase, if it is short and surely one."""
+    words = name_words(name)
+    return thing(words, name) if len(words) <= _MOST_NAMED and is_surely_thing(words) else ""
 
 
 def _by_kind(body: Body, members: _Members) -> str:
     own = body.own
-    named = thing(name_words(own.name), own.name)
+    named = _named(own.name)
     if own.kind == "enum" and (constants := [code(name_of(p)) for p in members.all if p.type == "enum_constant"]):
         if named and 1 < len(constants) <= _MOST_NAMED and not is_plural(named):
             return f"{indefinite(named)}: {some(constants, 'or')}"
@@ -176,7 +183,7 @@ def _by_annotation(body: Body, members: _Members) -> str:
 def _by_members(body: Body, members: _Members) -> str:
     own, offered = body.own, members.names()
     parents = [code(kind.partition("<")[0]) for kind in own.supertypes if head_of(kind) not in _MARKERS]
-    named = thing(name_words(own.name), own.name)
+    named = _named(own.name)
     if own.kind == "interface":
         extending = f" that extends {some(parents)}" if parents else ""
         if offered:

@@ -61,6 +61,8 @@ def _special(voice: Voice, call: Node, kind: str) -> str:
     owner = text_of(receiver)
     if name in ("requireNonNull", "checkNotNull", "notNull") and arguments and not owner[:1].islower():
         return voice.value(arguments[0], kind)
+    if name == "mock" and owner in ("", "Mockito") and [each.type for each in arguments] == ["class_literal"]:
+        return f"a mock {code(text_of(arguments[0]).removesuffix('.class'))}"
     if owner.startswith("ResponseEntity.") and (status := _STATUSES.get(re.split(r"\W+", owner)[1])):
         return f"a {status} response"
     if (
@@ -77,6 +79,8 @@ def _special(voice: Voice, call: Node, kind: str) -> str:
     if owner in ("Objects", "Arrays") and name == "hash" and 1 < len(arguments) <= 5:
         return f"a hash code of {listed([voice.value(argument) for argument in arguments])}"
     if owner in ("List", "Set", "Arrays") and name in ("of", "asList") and 0 < len(arguments) <= 4:
+        if (voice.body.constant(arguments[0]) or arguments[0]).type == "array_creation_expression":
+            return "a new list"
         is_whole = voice.body.family(arguments[0]) == "array"
         container = "a list" if owner == "Arrays" else f"an unmodifiable {owner.lower()}"
         return f"{container} of {'the elements of ' * is_whole}{listed([voice.value(each) for each in arguments])}"
@@ -157,6 +161,8 @@ def _property(voice: Voice, call: Node, kind: str) -> str:
 def _is_component(voice: Voice, call: Node) -> bool:
     """Whether the receiver has a field of the method's name, as a record does."""
     resolver, receiver = voice.body.resolver, call.child_by_field_name("object")
+    if receiver is None:
+        return bool(voice.body.field(name_of(call)))
     kind = resolver.type_of(receiver)
     return not kind.is_known or kind.name not in resolver.index or name_of(call) in resolver.index.fields_of(kind)
 

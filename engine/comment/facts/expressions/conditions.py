@@ -22,6 +22,7 @@ from limner.engine.comment.phrases import (
     prose_of,
     question,
 )
+from limner.engine.english.identifiers import FUNCTION_WORDS
 from limner.engine.java.syntax import child_of_type, name_of, parts, text_of, walk
 
 _MOST_GUARDS = 3
@@ -61,7 +62,7 @@ def guard(voice: Voice, node: Node, after_exits: bool = True, within: Node | Non
 
 
 def all_of(clauses: Sequence[str]) -> str:
-    clauses = list(filter(None, clauses))
+    clauses = list(dict.fromkeys(filter(None, clauses)))
     sides = [f"({c})" if " or " in prose_of(c) and len(clauses) > 1 else c for c in clauses]
     return _joined(sides, " and ") if len(sides) == 2 else " and ".join(sides)
 
@@ -146,7 +147,7 @@ def _flag(voice: Voice, node: Node, holds: bool) -> str:
     field = voice.body.field_of(node)
     words = name_words(field)
     is_state = len(words) == 1 + (words[:1] == ("is",)) and is_adjective(words[-1]) and not field.isupper()
-    if is_state and voice.subject != "this class" and voice.body.resolver.type_of(node).name != "java.lang.Boolean":
+    if is_state and voice.has_states and voice.body.resolver.type_of(node).name != "java.lang.Boolean":
         return f"{voice.subject} {'is' if holds else 'is not'} {words[-1]}"
     flag = voice.bound.get(text_of(node)) or (code(field) if field else attempt(voice.quote, node) or voice.value(node))
     return f"{flag} is {code(str(holds).lower())}"
@@ -207,7 +208,10 @@ def _call(voice: Voice, call: Node, holds: bool) -> str:
         verb = name_words(name)[:1]
         asks = "is" + name.capitalize() if len(name_words(name)) == 1 and is_adjective(verb[0]) else name
         # `queue.canRead()` leaves open whether the queue reads or is read.
-        if (asked := question(asks, subject, holds)) and not (about and re.fullmatch("can[A-Z][a-z]+", name)):
+        is_open = bool(about and re.fullmatch("can[A-Z][a-z]+", name))
+        # In `isAtLeastVersion(nine)` the argument is no subject.
+        is_open = is_open or (is_static and not (FUNCTION_WORDS - {"not", "or"}).isdisjoint(name_words(name)[1:]))
+        if (asked := question(asks, subject, holds)) and not is_open:
             return asked
     if quoted := attempt(voice.quote, call):
         return f"{quoted} is {code(str(holds).lower())}"

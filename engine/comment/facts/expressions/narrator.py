@@ -15,7 +15,7 @@ from limner.engine.comment.facts.expressions.loops import accumulated, loop_fill
 from limner.engine.comment.facts.expressions.streams import pipeline, sorted_by, stream_clause, stream_value
 from limner.engine.comment.facts.expressions.voice import TooIntricateError, Voice, attempt, is_opaque
 from limner.engine.comment.name_sentence import given, property_of
-from limner.engine.comment.phrases import agreeing, code, listed, prose_of, thing_named
+from limner.engine.comment.phrases import agreeing, code, is_plural, listed, prose_of, thing_named
 from limner.engine.java.syntax import child_of_type, name_of, parts, text_of
 
 _DEEPEST = 14
@@ -42,6 +42,8 @@ class Narrator(Voice):
         said = self._bounded(lambda: clause_of(self, node, holds))
         if "," in prose_of(said).replace(", ignoring case", ""):  # a value with an aside cannot be a subject
             raise TooIntricateError
+        if "(" in prose_of(said):  # brackets inside brackets
+            raise TooIntricateError
         return said
 
     def _bounded(self, say: Callable[[], str]) -> str:
@@ -65,6 +67,8 @@ class Narrator(Voice):
         if text == '""':
             return "an empty string"
         if field := self.body.field_of(node):
+            if field in self.body.parameters and not self.body.writes(node):
+                return code(text)  # by its name alone it would be taken for the parameter
             said = thing_named(field) if self.prose and not self.body.is_flag(node) else ""
             return f"the {said}" if said else code(field)
         if node.type == "identifier":
@@ -112,7 +116,9 @@ class Narrator(Voice):
             raise TooIntricateError
         if body.mentions(use) and said.startswith("an empty"):
             raise TooIntricateError
-        if changes and said.startswith("a"):  # "a copy of", "an empty list": no longer
+        if (
+            changes and said.startswith("a") and not said.startswith("a mock ")
+        ):  # "a copy of", "an empty list": no longer
             raise TooIntricateError
         overwritten = any(value.start_byte < write.start_byte < use.start_byte for write in body.writes(value))
         if overwritten and not (said.startswith("the ") and body.field_of(value)):
@@ -167,6 +173,8 @@ class Narrator(Voice):
         whole = self.value(owner or node)
         if whole.startswith(("a new ", "an empty ")):  # it may have been filled since
             raise TooIntricateError
+        if name == "length" and re.fullmatch(r"the (?:(?!of |for )\w+ )*\w+", whole) and is_plural(whole):
+            return f"the number of {whole[4:]}"
         return f"the {thing_named(name) or code(name)} of {whole}"
 
     def _creation(self, node: Node) -> str:
@@ -213,6 +221,8 @@ class Narrator(Voice):
     def _arithmetic(self, node: Node, operator: str) -> str:
         left, right = parts(node)[0], parts(node)[-1]
         if self.body.resolver.type_of(node).name == "java.lang.String":
+            if len(summands(node)) > 3:
+                raise TooIntricateError
             return f"{self.value(left)} followed by {self.value(right)}"
         if operator == "*" and "2" in (text_of(left), text_of(right)):
             return f"twice {self._operand(right if text_of(left) == '2' else left)}"
@@ -235,7 +245,7 @@ def template_of(voice: Voice, pieces: list[Node]) -> str:
         name = name_of(piece) or text_of(piece.child_by_field_name("field")) or text_of(piece)
         if text is None and piece.type == "character_literal":
             text = name[1:-1]
-        if text is None and (not name.isidentifier() or name in ("toString", "get", "valueOf")):
+        if text is None and (not name.isidentifier() or re.fullmatch(r"to[A-Z]\w*|get|valueOf", name)):
             raise TooIntricateError
         said += f"<{re.sub(r'^get([A-Z])', lambda first: first[1].lower(), name)}>" if text is None else text
     if len(said) > 80 or "\\" in said or said != said.strip():

@@ -12,7 +12,7 @@ from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateE
 from limner.engine.comment.phrases import article, for_many, plural, prose_of, singular, type_noun
 from limner.engine.java.syntax import name_of
 
-_PROPERTY = re.compile(rf"the ([\w ]+?) of {ELEMENT}")
+_PROPERTY = re.compile(rf"the ((?:(?! of )[\w ])+?) of {ELEMENT}")
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Selection:
             return self.many()
         if named := _PROPERTY.fullmatch(self.mapping):
             return f"the {'distinct ' * self.distinct}{plural(named[1])} of {self.many()}"
-        if self.distinct:
+        if self.distinct or self.mapping.startswith(("a ", "an ")):  # "a list of a new loan, for each"
             raise TooIntricateError
         return f"{self.about(self.mapping)}, for {self.one('each')}"
 

@@ -10,7 +10,7 @@ from limner.engine.comment.facts.body import arguments_of
 from limner.engine.comment.facts.expressions.selections import Selection
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice, lambda_parts
 from limner.engine.comment.name_sentence import property_of
-from limner.engine.comment.phrases import name_words, question, thing, thing_named
+from limner.engine.comment.phrases import name_words, prose_of, question, thing, thing_named
 from limner.engine.english.identifiers import VERBS
 from limner.engine.java.syntax import name_of, parts, text_of
 
@@ -193,5 +193,9 @@ def stream_clause(voice: Voice, source: Node, steps: list[Node], holds: bool) ->
     if len(rest) != 1 or name_of(rest[0]) not in _QUANTIFIERS or not parts(rest[0].child_by_field_name("arguments")):
         raise TooIntricateError
     quantifier = _QUANTIFIERS[name_of(rest[0])]
-    clause = function_clause(voice, arguments_of(rest[0])[0], selection.mapping, holds or quantifier != "every")
-    return selection.quantified(quantifier if holds else "no" if quantifier == "any" else "any", clause)
+    test, passes = arguments_of(rest[0])[0], holds or quantifier != "every"
+    determiner = quantifier if holds else "no" if quantifier == "any" else "any"
+    clause = function_clause(voice, test, selection.mapping, passes)
+    if determiner == "no" and re.search(r"\b(?:not|no|cannot)\b", prose_of(clause)):  # two negatives are hard to read
+        determiner, clause = "every", function_clause(voice, test, selection.mapping, not passes)
+    return selection.quantified(determiner, clause)

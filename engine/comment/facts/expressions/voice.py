@@ -49,6 +49,11 @@ class Voice(ABC):
         self.bound: Mapping[str, str | None] = {}
         self.subject = "this class" if "static" in body.own.modifiers else this(body.own.owner)
 
+    @property
+    def has_states(self) -> bool:
+        """Whether a flag such as `closed` is about the subject. A test's flags are about what it tests."""
+        return self.subject not in ("this class", "this test")
+
     @abstractmethod
     def value(self, node: Node, kind: str = "") -> str:
         """A noun phrase. `kind` is the type that the code declares for the value, if it does."""

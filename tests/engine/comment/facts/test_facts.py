@@ -161,7 +161,7 @@ def test_what_a_body_changes_and_when(describe, marked, expected):
         ),
         (
             "@Test void $0refusesLateLoans() { assertThrows(Refusal.class, () -> desk.renew(late)); }",
-            "Tests that it refuses late loans, expecting that `desk.renew(late)` throws a `Refusal`.",
+            'Tests the case "refuses late loans", expecting that `desk.renew(late)` throws a `Refusal`.',
         ),
         (
             '@Test void $0testFee() { assertEquals("two days", 4, loan.fee(2)); }',

@@ -62,7 +62,7 @@ from limner.engine.comment.sentences import summary_of
             "class $0Sweep implements Desk.Task { public void run() {} }",
             "An implementation of `Desk.Task` that defines `run`.",
         ),
-        ("class $0Slip { int no; String title; }", "A slip that holds `no` and `title`."),
+        ("class $0Slip { int no; String title; }", "A class that holds `no` and `title`."),
         ("enum $0Clerk { INSTANCE }", "An enumeration with the constant `INSTANCE`."),
     ],
 )
