@@ -28,7 +28,7 @@ from limner.engine.comment.phrases import (
     type_noun,
 )
 from limner.engine.comment.sentences import words_of
-from limner.engine.english.identifiers import ABBREVIATIONS, FUNCTION_WORDS, third_person, word_set
+from limner.engine.english.identifiers import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, third_person, word_set
 
 #: With no object in its name, such a method acts on its first argument, or on the object that it belongs to.
 ACTING_ON_ARGUMENT = word_set("""
@@ -98,7 +98,9 @@ def given(parameter: Parameter, others: Sequence[Parameter] = ()) -> str:
 def is_initials(parameter: Parameter) -> bool:
     """As `ioe` is for an `IOException`."""
     capitals = re.sub("[^A-Z]", "", head_of(parameter.type))
-    return parameter.name == capitals.lower() and parameter.name not in words_of(head_of(parameter.type))
+    name = parameter.name
+    is_short = capitals.lower() == name or (bool(name[1:]) and capitals.lower().endswith(name))
+    return is_short and name not in ("id", *words_of(head_of(parameter.type)))
 
 
 def ignored_by(method: Declaration) -> list[Parameter]:
@@ -196,14 +198,21 @@ def _is_compound(words: Sequence[str], is_typed: bool) -> bool:
 def result_named(method: Declaration) -> str:
     """What the name calls the result, without an article; empty if it does not."""
     verb, rest = verb_and_rest(method)
-    if not verb and rest and rest[0] in _MISLEADING - {"return"}:
+    if not verb and rest and rest[0] in _MISLEADING - {"return"} | {"new"} and not reads_a_field(method):
         return ""
     if verb and verb not in word_set("build calculate compute create fetch find get load make obtain read retrieve"):
         return ""
     if not verb and rest[1:] and rest[0] in ACTIONS and rest[-1] not in _MEASURES and not reads_a_field(method):
         return ""  # `startWorker()` may start a worker, or give the one at the start
+    if not verb and rest[1:] and rest[:1] == words_of(head_of(method.returns)) and is_plural(rest[-1]):
+        return ""  # in `Stream<Loan> streamLoans()` the type is the verb
+    if not verb and rest[1:] and (method.parameters or rest[2:]) and not _opens_a_noun(rest[0], method):
+        return ""  # `fiddleName(name)` begins with a verb that no list has
     links = ("by", "for", "from", "or", *(("with", "without", "using", "in") if verb not in ("get", "") else ()))
     rest = rest[: next((place for place, word in enumerate(rest) if word in links), len(rest))]
+    is_content = verb in ("read", "load") and rest[-1:] == ("file",) and not method.returns.endswith("File")
+    if is_content or (verb not in ("get", "") and _has_a_verb(rest)):
+        return ""
     if rest == ("default",) and verb != "get":
         return f"default {type_noun(method.returns)}"
     is_value = method.returns[:1].islower() or method.returns == "String" or reads_a_field(method)
@@ -221,6 +230,22 @@ def result_named(method: Declaration) -> str:
     if not verb and not is_typed and (len(method.body) > _SHORT_BODY or "new" in method.body):
         return ""  # `listen()` does something, and returns no "listen"
     return thing(rest, method.name)
+
+
+def _has_a_verb(words: Sequence[str]) -> bool:
+    """As "the render XML response" and "a tee print" have. "The retry count" is a term."""
+    if not words[1:]:
+        return False
+    is_term = len(words) == 2 and (is_noun(words[-1]) or words[-1] in _MEASURES)
+    ends = words[-1:] if is_term else (words[0], words[-1])
+    return any(word in ACTIONS - NOUNS_TOO and not is_adjective(word) for word in ends)
+
+
+def _opens_a_noun(word: str, method: Declaration) -> bool:
+    """Whether the word is known as a noun or an adjective, or names something that the method has at hand."""
+    is_known = is_noun(word) or is_adjective(word) or word in NOUNS_TOO or word in ACRONYMS or word in ("max", "min")
+    at_hand = [method.owner, method.returns, *(text for p in method.parameters for text in (p.name, p.type))]
+    return is_known or reads_a_field(method) or any(word in words_of(text) for text in at_hand)
 
 
 def _is_kind(words: Sequence[str], method: Declaration) -> bool:
@@ -259,7 +284,7 @@ def _by_convention(method: Declaration) -> str:
         if parameters and is_member and not re.search("Exception|Dto|Entity|Request", parameters[0].type):
             return ""  # `toString(radix)` converts its owner, and `toDto(user)` its argument
         source = given(parameters[0]) if parameters else this(method.owner)
-        return f"converts {source} to {said if said.isupper() else indefinite(said)}"
+        return f"converts {source} to {said if said.isupper() or rest[-1] == 'case' else indefinite(said)}"
     if first == "on" and rest:
         return f"handles the {code(method.name)} callback"
     is_fetched = method.body[:1] == ("return",) and method.body[-1].startswith("get") and "new" not in method.body
@@ -293,6 +318,11 @@ def _by_verb(method: Declaration) -> str:
         return ""
     if (verb == "notify" and not (rest and any(map(_NOTIFIED.fullmatch, rest[:2])))) or (verb == "ensure" and rest[1:]):
         return ""  # the words after these verbs are an event or a claim, and not their object
+    if verb == "fire" and rest[-1:] not in (("event",), ("events",)):
+        return ""
+    makes = rest[-1:] == words_of(method.returns) and all(p.type != method.returns for p in method.parameters)
+    if verb in ("encode", "format", "serialize") and makes:
+        return ""  # `encodeHexString(bytes)` names its result, and not what it encodes
     acts = third_person(verb)
     if rest[1:] and rest[0] == "for" and verb in ("look", "wait", "search", "check"):
         acts, rest = f"{acts} for", rest[1:]
@@ -302,7 +332,8 @@ def _by_verb(method: Declaration) -> str:
     rest = rest[: len(rest) - bool(manner)]
     if rest[-2:] in (("if", "needed"), ("if", "necessary"), ("if", "possible"), ("if", "absent"), ("if", "present")):
         manner, rest = f" if {rest[-1]}", rest[:-2]
-    if acts == "sets" and rest and not thing(rest, method.name) and len(method.parameters) == 1:
+    has_property = "static" not in method.modifiers or "=" in method.body
+    if acts == "sets" and rest and not thing(rest, method.name) and len(method.parameters) == 1 and has_property:
         return f"sets the {code(property_of(method.name))} property"
     target = _named_object(method, rest) if rest else implied_object(method, verb)
     inputs = _inputs(method) if len(method.parameters) <= 2 else ""
@@ -315,10 +346,8 @@ def _by_verb(method: Declaration) -> str:
 def _named_object(method: Declaration, words: Sequence[str]) -> str:
     cut = next((place for place, word in enumerate(words) if word in FUNCTION_WORDS - {"all"}), len(words))
     head, link, tail = words[:cut], words[cut : cut + 1], words[cut + 1 :]
-    is_term = len(head) == 2 and (is_noun(head[-1]) or head[-1] in _MEASURES)  # "the retry count"
-    has_verb = head[1:] and head[0] in ACTIONS - NOUNS_TOO and not is_adjective(head[0]) and not is_term
-    if has_verb and verb_and_rest(method)[0] not in ("get", "set"):
-        return ""  # "shows the render XML response"
+    if _has_a_verb(head) and verb_and_rest(method)[0] not in ("get", "set"):
+        return ""
     if head[:1] == ("all",):
         said = f"all {thing(head[1:], method.name) or 'elements'}" if thing(head[1:]) or not head[1:] else ""
     else:
@@ -327,12 +356,14 @@ def _named_object(method: Declaration, words: Sequence[str]) -> str:
         is_new = verb_and_rest(method)[0] in ("add", "create", "make", "build", "generate", "append", "insert")
         is_given = any(given(parameter) == f"the given {said}" for parameter in method.parameters)
         is_given = is_given and verb_and_rest(method)[0] in ACTING_ON_ARGUMENT - {"update"}
+        if is_given and is_new and method.parameters[1:] and is_plural(said):
+            return ""  # `addNames(names, source)` may add to the names
         said = said and (f"the given {said}" if is_given else indefinite(said) if is_new else f"the {said}")
     if not link:
         return said
     if link[0] in ("and", "or", "if", "not", "no", "is", "that", "when", "unless") or (head and not said):
         return ""
-    if not head and link[0] not in ("by", "from", "to", "into", "with"):
+    if not head and (link[0] not in ("by", "from", "to", "into", "with") or verb_and_rest(method)[0] == "set"):
         return ""
     if not head and link[0] in ("to", "into") and method.returns not in ("void", "boolean", method.owner):
         return ""  # `translateToCode` makes a code, and does nothing to "the code"

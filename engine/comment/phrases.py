@@ -62,6 +62,8 @@ _UNCOUNTED = word_set("access capacity children content data information input m
 _ADVERBS = word_set("again always back down here later least most never now off once out today twice")
 _PRONOUNS = word_set("self me my myself one two three less more")
 _LEVELS = word_set("debug info warn trace fine verbose")
+# `isConnectionBased` and `isThreadSafe` have one adjective in two words, and no subject of their own.
+_SUFFIXES = word_set("aware backed based bound free oriented owned related safe scoped sized")
 _INSIDE_NOUNS = word_set("of per in between")
 _UNITS = word_set("ms millis milliseconds nanos seconds")
 _SHORT_WORDS = word_set("db tab pet row key day")
@@ -73,8 +75,14 @@ _WORDS_OF_THREE = word_set("""
 _NO_SUBJECTS = word_set("bean data helper info util")
 # Short for one of several words, so that they are best left as code.
 _CLIPPED = word_set("""
-    attrib attribs attrs cfg coll conn cred creds desc exc idx img iter opt opts pars res resp ret sock val vals
+    attrib attribs attrs cfg coll conn cred creds desc exc idx img iter offs opt opts pars prio res resp ret sock
+    val vals
 """)
+# The consonants that an English word can begin and end with; `rval` and `retmsg` have others.
+_ONSET = re.compile(r"(?:s?[cpt]?h?[lr]?|s[kmnqw]|[bfg][lr]?|[dt]w|dr|w[hr]?|gh|kn|ps|[a-z])[aeiouy]")
+_CODA = re.compile(r"[aeiouy]w?(?:[a-z]{0,2}|ght|[lnrt]ch|[a-z]{1,2}th|mpt|[nr]st|nct|rld|thm|[mr]ph)s?$")
+# The prefixes of `IFile` and Swing's `JPanel` are not said; a `JMeterProperty` is no meter property.
+_TYPE_PREFIX = re.compile(r"^I(?=[A-Z][a-z])|^J(?=Button|Check|Com|Dialog|Frame|Label|List|Menu|Panel|Tab|Text|Tree)")
 _PREFIX = re.compile(r"^(?:_+|[ms]_|(?:[ms]|my|our|the|an?)(?=[A-Z][a-z]))")
 
 
@@ -180,7 +188,7 @@ def _is_word(word: str) -> bool:
         return True
     if word in _CLIPPED:
         return False
-    return not word.isascii() or (len(word) > 2 and word.isalpha() and bool(re.search("[aeiouy]", word)))
+    return not word.isascii() or (len(word) > 2 and word.isalpha() and bool(_ONSET.match(word) and _CODA.search(word)))
 
 
 def acronyms_in(name: str) -> dict[str, str]:
@@ -245,7 +253,7 @@ def head_of(type_text: str) -> str:
 
 def type_noun(text: str) -> str:
     """`List<Path>` gives "list", `byte[]` "byte array", and a type variable "value"."""
-    head = re.sub(r"^[IJ](?=[A-Z][a-z])", "", head_of(text))  # the prefixes of JPanel and IFile are not said
+    head = _TYPE_PREFIX.sub("", head_of(text))
     if text.endswith(("]", "...")):
         return f"{noun(head)} array" if len(head) > 1 else "array"
     if head in _VAGUE_TYPES or len(head) <= 1:
@@ -316,6 +324,8 @@ def question(name: str, subject: str, holds: bool = True) -> str:
 def _state(subject: str, words: Sequence[str], said: str, verb: str, name: str) -> str:
     """`isOpen`, `isDirectory` and `isCacheEnabled` each need another sentence."""
     modified = words[0] in FUNCTION_WORDS or words[0].endswith("ly") or is_adjective(words[0])
+    if len(words) > 1 and words[-1] in _SUFFIXES and is_adjective(words[-1]):
+        return agreeing(subject, f"{verb} {said}") if len(words) == 2 else ""
     if len(words) > 1 and is_adjective(words[-1]) and not modified and not FUNCTION_WORDS.intersection(words):
         topic = thing(words[:-1], name)
         whose = "" if subject.startswith("this ") else f" of {subject}"

@@ -142,7 +142,8 @@ class Effects:
                     said = f"logs any {caught} instead of throwing it" if parts(block) else f"ignores any {caught}"
                     self._note(clause, Kind.MANNER, said, ())
             elif clause.type == "catch_clause" and block and self._has_effects(block):
-                self.whole = False
+                steps = [name_of(parts(step)[0]) if parts(step) else "" for step in statements_of(block)]
+                self.whole = self.whole and steps == ["fail"]  # which only throws
 
     def _loop(self, node: Node, conditions: Conditions) -> None:
         try:

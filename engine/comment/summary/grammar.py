@@ -9,7 +9,7 @@ from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.name_sentence import ignored_by, plain_summary
 from limner.engine.comment.phrases import NOUNS_TOO, head_of, is_plural, name_words, this
 from limner.engine.comment.retrieval.similarity import Profile
-from limner.engine.comment.sentences import stems_of
+from limner.engine.comment.sentences import stems_of, words_of
 from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
@@ -25,6 +25,8 @@ def has_slip(keys: tuple[str, ...], own: Profile, written: Sequence[str]) -> boo
         return True
     if is_ill_fitted(keys, own.declaration) or _drops_an_article(keys, own.declaration):
         return True
+    if "this" in keys and own.declaration.name.startswith("set") and own.declaration.parameters[1:]:
+        return True  # it may set something of one of its arguments
     if miscounts(keys) or any(rough_stem(first) == rough_stem(second) for first, second in pairwise(keys)):
         return True
     return any(all(" ".join(phrase) not in other for other in written) for phrase in _odd_phrases(keys, own))
@@ -38,7 +40,13 @@ def is_ill_fitted(keys: Sequence[str], own: Declaration) -> bool:
         a == c and a.isalpha() and FUNCTION_WORDS.isdisjoint((a, b)) and b.isalpha()
         for a, b, c in zip(keys, keys[1:], keys[2:])
     )
-    return is_hanging or is_doubled or ("the", "my") in pairwise(keys) or _names_an_ignored_argument(keys, own)
+    # "the input handler of the `InputHandler`"
+    is_doubled = is_doubled or any(f" {' '.join(words_of(key))} of the {key} " in f" {' '.join(keys)} " for key in keys)
+    # A flag's name is often a command: "a use cache" is made from `setUseCache`.
+    is_flag = "boolean" in (own.returns, *(parameter.type for parameter in own.parameters))
+    unfit = {"my", "of", *(VERBS.intersection(name_words(own.name)[1:2]) if is_flag else ())}
+    is_misled = any(first in ARTICLES and second in unfit for first, second in pairwise(keys)) and "flag" not in keys
+    return is_hanging or is_doubled or is_misled or _names_an_ignored_argument(keys, own)
 
 
 def _names_an_ignored_argument(keys: Sequence[str], own: Declaration) -> bool:

@@ -186,6 +186,8 @@ class Lender:
         if key == "this" and "static" not in own.modifiers:
             called = stems_of(takewhile(lambda word: word not in FUNCTION_WORDS, keys[1:4]))
             return called.isdisjoint(self._owner_terms() | stems_of([this(own.owner)[5:], "object", "instance"]))
+        if key in ("we", "our"):
+            return True
         if key in GIVEN:
             return not own.parameters
         if key in _AUXILIARIES and own.returns == "boolean":

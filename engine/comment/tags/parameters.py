@@ -109,6 +109,7 @@ def _texts_of_overloads(node: Node, own: Declaration) -> Iterator[tuple[Paramete
             tokens = tokens_of(re.split(r"[,;(]", summary_of(comment[:3] + " " + text))[0])
             keys = [key_of(token) for token in tokens]
             portable = _CONTRACT.isdisjoint(keys) and absent.isdisjoint(keys) and all(map(support.allows, keys))
+            portable = portable and keys[:1] not in (["if"], ["when"])  # the rest of it is after the comma
             if name in shared and portable and is_whole(keys):
                 yield shared[name], join([keys[0] if keys[0] in FUNCTION_WORDS else tokens[0], *tokens[1:]])
 
@@ -151,7 +152,7 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
     if parameter.type == "boolean" and words and not terse:
         return _flag(words, name)
 
-    phrase = _by_type(parameter, own) if terse else _by_name(words, parameter)
+    phrase = _by_type(parameter, own) if terse else _by_name(words, parameter, own)
     # The name says more than such a type, even if it is no word.
     if (len(name) > 3 and phrase == "string") or (phrase == "value" and not sets and not "value".startswith(name)):
         phrase = phrase if phrase in name.lower() else f"{code(name)} argument"
@@ -164,7 +165,7 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
         verb in ACTING_ON_ARGUMENT
         and verb == verb_and_rest(own)[0]
         and len(own.parameters) == 1
-        and not {"to", "of"} & set(phrase.split())
+        and not {"to", "of", "argument"} & set(phrase.split())
     )
     if acts and (is_named or (not subject and implied_object(own, verb).startswith("the given"))):
         return f"the {phrase} to {verb}"
@@ -176,7 +177,7 @@ def _is_terse(parameter: Parameter) -> bool:
     name, kind = parameter.name, words_of(parameter.type.partition("<")[0])
     if re.fullmatch(r"[a-w]\d", name):
         return True
-    if is_initials(parameter) and name[1:] and name != "id":
+    if is_initials(parameter) and name[1:]:
         return True
     if spoken(words_of(name)) != name.lower() or name in ("x", "y", "z", "to") or name in kind:
         return False
@@ -207,12 +208,12 @@ def _are_a_series(names: Sequence[str]) -> bool:
     return all(one[:-1] == two[:-1] and ord(two[-1]) == ord(one[-1]) + 1 for one, two in pairwise(names))
 
 
-def _by_name(words: tuple[str, ...], parameter: Parameter) -> str:
+def _by_name(words: tuple[str, ...], parameter: Parameter, own: Declaration) -> str:
     if words[:1] in (("a",), ("an",), ("the",)) and len(words) > 1:
         return spoken(words[1:])
     if words in (("from",), ("to",)):
         return f"{type_noun(parameter.type)} to {'start from' if words == ('from',) else 'go to'}"
-    if words[1:] in (("1",), ("2",)):
+    if words[1:] in (("1",), ("2",)) and own.parameters[1:]:
         return f"{'first' if words[1] == '1' else 'second'} {thing(words[:1]) or type_noun(parameter.type)}"
     if words in (("other",), ("that",)):
         return f"other {type_noun(parameter.type)}"

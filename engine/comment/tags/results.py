@@ -70,7 +70,9 @@ def returned_by(body: Body, facts: Facts, summary: str) -> str:
     if own.name.startswith("compare") and own.returns == "int" and len(values) != 1:
         return "the result of the comparison"
     named = _named(body, summary, values)
-    text = named if returned == [f"the {result_named(own)}"] else result_phrase(facts, named)
+    # A field's name may be only a part of the method's: "the base" for `getBasePane`.
+    is_part = len(returned) == 1 and f"the {result_named(own)} ".startswith(f"{returned[0]} ")
+    text = named if is_part else result_phrase(facts, named)
     if own.returns in PRIMITIVES or "`null`" in text:
         return text
     annotated = NULLABLE.intersection(own.modifiers) or "@Nullable" in text_of(body.node.child_by_field_name("type"))

@@ -2,7 +2,10 @@
 
 import pytest
 
+from limner.engine.comment.declarations import Declaration, Parameter
 from limner.engine.comment.render import as_javadoc
+from limner.engine.comment.retrieval.similarity import Profile
+from limner.engine.comment.summary.grammar import has_slip
 
 
 @pytest.mark.parametrize(
@@ -25,7 +28,7 @@ from limner.engine.comment.render import as_javadoc
         ("abstract void $0applyDeleteEmptyDirectory();", "`applyDeleteEmptyDirectory`", "Applies"),
         ("abstract void $0drain(int a, Sink nos);", "@param nos the `nos` argument", "the nos"),
         ("abstract String $0createXmlContent();", "XML content", "an XML"),
-        ("Pool $0newInstance() { return Pools.getInstance(); }", "Pools.getInstance", "Creates"),
+        ("Pool $0newInstance() { return Pools.getInstance(); }", "Pools.getInstance", "new"),
         ("class NodeInfo { abstract boolean $0isLeader(); }", "this object is a leader", "this info"),
         ("void $0guard() { if (Env.isAtLeastVersion(NINE)) throw new Old(); }", "isAtLeastVersion(NINE)", "at least"),
         ('private void $0addHeaders(Reply r) { r.put("a", "b"); r.put("c", "d"); }', "`r.put`", "and `r.put`"),
@@ -42,6 +45,50 @@ from limner.engine.comment.render import as_javadoc
         ("int $0span() { return days.length; }", "the number of days", "length"),
         ("String $0four(String s) { return s + s + s + s; }", "Returns a `String`", "followed by"),
         ("void $0probe() { try { lend(null); fail(); } catch (Refusal e) { } }", "`lend(null)`", "fail"),
+        ("abstract Stream<Loan> $0streamLoans();", "Returns a `Stream<Loan>`", "stream loans"),
+        ("abstract void $0setToEqualsType();", "`setToEqualsType`", "Sets to"),
+        ("abstract void $0handle(Integer o);", "the `o` argument", "argument to"),
+        ("@Test void $0testSmoke() { assertTrue(true); }", '"smoke"', "`true` is"),
+        ("Loan $0getLoan(String title) { return index.get(new Key(title)); }", "loan", "made from"),
+        ("void $0drop(Link l) { if (l.isTokenBased()) history.clear(); }", "is token based", "is based"),
+        ('@Test void $0testRead() { while (more()) next(); assertTrue(true, "ok"); }', '"read"', "assertTrue"),
+        ("abstract Request $0mockPingRequest();", "Returns a `Request`", "the mock"),
+        ("Pane base; Pane $0getBasePane() { return base; }", "@return the base pane", "`base`"),
+        ("@Test void $0testGone() { try { assertTrue(desk.has(1)); } catch (Gone e) { } }", '"gone"', "`true`"),
+        ("abstract void $0addTitles(Set<String> titles, Shelf shelf);", "`addTitles`", "Adds"),
+        ("abstract void $0fireLoanStart();", "`fireLoanStart`", "Fire"),
+        ("abstract void $0keep(Object arg2);", "the `arg2` argument", "second"),
+        ("char $0plain(int c) { char rval = 0; while (c > rval) rval++; return rval; }", "@return", "the rval"),
+        ("abstract void $0tell(int a, String retmsg);", "the `retmsg` argument", "the retmsg"),
+        (
+            "abstract void $0fit(int strength, int threshold);",
+            "the strength @param threshold the threshold",
+            "argument",
+        ),
+        ("abstract String $0encodeHexString(byte[] bytes);", "`encodeHexString`", "Encodes"),
+        ("static void $0setEnabled(Menu menu) { if (bare(menu)) menu.grey(); }", "menu.grey()", "property"),
+        ("String $0slug(String s) { return s.replace('_', '-').toLowerCase(); }", "@return", "`'-'` in lower"),
+        ("abstract String $0fiddleName(String origin);", "Returns a `String`", "fiddle name"),
+        ("abstract String $0shelfName(Shelf origin);", "the shelf name", "`String`"),
+        ("abstract void $0dump(int a, ByteArrayOutputStream os);", "@param os the byte array output stream", "OS"),
+        (
+            "@Test void $0testBound() { assertThrows(Busy.class, () -> { Socket s = new Socket(port); }); }",
+            "a `Busy` is thrown",
+            "`Socket`",
+        ),
+        ("Loan $0getLoan() { return index.get(getValue()); }", "loan", "value for the value"),
+        ("void $0probe() { try { out.ping(); } catch (Throwable t) { fail(); } }", "`out.ping()`", "among"),
+        ("abstract void $0keep(int a, JMeterProperty jp);", "`JMeterProperty`", "meter property"),
+        ("static String $0toSnakeCase(String title) { while (a()) b(); return c(title); }", "to snake case", "a snake"),
+        ("abstract Writer $0createTeePrint();", "`createTeePrint`", "a tee print"),
+        (
+            "/** Opens it.\n * @param late if true, opens it late */ void open(boolean late) { go(late); }"
+            " void $0open(boolean late, int day) { go(late, day); }",
+            "the `late` flag",
+            "if true",
+        ),
+        ("abstract byte[] $0readFile(String name);", "@return the resulting byte array", "@return the file"),
+        ("AtomicReference<Loan> loanRef; Loan $0peek() { return loanRef.get(); }", "value of `loanRef`", "reference"),
         ("abstract void $0showRenderXmlReply();", "`showRenderXmlReply`", "Shows"),
         ("abstract void $0draw(int x, Icon img);", "@param img the `img` argument", "the img"),
         ("abstract double $0get98thPercentile();", "98thPercentile", "98 th"),
@@ -135,15 +182,16 @@ def test_no_guess_becomes_a_claim(describe, marked, wanted, unwanted):
     assert unwanted not in said
 
 
-def test_a_neighbour_does_not_lend_its_auxiliary_verbs(describe):
+@pytest.mark.parametrize("words", ["the parcel is to be", "we are"])
+def test_a_neighbour_does_not_lend_its_auxiliary_verbs_or_pronouns(describe, words):
     said = describe(
-        """class Parcel {
-            /** Returns true if parcel is to be insured. */ boolean isInsured() { return check(); }
-            boolean $0isAvailable() { return check(); }
-        }"""
+        f"""class Parcel {{
+            /** Returns true if {words} insured. */ boolean isInsured() {{ return check(); }}
+            boolean $0isAvailable() {{ return check(); }}
+        }}"""
     )
     assert "available" in said
-    assert "to be" not in said
+    assert words not in said
 
 
 def test_a_neighbour_does_not_tie_the_result_to_an_ignored_argument(describe):
@@ -187,6 +235,25 @@ def test_a_name_that_is_no_noun_is_not_put_into_a_lent_sentence(describe, name, 
     )
     assert said.startswith("Set")
     assert garbled not in said
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence", "is_slip"),
+    [
+        ("setHeaders", "sets the headers for this writer", True),
+        ("setHeaders", "sets the headers", False),
+        ("getRealm", "returns the realm for the given host", True),
+        ("getRealm", "returns the realm for the given link", False),
+        ("getRealm", "returns the of the realm", True),
+        ("setUseCache", "sets whether to send a use cache", True),
+        ("getInputHandler", "gets the input handler of the InputHandler", True),
+        ("lookForLeader", "looks for leader", True),
+    ],
+)
+def test_the_network_may_not_add_or_drop_these_words(name, sentence, is_slip):
+    parameters = (Parameter("Link", "link"), Parameter("Host", "host"))
+    own = Declaration("method", name, "Writer", returns="boolean", parameters=parameters, body=("link", "ask"))
+    assert has_slip(tuple(sentence.split()), Profile(own), []) == is_slip
 
 
 def test_a_delegation_is_told_once(describe):

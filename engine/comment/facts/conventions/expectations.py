@@ -65,7 +65,9 @@ _INCIDENTAL = re.compile(
     r"|await|sync\w*"
     r"|debug|info|warn)"
 )
-_ASSERTING = re.compile(r"\b(?:assertThat|then|verify(?:NoMore\w+|Zero\w+|NoInteractions)?)\(")
+_ASSERTING = re.compile(
+    rf"\b(?:assert(?:That|{'|'.join([*_OF_ONE, *_OF_TWO])})|then|verify(?:NoMore\w+|Zero\w+|NoInteractions)?)\("
+)
 _BRANCHING = (*LOOPS, "if_statement", "switch_expression", "catch_clause", "finally_clause")
 
 
@@ -93,8 +95,15 @@ def _always_run(body: Body) -> Iterator[Node]:
 
 def _assertions(body: Body) -> Iterator[Fact]:
     for node in _always_run(body):
-        if said := attempt(_expected, body, node):
+        if not _may_be_cut_short(body, node) and (said := attempt(_expected, body, node)):
             yield Fact.at(node, Kind.EXPECTS, said)
+
+
+def _may_be_cut_short(body: Body, node: Node) -> bool:
+    """Inside a `try` with an empty `catch`, the exception may be what the test expects."""
+    tries = [above for above in body.path(node) if above.type in TRIES and above != node]
+    clauses = [clause for above in tries for clause in parts(above) if clause.type == "catch_clause"]
+    return any(not parts(clause.child_by_field_name("body")) for clause in clauses)
 
 
 def _exercised(body: Body) -> Iterator[Fact]:
@@ -185,7 +194,8 @@ def _expected(body: Body, node: Node) -> str:
     if name == "expect" and len(arguments) == 1 and "ExpectedException" in body.resolver.file.text:
         return _throws(body, None, arguments[0])
     if name != name_of(call) and name in _OF_ONE and 1 <= len(arguments) <= 2:
-        return f"{_quoted(body, _without_message(body, arguments, 1)[0])} {_OF_ONE[name]}"
+        actual = _without_message(body, arguments, 1)[0]
+        return "" if actual.type in _LITERALS else f"{_quoted(body, actual)} {_OF_ONE[name]}"
     if name != name_of(call) and name in _OF_TWO and 2 <= len(arguments) <= 4:
         return _compared(body, _OF_TWO[name], *_without_message(body, arguments, 2))
     return _chained(body, call)

@@ -48,6 +48,12 @@ def _idiom(voice: Voice, call: Node, kind: str) -> str:
     # A phrase with an aside reads as a whole only.
     if wording and prose_of(said).count(",") > prose_of(wording).count(",") and not wording.endswith("}"):
         raise TooIntricateError
+    if wording.count("{") > 1 and " made from " in said:  # the next words would seem to belong to its last part
+        raise TooIntricateError
+    if " replaced by " in said and " replaced by " not in wording and not wording.endswith("}"):
+        raise TooIntricateError
+    if "the value for the value " in said:
+        raise TooIntricateError
     return (
         said.replace("view of a view of", "view of")
         .replace("view of a copy of", "copy of")
@@ -63,6 +69,8 @@ def _special(voice: Voice, call: Node, kind: str) -> str:
         return voice.value(arguments[0], kind)
     if name == "mock" and owner in ("", "Mockito") and [each.type for each in arguments] == ["class_literal"]:
         return f"a mock {code(text_of(arguments[0]).removesuffix('.class'))}"
+    if receiver and name == "get" and not arguments and name_words(owner)[-1:] in (("ref",), ("reference",)):
+        return f"the value of {voice.quote(receiver)}"  # and not the reference itself
     if owner.startswith("ResponseEntity.") and (status := _STATUSES.get(re.split(r"\W+", owner)[1])):
         return f"a {status} response"
     if (

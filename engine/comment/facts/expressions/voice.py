@@ -108,7 +108,8 @@ def lambda_parts(function: Node) -> tuple[str, Node]:
         raise TooIntricateError
     names = [parameters] if parameters.type == "identifier" else parts(parameters)
     if result.type == "block":
-        if len(parts(result)) != 1 or not parts(parts(result)[0]):
+        kinds = [statement.type for statement in parts(result)]
+        if kinds not in (["expression_statement"], ["return_statement"]) or not parts(parts(result)[0]):
             raise TooIntricateError
         result = parts(parts(result)[0])[0]
     if len(names) > 1:
