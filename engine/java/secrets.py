@@ -23,6 +23,8 @@ _TELLING_NAME = re.compile(
 _KNOWN_FORM = re.compile(
     r"\b(?:AKIA|ASIA)[0-9A-Z]{12}|\b(?:gh[pousr]|github_pat|glpat|xox[a-z]|[srp]k|hf|npm|whsec)[-_][\w-]{16}"
     r"|\bAIza[\w-]{20}|\beyJ[\w-]{8}|PRIVATE KEY|://[^/\s:@]*:[^/\s@]+@"
+    # `user:password@host:/path`, as scp takes it. Without the port or path it could be `group:name@jar`, or `mailto:`.
+    r"|(?<![\w.:/-])(?!mailto:|sips?:)[\w.-]+:[^/\s:@\"%{$]+@[\w.-]+[:/]"
     r"|(?i:(?:password|passwd|pwd|secret|token|api_?key|accountkey|sig)\\?\"?\s*[=:]\s*\\?\"?[^\s\"\\%{$?]{3}"
     r"|\b(?:bearer|basic) [\w+/=.-]*[\d=][\w+/=.-]*)"
 )
