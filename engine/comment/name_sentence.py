@@ -10,6 +10,7 @@ from limner.engine.comment.phrases import (
     ACTIONS,
     NOUNS_TOO,
     QUESTIONS,
+    are_words,
     capitalised,
     code,
     head_of,
@@ -87,12 +88,20 @@ def given(parameter: Parameter, others: Sequence[Parameter] = ()) -> str:
     if is_initials(parameter):
         said = ""
     if (not said or cut_short) and sum(other.type == parameter.type for other in others) <= 1:
-        is_terse = len(parameter.name) < 5 or parameter.name == "other"
+        is_terse = len(parameter.name) < 5 or parameter.name == "other" or abbreviates_its_type(parameter)
         said = type_noun(parameter.type) if is_terse else ""
         said = "" if said == "value" and len(others) > 1 else said
-    if not said and parameter.name.islower() and is_adjective(parameter.name) and parameter.name != "other":
-        said = f"{parameter.name} {type_noun(parameter.type)}"
-    return f"the given {said}" if said and parameter.type != "boolean" else code(parameter.name)
+    if not said and parameter.name != "other":
+        said = qualified(parameter)
+    return f"the given {said}" if said and parameter.type.lower() != "boolean" else code(parameter.name)
+
+
+def qualified(parameter: Parameter) -> str:
+    """ "expected string", where the name is one adjective; else empty."""
+    name, kind = parameter.name, type_noun(parameter.type)
+    if not (name.islower() and is_adjective(name) and are_words([name])):
+        return ""
+    return kind if name in words_of(kind) else f"{name} {kind}"
 
 
 def is_initials(parameter: Parameter) -> bool:
@@ -101,6 +110,13 @@ def is_initials(parameter: Parameter) -> bool:
     name = parameter.name
     is_short = capitals.lower() == name or (bool(name[1:]) and capitals.lower().endswith(name))
     return is_short and name not in ("id", *words_of(head_of(parameter.type)))
+
+
+def abbreviates_its_type(parameter: Parameter) -> bool:
+    """As `typeSer` does for a `TypeSerializer`."""
+    words, kind = words_of(parameter.name), words_of(head_of(parameter.type))
+    is_alike = 0 < len(words) <= len(kind) and all(map(str.startswith, kind[-len(words) :], words))
+    return is_alike and not are_words(words, parameter.name)
 
 
 def ignored_by(method: Declaration) -> list[Parameter]:
@@ -134,7 +150,7 @@ def asked_by(method: Declaration) -> str:
         return question(method.name, argument)
     if verb in _RELATING and not rest:
         return f"{owner} {verb} {argument}"
-    if verb == "is" and rest[1:] and rest[-1] in FUNCTION_WORDS:
+    if verb == "is" and rest[1:] and rest[-1] in FUNCTION_WORDS and are_words(rest):
         kind = spoken(rest) if rest[0] == "part" or not is_noun(rest[-2]) else indefinite(spoken(rest))
         return f"{owner} is {kind} {argument}"
     if verb in _RELATING and len(rest) == 1 and thing(rest):
@@ -218,7 +234,7 @@ def result_named(method: Declaration) -> str:
     is_value = method.returns[:1].islower() or method.returns == "String" or reads_a_field(method)
     if not verb and not is_value and (rest[2:] or method.body[:2] == ("return", "new")) and not _is_kind(rest, method):
         return ""  # `sameTitle(title)` gives a matcher, and no title
-    if rest and verb and rest[-1].endswith("est") and is_adjective(rest[-1]):
+    if are_words(rest) and verb and rest[-1].endswith("est") and is_adjective(rest[-1]):
         return f"{spoken(rest)} {type_noun(method.returns)}"
     if not verb and FUNCTION_WORDS.intersection(rest) - {"of", "per"}:
         return ""
@@ -229,7 +245,7 @@ def result_named(method: Declaration) -> str:
     is_typed = rest and (rest[-1] in words_of(method.returns) or is_noun(rest[-1]) or is_plural(rest[-1]))
     if not verb and not is_typed and (len(method.body) > _SHORT_BODY or "new" in method.body):
         return ""  # `listen()` does something, and returns no "listen"
-    return thing(rest, method.name)
+    return thing(rest, method.name) or (_type_named(rest, method) if verb else "")
 
 
 def _has_a_verb(words: Sequence[str]) -> bool:
@@ -278,6 +294,7 @@ def plain_summary(declaration: Declaration) -> str:
 def _by_convention(method: Declaration) -> str:
     first, *rest = name_words(method.name) or ("",)
     said, parameters = thing(rest, method.name), method.parameters
+    said = said or _type_named(rest, method)
     is_member = "static" not in method.modifiers
     converts = first in ("to", "as") and method.returns != "void" and method.name not in method.body[1:2]
     if converts and said and 1 - is_member <= len(parameters) <= 1:
@@ -298,6 +315,12 @@ def _by_convention(method: Declaration) -> str:
     if first == "compare" and rest == ["to"] and len(parameters) == 1:
         return f"compares {this(method.owner)} with {given(parameters[0])}"
     return ""
+
+
+def _type_named(words: Sequence[str], method: Declaration) -> str:
+    """The type of the result or of a parameter, as code, where words that make no prose spell it."""
+    kinds = (head_of(kind) for kind in (method.returns, *(p.type for p in method.parameters)) if kind[-1:] not in "].")
+    return next((code(kind) for kind in kinds if words[1:] and words_of(kind) == tuple(words)), "")
 
 
 def is_setter(method: Declaration) -> bool:
@@ -352,13 +375,16 @@ def _named_object(method: Declaration, words: Sequence[str]) -> str:
         said = f"all {thing(head[1:], method.name) or 'elements'}" if thing(head[1:]) or not head[1:] else ""
     else:
         said = thing(head, method.name) if head != ("default",) else ""
-        said = said or (result_named(method) if method.returns != "void" and head else "")
+        said = said or _type_named(head, method) or (result_named(method) if method.returns != "void" and head else "")
         is_new = verb_and_rest(method)[0] in ("add", "create", "make", "build", "generate", "append", "insert")
         is_given = any(given(parameter) == f"the given {said}" for parameter in method.parameters)
         is_given = is_given and verb_and_rest(method)[0] in ACTING_ON_ARGUMENT - {"update"}
         if is_given and is_new and method.parameters[1:] and is_plural(said):
             return ""  # `addNames(names, source)` may add to the names
         said = said and (f"the given {said}" if is_given else indefinite(said) if is_new else f"the {said}")
+    is_many = re.fullmatch(r"(?:List|Set|Collection)<.*", method.returns) and verb_and_rest(method)[0] == "find"
+    if is_many and said and not is_plural(said):
+        return ""  # `findElement` that gives a list finds more than "the element"
     if not link:
         return said
     if link[0] in ("and", "or", "if", "not", "no", "is", "that", "when", "unless") or (head and not said):

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from limner.engine.comment.sentences import words_of
 from limner.engine.english.identifiers import ABBREVIATIONS, ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
+from limner.engine.english.vocabulary import is_english_word
 
 QUESTIONS = word_set("is are was has can should must will needs contains supports")
 #: `VERBS` shapes what the review network reads, so the verbs that only wording needs are kept apart.
@@ -59,28 +60,30 @@ _NOUNS = word_set("""
     type uri url value weight width wildcard
 """)
 _UNCOUNTED = word_set("access capacity children content data information input more room space stock text time work")
+_UNCOUNTED_ENDS = (" content", " data", " info", " information", "metadata", " text")
 _ADVERBS = word_set("again always back down here later least most never now off once out today twice")
 _PRONOUNS = word_set("self me my myself one two three less more")
 _LEVELS = word_set("debug info warn trace fine verbose")
 # `isConnectionBased` and `isThreadSafe` have one adjective in two words, and no subject of their own.
 _SUFFIXES = word_set("aware backed based bound free oriented owned related safe scoped sized")
 _INSIDE_NOUNS = word_set("of per in between")
+_BEFORE_ARTICLES = word_set("after at before during from into on over to under until within")
 _UNITS = word_set("ms millis milliseconds nanos seconds")
-_SHORT_WORDS = word_set("db tab pet row key day")
+_SHORT_WORDS = word_set("auth db go ids ok pane")  # which the vocabulary lacks
 # Any other three letters that stand alone are more often initials than a word.
 _WORDS_OF_THREE = word_set("""
-    age bag bar bid bin bit box bus cap car cat cut dot end fax fee gap hit hub jar job key lab leg log map mix net pad
-    pay pen pet pin pod row run sex sku tab tag tax tip top toy use vet war way web win zip
+    age bag bar bid bin bit box bus cap car cat cut day dog dot end fax fee gap hit hub jar job key lab leg log map
+    mix net pad pay pen pet pin pod row run sex sku tab tag tax tip top toy use vet war way web win zip
 """)
 _NO_SUBJECTS = word_set("bean data helper info util")
 # Short for one of several words, so that they are best left as code.
 _CLIPPED = word_set("""
     attrib attribs attrs cfg coll conn cred creds desc exc idx img iter offs opt opts pars prio res resp ret sock
-    val vals
+    vals certs delim impl impls infos proc refs specs stat util utils
 """)
-# The consonants that an English word can begin and end with; `rval` and `retmsg` have others.
-_ONSET = re.compile(r"(?:s?[cpt]?h?[lr]?|s[kmnqw]|[bfg][lr]?|[dt]w|dr|w[hr]?|gh|kn|ps|[a-z])[aeiouy]")
-_CODA = re.compile(r"[aeiouy]w?(?:[a-z]{0,2}|ght|[lnrt]ch|[a-z]{1,2}th|mpt|[nr]st|nct|rld|thm|[mr]ph)s?$")
+# The abbreviations that have a second reading: `val` is also a keyword, `ch` a channel, and `init` initial.
+_AMBIGUOUS = word_set("cb ch col cur doc el ex fn init pos req val")
+_EXPANSIONS = {short: full for short, full in ABBREVIATIONS.items() if short not in _AMBIGUOUS}
 # The prefixes of `IFile` and Swing's `JPanel` are not said; a `JMeterProperty` is no meter property.
 _TYPE_PREFIX = re.compile(r"^I(?=[A-Z][a-z])|^J(?=Button|Check|Com|Dialog|Frame|Label|List|Menu|Panel|Tab|Text|Tree)")
 _PREFIX = re.compile(r"^(?:_+|[ms]_|(?:[ms]|my|our|the|an?)(?=[A-Z][a-z]))")
@@ -103,7 +106,7 @@ def spoken(words: Iterable[str], name: str = "") -> str:
     capitals = acronyms_in(name)
     return " ".join(
         capitals.get(word)
-        or (word.upper() if word in ACRONYMS else "IDs" if word == "ids" else ABBREVIATIONS.get(word, word))
+        or (word.upper() if word in ACRONYMS else "IDs" if word == "ids" else _EXPANSIONS.get(word, word))
         for word in words
     )
 
@@ -118,8 +121,13 @@ def name_words(name: str) -> tuple[str, ...]:
     return words_of(name) if is_speakable(name) else ()
 
 
+def are_words(words: Sequence[str], name: str = "") -> bool:
+    """Whether a reader knows each as a word, a number, or an acronym that `name` has in capitals."""
+    return bool(words) and all(is_word(word) or word.isdigit() or word in acronyms_in(name) for word in words)
+
+
 def noun(name: str) -> str:
-    return spoken(words_of(name), name) if is_speakable(name) else code(name)
+    return spoken(words_of(name), name) if are_words(name_words(name), name) else code(name)
 
 
 def is_adjective(word: str) -> bool:
@@ -137,11 +145,9 @@ def is_noun(word: str) -> bool:
 
 def thing(words: Sequence[str], name: str = "") -> str:
     """The words as a noun phrase without its article; empty if they would not read as one."""
-    if (
-        not words
-        or not (_is_word(words[-1]) or words[-1] in acronyms_in(name))
-        or min(map(len, words)) < 1 + "".join(words).isascii()
-    ):
+    if not are_words(words, name) or words[-1].isdigit() or min(map(len, words)) < 1 + "".join(words).isascii():
+        return ""
+    if any(one == two for one, two in pairwise(words)):
         return ""
     first, last = words[0], words[-1]
     if first in FUNCTION_WORDS or first in QUESTIONS or last in FUNCTION_WORDS or last in _ADVERBS:
@@ -160,6 +166,17 @@ def thing(words: Sequence[str], name: str = "") -> str:
         return f"{spoken(words[:-1], name)} in {ABBREVIATIONS.get(last, last)}"
     if first in ("num", "nr") and words[1:] and words[1] != "of":
         return f"number of {spoken(words[1:], name)}"
+    return _with_articles(words, name)
+
+
+def _with_articles(words: Sequence[str], name: str) -> str:
+    """A name drops the article after a preposition. Only after "as" is it certain which one."""
+    for at, word in enumerate(words):
+        rest = words[at + 1 :]
+        if word == "as":
+            return f"{spoken(words[:at], name)} as {indefinite(spoken(rest, name))}" if is_surely_thing(rest) else ""
+        if word in _BEFORE_ARTICLES and not (word == "to" and rest[0] in ACTIONS | {"live", "be"}):
+            return ""
     return spoken(words, name)
 
 
@@ -173,8 +190,7 @@ def is_surely_thing(words: Sequence[str]) -> bool:
 def thing_named(variable: str) -> str:
     variable = _PREFIX.sub("", variable)
     words = name_words(variable)
-    is_spelled = all(_is_word(word) or word.isdigit() or word in acronyms_in(variable) for word in words)
-    return "" if variable.isupper() or is_clause(words) or not is_spelled else thing(words, variable)
+    return "" if variable.isupper() or is_clause(words) else thing(words, variable)
 
 
 def is_clause(words: Sequence[str]) -> bool:
@@ -183,12 +199,13 @@ def is_clause(words: Sequence[str]) -> bool:
     return ends_in_verb or not (FUNCTION_WORDS - _INSIDE_NOUNS).isdisjoint(words)
 
 
-def _is_word(word: str) -> bool:
-    if word in ABBREVIATIONS or word in ACRONYMS or word in FUNCTION_WORDS or word in _SHORT_WORDS or word == "ids":
+def is_word(word: str) -> bool:
+    """Another script is taken on trust."""
+    if word in _EXPANSIONS or word in ACRONYMS or word in FUNCTION_WORDS or word in ACTIONS or word in _SHORT_WORDS:
         return True
     if word in _CLIPPED:
         return False
-    return not word.isascii() or (len(word) > 2 and word.isalpha() and bool(_ONSET.match(word) and _CODA.search(word)))
+    return not word.isascii() or word.removesuffix("s") in _WORDS_OF_THREE or is_english_word(word)
 
 
 def acronyms_in(name: str) -> dict[str, str]:
@@ -207,7 +224,7 @@ def is_plural(phrase: str) -> bool:
 
 def indefinite(phrase: str) -> str:
     """Plurals and mass nouns go without an article."""
-    is_uncounted = phrase in _UNCOUNTED or phrase.endswith((" content", " data", " information", "metadata"))
+    is_uncounted = phrase in _UNCOUNTED or phrase.endswith(_UNCOUNTED_ENDS)
     return phrase if is_plural(phrase) or is_uncounted else f"{article(phrase)} {phrase}"
 
 
@@ -295,7 +312,7 @@ def question(name: str, subject: str, holds: bool = True) -> str:
     verb, *rest = name_words(name) or ("",)
     if rest[:1] == ["not"] and rest[1:]:
         holds, rest = not holds, rest[1:]
-    if not all(_is_word(word) for word in rest) or (rest and rest[-1] in FUNCTION_WORDS - {"up", "on"}):
+    if not all(is_word(word) for word in rest) or (rest and rest[-1] in FUNCTION_WORDS - {"up", "on"}):
         return ""
     said = spoken(rest, name)
     if not holds and {"or", "and"} & set(rest):

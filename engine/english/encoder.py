@@ -58,6 +58,10 @@ class SentenceEncoder:
         """Whether it is among the common English words that the encoder has whole."""
         return self._tokenizer.token_to_id(word) is not None
 
+    def words(self) -> list[str]:
+        """All that it `knows`, and the pieces of other words."""
+        return list(self._tokenizer.get_vocab())
+
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors, [texts, width]. Texts of one length share a batch, so that none is padded."""
         tokens = [self._tokenizer.encode(text.encode(errors="replace").decode()).ids for text in texts]

@@ -127,6 +127,7 @@ def _by_name(voice: Voice, call: Node) -> str:
     if verb == "set" and rest and said:
         what = thing_named(property_of(name))
         is_plain = what and what not in ("property", "attribute") and not voice.body.is_flag(arguments[0])
+        is_plain = is_plain and said[0] != f"the {what}"
         return f"sets the {what}{'' if is_own else f' of {whom}'} to {said[0]}" if is_plain else ""
     if verb in ACTING_ON_OWNER and not rest and not said and not is_own:
         return f"{third_person(verb)} {whom}"

@@ -13,7 +13,7 @@ from limner.engine.comment.facts.body import Body, arguments_of, bare, statement
 from limner.engine.comment.facts.expressions.voice import Voice, attempt
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.facts.failures import is_check
-from limner.engine.comment.phrases import code, listed
+from limner.engine.comment.phrases import are_words, code, listed, name_words
 from limner.engine.comment.sentences import is_english, join, leading_clauses, stems_of, tokens_of
 from limner.engine.english.identifiers import PLAIN_VERBS
 from limner.engine.java.secrets import code_holds_secret
@@ -88,9 +88,17 @@ def constants_passed(voice: Voice, call: Node, callee: Body) -> str:
     for argument, parameter in zip(arguments, callee.own.parameters):
         if not any(text_of(node) in voice.body.parameters for node in walk(argument) if node.type == "identifier"):
             said = plain_value(voice, argument) or attempt(voice.quote, argument)
-            if said and not voice.body.is_secret(argument) and not _is_credential(argument, parameter.name):
+            is_secret = voice.body.is_secret(argument) or _is_credential(argument, parameter.name)
+            is_namesake = text_of(argument).removeprefix("this.") == parameter.name
+            if said and not is_secret and not is_namesake and _is_telling(parameter.name):
                 found.append(f"{said} as {code(parameter.name)}")
     return listed(found) if len(found) <= _MOST_CONSTANTS else ""
+
+
+def _is_telling(parameter: str) -> bool:
+    """The reader does not see the callee, so "as `t`" would explain nothing."""
+    words = name_words(parameter)
+    return len(parameter) > 3 and any(are_words([word]) and not word.isdigit() for word in words if word != "arg")
 
 
 def _is_credential(argument: Node, parameter: str) -> bool:

@@ -50,5 +50,14 @@ class Facts(msgspec.Struct, frozen=True, array_like=True):
     found: tuple[Fact, ...] = ()
     whole: bool = False
 
+    @property
+    def gist(self) -> str:
+        """A verb phrase that is worth telling only if nothing else is: a manner whose condition is None."""
+        return next((fact.text for fact in self.of(Kind.MANNER) if fact.condition is None), "")
+
+    @property
+    def manners(self) -> list[str]:
+        return [fact.text for fact in self.of(Kind.MANNER) if fact.condition is not None]
+
     def of(self, *kinds: Kind) -> list[Fact]:
         return [fact for fact in self.found if fact.kind in kinds]

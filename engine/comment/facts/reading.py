@@ -16,7 +16,9 @@ from limner.engine.comment.facts.effects import Effects
 from limner.engine.comment.facts.expressions.narrator import Narrator
 from limner.engine.comment.facts.fact import Fact, Facts, Kind
 from limner.engine.comment.facts.failures import failure_facts
+from limner.engine.comment.facts.gist import gist_facts, work_facts
 from limner.engine.comment.facts.results import result_facts
+from limner.engine.java.syntax import name_of
 
 
 def facts_of(body: Body) -> Facts:
@@ -30,7 +32,7 @@ def facts_of(body: Body) -> Facts:
     if body.node.has_error:
         return Facts(tuple(found))
     if is_test(body.node, body.own.owner, body.resolver.file.text):
-        return Facts((*found, *expectation_facts(body)))
+        return Facts((*found, *expectation_facts(body), *work_facts(Narrator(body, prose=False))))
     found += failure_facts(Narrator(body, prose=False))
     if asserted := list(asserted_facts(body)):
         return Facts((*found, *asserted))
@@ -43,4 +45,10 @@ def facts_of(body: Body) -> Facts:
     else:
         found += result_facts(voice)
     found += construction_facts(voice) if body.own.kind == "constructor" else delegation_facts(voice)
-    return Facts(tuple(found), effects.whole)
+    return Facts((*found, *gist_facts(Narrator(body, prose=False))), effects.whole and not _asserts(body))
+
+
+def _asserts(body: Body) -> bool:
+    """Elsewhere an assertion is a guard. In a test's helper it is a part of the work, and the effects leave it out."""
+    calls = (name_of(node) for node in body.nodes if node.type == "method_invocation")
+    return any(name.startswith("assert") for name in calls) and "junit" in body.resolver.file.text

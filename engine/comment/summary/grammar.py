@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
@@ -10,10 +11,12 @@ from limner.engine.comment.name_sentence import ignored_by, plain_summary
 from limner.engine.comment.phrases import NOUNS_TOO, head_of, is_plural, name_words, this
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.sentences import stems_of, words_of
-from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, VERBS, word_set
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
 GIVEN = word_set("given specified supplied provided")
+_DEPENDING = word_set("for from of with using")
+_ELEMENT_TYPE = re.compile(r"(\w+)\[\]|(?:List|Set|Collection|Iterable)<(\w+)>")
 _PLACEHOLDERS = (("description", "of", "the"), ("document", "me"), ("auto-generated",), ("insert", "the", "method's"))
 
 
@@ -24,6 +27,8 @@ def has_slip(keys: tuple[str, ...], own: Profile, written: Sequence[str]) -> boo
     if any(is_unknown_variable(key, own.declaration) for key in keys):
         return True
     if is_ill_fitted(keys, own.declaration) or _drops_an_article(keys, own.declaration):
+        return True
+    if names_only_some_arguments(keys, own.declaration):
         return True
     if "this" in keys and own.declaration.name.startswith("set") and own.declaration.parameters[1:]:
         return True  # it may set something of one of its arguments
@@ -46,7 +51,26 @@ def is_ill_fitted(keys: Sequence[str], own: Declaration) -> bool:
     is_flag = "boolean" in (own.returns, *(parameter.type for parameter in own.parameters))
     unfit = {"my", "of", *(VERBS.intersection(name_words(own.name)[1:2]) if is_flag else ())}
     is_misled = any(first in ARTICLES and second in unfit for first, second in pairwise(keys)) and "flag" not in keys
-    return is_hanging or is_doubled or is_misled or _names_an_ignored_argument(keys, own)
+    is_mistyped = _returns_another_type(keys, own)
+    return is_hanging or is_doubled or is_misled or is_mistyped or _names_an_ignored_argument(keys, own)
+
+
+def _returns_another_type(keys: Sequence[str], own: Declaration) -> bool:
+    """ "Returns the `ThreadInfo`", where it is an array or a list of them, or the type that has the method."""
+    nouns = list(takewhile(lambda word: word not in FUNCTION_WORDS, keys[2:]))
+    if not nouns or PLAIN_VERBS.get(keys[0], keys[0]) not in ("get", "return", "retrieve"):
+        return False
+    element = _ELEMENT_TYPE.fullmatch(own.returns)
+    return nouns[-1] in element.groups() if element else nouns[-1] == own.owner != head_of(own.returns)
+
+
+def names_only_some_arguments(keys: Sequence[str], own: Declaration) -> bool:
+    """ "The property for the given prefix" is false where the other argument is the key."""
+    triples = zip(keys, keys[1:], keys[2:])
+    if not own.parameters[1:] or not any(link in _DEPENDING and key in GIVEN for link, _, key in triples):
+        return False
+    said = stems_of(keys[next(at for at, key in enumerate(keys) if key in GIVEN) :])
+    return any(said.isdisjoint(stems_of([*words_of(p.name)[-1:], head_of(p.type)])) for p in own.parameters)
 
 
 def _names_an_ignored_argument(keys: Sequence[str], own: Declaration) -> bool:
@@ -63,7 +87,8 @@ def _names_an_ignored_argument(keys: Sequence[str], own: Declaration) -> bool:
 def _drops_an_article(keys: Sequence[str], own: Declaration) -> bool:
     """ "Looks for leader", where the name's own sentence has "for the leader"."""
     plain = f"{plain_summary(own).lower()} "
-    return any(f" {link} the {word} " in plain for link, word in pairwise(keys) if link in FUNCTION_WORDS - ARTICLES)
+    pairs = (pair for pair in pairwise(keys) if pair[0] in FUNCTION_WORDS - ARTICLES)
+    return any(f" {link} {article} {word} " in plain for link, word in pairs for article in ARTICLES)
 
 
 def is_unknown_variable(key: str, own: Declaration) -> bool:

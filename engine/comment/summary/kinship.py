@@ -14,12 +14,12 @@ from itertools import pairwise, takewhile
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.name_sentence import property_of, result_named, verb_and_rest
-from limner.engine.comment.phrases import ACTIONS, head_of, is_adjective, is_clause, name_words, this
+from limner.engine.comment.phrases import ACTIONS, head_of, is_adjective, is_clause, is_word, name_words, this
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.sentences import is_english, key_of, leading_clauses, stems_of, tokens_of, words_of
 from limner.engine.comment.summary.claims import synonyms
 from limner.engine.comment.summary.evidence import Support, is_whole
-from limner.engine.comment.summary.grammar import GIVEN, is_ill_fitted, is_unknown_variable
+from limner.engine.comment.summary.grammar import GIVEN, is_ill_fitted, is_unknown_variable, names_only_some_arguments
 from limner.engine.english.identifiers import FUNCTION_WORDS, PLAIN_VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
@@ -71,6 +71,9 @@ class Lender:
         keys, written = [key_of(token) for token in tokens], tokens_of(lender.declaration.summary)
         if _repeats(tokens) > _repeats(written) or (keys[-1:] == ["ms"] and "ms" not in written):
             return False  # putting the names in has garbled it
+        put_in = set(tokens) - set(written)
+        if any(token.isalpha() and token.islower() and not is_word(token) for token in put_in):
+            return False
         is_getter = verb_and_rest(self._own)[0] == "get" and len(tokens) < len(lender.tokens)
         if is_getter and stems_of(tokens).isdisjoint(stems_of([*_READING, *_ASKING - {"check"}, self._own.name])):
             return False  # what it returns was in the part that is cut
@@ -174,6 +177,8 @@ class Lender:
         )
         if (fault := next(faults, None)) is not None:
             tokens = _before(tokens, fault)
+        if names_only_some_arguments([key_of(token) for token in tokens], own):
+            return []
         wanted = " ".join(rough_stem(word) for word in named if word not in ("is", "has"))
         said = " ".join(rough_stem(word) for token in tokens for word in words_of(token))
         return tokens if (wanted or own.name == other.name) and f" {wanted}" in said else []

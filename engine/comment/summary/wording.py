@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from limner.engine.comment.declarations import Declaration
+from limner.engine.comment.endings import LITERAL, is_constant, joined, standing_alone, telling
 from limner.engine.comment.facts.expressions.voice import is_opaque
 from limner.engine.comment.facts.fact import Fact, Facts, Kind
 from limner.engine.comment.name_sentence import (
@@ -34,21 +35,21 @@ _INITIAL_STATE = re.compile(
     r"marks .*|sets .* to (?:an? (?:\w+ )?(?:copy|view) of .*|(?:a new )?`[-\w.\"]+`|an empty .*|the current time.*"
     r"|a random.*)"
 )
+_LOOSE_ARTICLE = re.compile(r"(?<= )a ((?!one|once|eu)(?i:[aeio])[a-z]{3})(?=[^`]*(?:`[^`]*`[^`]*)*$)")
+_REPEATED_MANNER = re.compile(r"(synchronizes on |ignores any |logs any )(.*?)(?: instead of throwing it)? and \1")
 _RETURNING = re.compile(r"(?:Return|Get|Retrieve|Obtain)s? ")
 _ROUTINE = re.compile(r"is not `null`$|\.await\(|the expected value$|^`close` is called")
-_CONSTANT = re.compile(r"`(?:true|false|null|-?\d[\w.]*|\".*\")`|an empty .*")
-_NAMED_CONSTANT = re.compile(r"zero|`(?:\w+\.)*[A-Z][A-Z_\d]+`")
 
 
 def result_phrase(facts: Facts, otherwise: str = "") -> str:
     """What is returned, with its alternatives. `otherwise` stands in for a value that only quotes code."""
     main = next((fact.text for fact in facts.of(Kind.RETURNS)), "")
     others = facts.of(Kind.RETURNS_INSTEAD)
-    is_vague = _VAGUE.fullmatch(main) and not _CONSTANT.fullmatch(main) and not re.fullmatch(r"`\w+\.[A-Z_]+`", main)
+    is_vague = _VAGUE.fullmatch(main) and not LITERAL.fullmatch(main) and not re.fullmatch(r"`\w+\.[A-Z_]+`", main)
     if not main or (otherwise and (is_opaque(main) or is_vague)):
         main = otherwise
         # Any other value may be just what the name speaks of, and so no alternative to it.
-        others = [fact for fact in others if _CONSTANT.fullmatch(fact.text) or _NAMED_CONSTANT.fullmatch(fact.text)]
+        others = [fact for fact in others if is_constant(fact.text)]
     if not main:
         return ""
     unexplained = []
@@ -96,6 +97,7 @@ class Wording:
         """A first sentence, with what fits onto its end, and the sentences that follow it."""
         if self.lead and self._own.kind == "method" and not self._adds(summary, self.plain):
             summary = self.lead  # a neighbour's way of saying the name is still only the name
+        summary = _LOOSE_ARTICLE.sub(r"an \1", summary).replace("` `instance`", "`")  # slips of a neighbour's author
         adds = self.lead and self._own.kind == "method" and self._adds(self.lead, summary)
         is_tagged = self.lead.startswith("Returns") and _RETURNING.match(summary)  # `@return` says it
         details = [self.lead] if adds and not is_tagged and not self._is_makeshift else []
@@ -114,8 +116,26 @@ class Wording:
         if has_room and not details and not self._adds(summary, self.plain) and (how := self._how()):
             summary, told = summary + how, [*told, *self._acts, *self._facts.of(Kind.DELEGATES)]
         details += self._details([fact for fact in self._facts.found if fact not in told], summary)
+        is_named = summary != self.lead and not self.overrules and not self._adds(summary, self.plain)
+        if self._own.kind == "method" and is_named:
+            summary, details = self._beyond_the_name(summary, details)
+        if manners := [fact.text for fact in self._facts.of(Kind.MANNER) if fact.condition == ""]:
+            details.append(_REPEATED_MANNER.sub(r"\1\2 and ", listed(list(dict.fromkeys(manners))[:2])))
         sentences = [capitalised(text) for text in dict.fromkeys(details) if len(text) <= _LONGEST]
         return summary, [text for text in sentences if not summary.startswith(text)][:_MOST_DETAILS]
+
+    def _beyond_the_name(self, summary: str, details: list[str]) -> tuple[str, list[str]]:
+        """Gives a sentence that only has the name's words the most telling thing that is known."""
+        told = details or telling(self._facts, summary)
+        # The first sentence of an API's method is its contract, and how it works can wait for the second.
+        is_contract = self._is_api and not summary.startswith(("Performs the `", "Handles the `"))
+        is_complete = summary.startswith("Convert")  # it names both what it takes and what it gives
+        both = joined(summary, told[0]) if told and not (is_contract or is_complete) else ""
+        return (both, told[1:]) if 0 < len(both) <= _LONGEST else (summary, [standing_alone(text) for text in told])
+
+    @property
+    def _is_api(self) -> bool:
+        return not {"public", "protected"}.isdisjoint(self._own.modifiers)
 
     def _finish_construction(self, summary: str) -> tuple[str, list[str]]:
         facts, given = self._facts, {code(parameter.name) for parameter in self._own.parameters}
@@ -125,6 +145,9 @@ class Wording:
             if _INITIAL_STATE.fullmatch(fact.text) and not fact.condition and fact.text.split()[-1] not in given
         ]
         acts = [*facts.of(Kind.DELEGATES), *initial][:_MOST_ACTS]
+        if facts.gist and not initial and not facts.of(Kind.PASSES, Kind.PURPOSE):
+            is_plumbing = all(act.text.startswith("passes") for act in acts)
+            acts = [Fact(Kind.MANNER, facts.gist, (0, 0))] if is_plumbing else acts
         has_room = bool(re.match("(?:Create|Construct)s? ", summary)) and not re.search(
             ",? (?:default|that|which) ", summary
         )
@@ -148,7 +171,7 @@ class Wording:
         facts = self._facts
         if not facts.whole or facts.of(Kind.SKIPS, Kind.RETURNS_INSTEAD) or len(self._acts) > 2:
             return ""
-        if not {"public", "protected"}.isdisjoint(self._own.modifiers):  # how an API works is not its first concern
+        if self._is_api:  # how an API works is not its first concern
             return ""
         results = [fact.text for fact in facts.of(Kind.RETURNS) if not _is_itself(fact.text)]
         if results and not self._acts and (call := re.fullmatch("the result of (`[^`]*`)", results[0])):
@@ -182,7 +205,7 @@ class Wording:
             if result and not is_opaque(result) and not _VAGUE.fullmatch(result) and len(both) <= _LONGEST:
                 self._told += facts.of(Kind.RETURNS)
                 return both
-            return purposes[0].text
+            return self._with_gist(purposes[0].text) if when else purposes[0].text
         if own.kind == "constructor":
             return ""
         thrown = facts.of(Kind.THROWS)
@@ -190,7 +213,7 @@ class Wording:
             return f"always throws {indefinite(code(thrown[0].text))}"
         if facts.whole and own.returns == "void" and not own.body:
             return "does nothing"
-        only_checks = facts.whole and own.returns == "void" and not self._acts and not facts.of(Kind.MANNER)
+        only_checks = facts.whole and own.returns == "void" and not self._acts and not facts.manners
         if only_checks and len(thrown) == 1 and thrown[0].condition and ("throw" in own.body or self.is_least):
             return f"throws {indefinite(code(thrown[0].text))} if {thrown[0].condition}"
         said = self._behaviour()
@@ -240,7 +263,11 @@ class Wording:
         how = means(calls[-_MOST_EXPECTATIONS:])
         among = ", among other things" * (len(calls) > _MOST_EXPECTATIONS)
         said = f"{subject or 'runs a test'} {how}{among}"
-        return said if how and len(said) <= _LONGEST else subject
+        return said if how and len(said) <= _LONGEST else self._with_gist(subject)
+
+    def _with_gist(self, purpose: str) -> str:
+        both = joined(purpose, f"it {self._facts.gist}") if purpose and self._facts.gist else ""
+        return both if 0 < len(both) <= _LONGEST else purpose
 
     def _result(self) -> str:
         """As a verb phrase; empty unless it is worth a first sentence."""
@@ -251,7 +278,7 @@ class Wording:
                 return ""
             return f"returns whether {verdict[0].text}" if not self._acts or "that changed" in verdict[0].text else ""
         result = result_phrase(facts)
-        if _CONSTANT.fullmatch(result) and not facts.of(Kind.RETURNS_INSTEAD):
+        if LITERAL.fullmatch(result) and not facts.of(Kind.RETURNS_INSTEAD):
             return f"{'' if self._acts or facts.of(Kind.THROWS) else 'always '}returns {result}" if facts.whole else ""
         main = next((fact.text for fact in facts.of(Kind.RETURNS)), "")
         is_vague = _VAGUE.fullmatch(main) and (result_named(own) or not self.is_least or "`" not in main)
@@ -307,8 +334,6 @@ class Wording:
             opening = "otherwise, " * bool(skips) + "among other things, " * (not is_brief)
             if acts and not (opening and said.startswith("if ")):
                 yield opening + said
-        if manners := [fact.text for fact in facts.of(Kind.MANNER) if not fact.condition]:
-            yield listed(list(dict.fromkeys(manners))[:2])
 
 
 def _distinct(acts: Sequence[Fact]) -> list[Fact]:

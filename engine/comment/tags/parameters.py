@@ -8,20 +8,29 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from limner.engine.comment.declarations import Declaration, Parameter, modifiers_of, parameter_nodes, parameters_of
+from limner.engine.comment.declarations import (
+    Declaration,
+    Parameter,
+    modifiers_of,
+    parameter_nodes,
+    parameters_of,
+    type_text,
+)
 from limner.engine.comment.facts.body import Body
 from limner.engine.comment.facts.fact import Facts, Kind
 from limner.engine.comment.name_sentence import (
     ACTING_ON_ARGUMENT,
+    abbreviates_its_type,
     implied_object,
     is_initials,
     is_setter,
+    qualified,
     verb_and_rest,
 )
 from limner.engine.comment.phrases import (
     NOUNS_TOO,
+    are_words,
     code,
-    is_adjective,
     is_clause,
     is_speakable,
     spoken,
@@ -65,7 +74,8 @@ _CONTRACT = word_set("null default defaults optional optionally must may ignored
 def type_parameter_texts(node: Node, own: Declaration) -> Iterator[tuple[str, str]]:
     for parameter in parts(node.child_by_field_name("type_parameters") or child_of_type(node, "type_parameters")):
         name = text_of(child_of_type(parameter, "type_identifier", "identifier")) or name_of(parameter)
-        yield f"<{name}>", _type_role(name, own)
+        bound = next(iter(parts(child_of_type(parameter, "type_bound"))), None)
+        yield f"<{name}>", _type_role(name, type_text(bound), own)
 
 
 def parameter_texts(body: Body, facts: Facts) -> Iterator[tuple[str, str]]:
@@ -114,7 +124,7 @@ def _texts_of_overloads(node: Node, own: Declaration) -> Iterator[tuple[Paramete
                 yield shared[name], join([keys[0] if keys[0] in FUNCTION_WORDS else tokens[0], *tokens[1:]])
 
 
-def _type_role(name: str, own: Declaration) -> str:
+def _type_role(name: str, bound: str, own: Declaration) -> str:
     for parameter in own.parameters:
         if parameter.type == name:
             return f"the type of {code(parameter.name)}"
@@ -124,13 +134,16 @@ def _type_role(name: str, own: Declaration) -> str:
     for parameter in own.parameters:
         if uses.search(parameter.type) and (_CONTAINERS.match(parameter.type) or parameter.type.startswith(name)):
             return f"the type of the elements of {code(parameter.name)}"
+    if bound:  # `E extends Exception` is no type of elements
+        return f"a subtype of {code(bound)}"
     if name in _TYPE_ROLES:
         return f"the type of the {_TYPE_ROLES[name]}"
-    if len(name) > 2 and is_speakable(name):
-        return f"the {spoken(word for word in words_of(name) if word not in ('t', 'type')) or 'value'} type"
+    words = [word for word in words_of(name) if word not in ("t", "type")]
+    if len(name) > 2 and is_speakable(name) and are_words(words):
+        return f"the {spoken(words)} type"
     for parameter in own.parameters:
-        if re.search(rf"[<, ]{re.escape(name)}[,>]", parameter.type):
-            return f"a type argument of {code(parameter.name)}"
+        if parameter.type.partition("<")[2] == f"{name}>":
+            return f"the type argument of {code(parameter.name)}"
     return f"the type of the values that this {own.kind} works with"
 
 
@@ -149,7 +162,7 @@ def _role(parameter: Parameter, own: Declaration, field: str) -> str:
         words, terse = tuple(subject), False
     elif len("".join(stored)) > max(len(name), 3) and len(words) == 1 and thing(stored) and is_short_for:
         words, terse = stored, False
-    if parameter.type == "boolean" and words and not terse:
+    if parameter.type.lower() == "boolean" and words and not terse:
         return _flag(words, name)
 
     phrase = _by_type(parameter, own) if terse else _by_name(words, parameter, own)
@@ -177,7 +190,7 @@ def _is_terse(parameter: Parameter) -> bool:
     name, kind = parameter.name, words_of(parameter.type.partition("<")[0])
     if re.fullmatch(r"[a-w]\d", name):
         return True
-    if is_initials(parameter) and name[1:]:
+    if (is_initials(parameter) and name[1:]) or abbreviates_its_type(parameter):
         return True
     if spoken(words_of(name)) != name.lower() or name in ("x", "y", "z", "to") or name in kind:
         return False
@@ -189,6 +202,7 @@ def _flag(words: Sequence[str], name: str) -> str:
     if (
         words[0] in VERBS - NOUNS_TOO
         and len(words) > 1
+        and are_words(words, name)
         and (thing(words[1:]) or (words[1] in FUNCTION_WORDS and words[2:]))
     ):
         return f"whether to {spoken(words, name)}"
@@ -209,18 +223,18 @@ def _are_a_series(names: Sequence[str]) -> bool:
 
 
 def _by_name(words: tuple[str, ...], parameter: Parameter, own: Declaration) -> str:
-    if words[:1] in (("a",), ("an",), ("the",)) and len(words) > 1:
-        return spoken(words[1:])
+    if words[:1] in (("a",), ("an",), ("the",)) and thing(words[1:]):
+        return thing(words[1:])
     if words in (("from",), ("to",)):
         return f"{type_noun(parameter.type)} to {'start from' if words == ('from',) else 'go to'}"
     if words[1:] in (("1",), ("2",)) and own.parameters[1:]:
         return f"{'first' if words[1] == '1' else 'second'} {thing(words[:1]) or type_noun(parameter.type)}"
     if words in (("other",), ("that",)):
         return f"other {type_noun(parameter.type)}"
-    if words[:1] in (("num",), ("n",)) and len(words) > 1 and words[1] != "of":
+    if words[:1] in (("num",), ("n",)) and are_words(words[1:]) and words[1] != "of":
         return f"number of {spoken(words[1:])}"
-    if len(words) == 1 and is_adjective(words[0]) and parameter.type not in PRIMITIVES:
-        return f"{words[0]} {type_noun(parameter.type)}"
+    if parameter.type not in PRIMITIVES and (said := qualified(parameter)):
+        return said
     said = "" if is_clause(words) else thing(words, parameter.name) or thing_named(parameter.name)
     return said or code(parameter.name) + " argument"
 

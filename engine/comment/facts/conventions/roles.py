@@ -7,12 +7,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from limner.engine.comment.declarations import modifiers_of, parameters_of, type_text
+from limner.engine.comment.declarations import describe, modifiers_of, parameters_of, type_text
 from limner.engine.comment.facts.body import Body
 from limner.engine.comment.facts.conventions.annotations import annotations_of, paths_of
 from limner.engine.comment.facts.conventions.queries import entity_of
 from limner.engine.comment.facts.conventions.subjects import is_test
+from limner.engine.comment.facts.expressions.narrator import Narrator
 from limner.engine.comment.facts.fact import Fact, Kind
+from limner.engine.comment.facts.gist import member_gist
 from limner.engine.comment.phrases import (
     agreeing,
     code,
@@ -180,6 +182,17 @@ def _by_annotation(body: Body, members: _Members) -> str:
     return f"{said} that offers {some(members.names())}" if members.offered and "entry" not in said else said
 
 
+def _main_work(body: Body, members: _Members) -> str:
+    """What the longest method does says more of a small class than a list of its members."""
+    methods = [method for method in members.offered if "@Override" in modifiers_of(method)] or members.offered
+    method = max(methods, key=lambda each: each.end_byte - each.start_byte, default=None)
+    if method is None or len(methods) > _MOST_NAMED or [name_of(m) for m in members.methods].count(name_of(method)) > 1:
+        return ""
+    member = Body(method, describe(body.resolver.file, method, body.node), body.resolver)
+    work = member_gist(Narrator(member, prose=False))
+    return work and f"whose {code(name_of(method))} method {work}"
+
+
 def _by_members(body: Body, members: _Members) -> str:
     own, offered = body.own, members.names()
     parents = [code(kind.partition("<")[0]) for kind in own.supertypes if head_of(kind) not in _MARKERS]
@@ -195,6 +208,8 @@ def _by_members(body: Body, members: _Members) -> str:
         relation = "subclass" if child_of_type(body.node, "superclass") else "implementation"
         kind = indefinite(f"{'abstract ' * ('abstract' in own.modifiers)}{relation}")
         whole = f"{kind} of {parents[0] if relation == 'subclass' else some(parents)}"
+        if work := _main_work(body, members):
+            return f"{whole} {work}"
         if overridden := members.names("@Override") if relation == "subclass" else []:
             return f"{whole} that overrides {some(overridden)}"
         if members.state and (not offered or (relation != "subclass" and len(members.state) <= _MOST_NAMED)):
@@ -203,6 +218,8 @@ def _by_members(body: Body, members: _Members) -> str:
     is_static = all("static" in modifiers_of(method) for method in members.methods) and not members.state
     if is_static and offered:
         is_program = offered == ["`main`"]
+        if len(offered) == 1 and (work := _main_work(body, members)):
+            return f"{'a program' if is_program else 'a utility class'} {work}"
         return (
             "a program with a `main` method"
             if is_program
@@ -218,4 +235,6 @@ def _by_members(body: Body, members: _Members) -> str:
     is_data = all(re.match("(?:get|set|is)[A-Z]", name_of(m)) or name_of(m) in members.state for m in members.offered)
     if is_data and members.state:
         return f"{subject} {'of' if subject.endswith('holder') else 'that holds'} {_held(members.state)}"
+    if len(members.offered) == 1 and (work := _main_work(body, members)):
+        return f"{subject} {work}"
     return f"{subject} with the {'methods' if len(set(offered)) > 1 else 'method'} {some(offered)}" if offered else ""

@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from limner.engine.comment.declarations import modifiers_of, parameters_of, type_text
 from limner.engine.comment.facts.body import Body
-from limner.engine.comment.phrases import code, name_words, spoken
+from limner.engine.comment.phrases import acronyms_in, are_words, code, name_words
+from limner.engine.english.identifiers import ACRONYMS
 from limner.engine.java.syntax import name_of
 
 _MOST_WORDS = 10
@@ -37,4 +38,8 @@ def subject_of(body: Body) -> str:
         return f"tests {code(method)}"
     if len(words) > _MOST_WORDS or any(len(word) == 1 and word.isalpha() and word.isascii() for word in words):
         return ""  # `usingCAs` and `overIPv4` fall apart
-    return f'tests the case "{spoken(words, name)}"'  # in quotes, since a name drops the words that grammar needs
+    if not are_words(words, name):
+        return ""
+    written = " ".join(acronyms_in(name).get(word, word.upper() if word in ACRONYMS else word) for word in words)
+    written = re.sub(r"(?<=[A-Z]{2}) (?=\d)", "", written)  # MD5
+    return f'tests the case "{written}"'  # in quotes, since a name drops the words that grammar needs

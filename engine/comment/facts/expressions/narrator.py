@@ -245,6 +245,8 @@ def template_of(voice: Voice, pieces: list[Node]) -> str:
         name = name_of(piece) or text_of(piece.child_by_field_name("field")) or text_of(piece)
         if text is None and piece.type == "character_literal":
             text = name[1:-1]
+        if text is None and piece.type == "identifier" and voice.body.declaration(piece) and voice.body.writes(piece):
+            raise TooIntricateError  # the local holds a text that was built up, and its name says nothing of that
         if text is None and (not name.isidentifier() or re.fullmatch(r"to[A-Z]\w*|get|valueOf", name)):
             raise TooIntricateError
         said += f"<{re.sub(r'^get([A-Z])', lambda first: first[1].lower(), name)}>" if text is None else text

@@ -48,7 +48,10 @@ def test_what_an_assertion_expects(describe, statements, expected):
             'Tests the case "late loan" by calling `roundTrip(late)`.',
         ),
         ("@Test void $0testAnyLoan() { verify(desk, atMost(2)).open(); if (a) assertTrue(b); }", "Tests the case"),
-        ("@Test void $0testEachLoan() { for (Loan l : loans) l.renew(); }", 'Tests the case "each loan".'),
+        (
+            "@Test void $0testEachLoan() { for (Loan l : loans) l.renew(); }",
+            'Tests the case "each loan", using `Loan.renew`.',
+        ),
         ("void $0assertPaid(Loan loan) { assertEquals(0, loan.fee()); }", "Checks that `loan.fee()` equals `0`."),
         (
             "@Before public void $0prepare() { catalog = new Catalog(size); catalog.open(); }",

@@ -85,7 +85,7 @@ def test_a_fact_that_is_not_the_whole_story_is_not_stated():
         (
             "/** Returns the books, sorted by title. */ List<A> books(Shelf shelf) { return sort(shelf); }",
             "List<A> $0books(int most) { return take(all, most); }",
-            "Returns the books.",
+            "Returns the books: `take(all, most)`.",
         ),
         (
             "/** Writes the report as JSON. */ void export(Writer out) { mapper.write(out, this); }",

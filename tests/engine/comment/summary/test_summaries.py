@@ -88,8 +88,8 @@ def test_an_unsupported_clause_is_cut_off():
 
 def test_the_network_follows_the_house_style_and_copies_a_new_word(commenter):
     documented = "/** Get the quota of this tenant. */ public int getQuota() { return quota; }"
-    summary = summary_beside(documented, "public int getZorblat() { return zorblat; }", commenter.network)
-    assert summary.best(Budget()).startswith("Get the zorblat")
+    summary = summary_beside(documented, "public int getHarvest() { return harvest; }", commenter.network)
+    assert summary.best(Budget()).startswith("Get the harvest")
 
 
 @pytest.mark.parametrize(

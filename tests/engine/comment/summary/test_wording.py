@@ -22,7 +22,7 @@ from limner.engine.comment.sentences import summary_of
         ),
         (
             "void $0tick(Fault fault) { if (fault != null) { report(fault); throw fault; } size++; }",
-            "Performs the `tick` operation with the given fault.",
+            "Performs the `tick` operation with the given fault; among other things, it increments the size if",
         ),
         (
             "private void $0renewLoans() { clerk.stamp(loans, size); }",
@@ -60,7 +60,7 @@ from limner.engine.comment.sentences import summary_of
         ),
         (
             "class $0Sweep implements Desk.Task { public void run() {} }",
-            "An implementation of `Desk.Task` that defines `run`.",
+            "An implementation of `Desk.Task` whose `run` method does nothing.",
         ),
         ("class $0Slip { int no; String title; }", "A class that holds `no` and `title`."),
         ("enum $0Clerk { INSTANCE }", "An enumeration with the constant `INSTANCE`."),
@@ -75,7 +75,7 @@ def test_the_body_says_more_than_the_name(describe, marked, expected):
     [
         ("Map<A, B> $0all() { var all = new HashMap<A, B>(); B old = all.put(a, b); return all; }", "empty"),
         ("Object[] $0all() { var all = new ArrayList<A>(); fill(all); more(all); return all.toArray(); }", "new list"),
-        ("void $0tick() { Timer timer = new Timer(); timer.start(); timer.stop(); }", "a new"),
+        ("void $0tick() { Timer timer = new Timer(); timer.start(); timer.stop(); }", "on a new"),
         ("void $0tick() { started = false; load(); if (!started) size++; }", " if "),
         ("void $0tick() { catalog = load(); if (catalog == null) throw new Missing(); }", "is `null`"),
         ("boolean $0stall() { started = size > 0; return !started; }", "was not started"),
