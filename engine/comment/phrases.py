@@ -41,7 +41,8 @@ _ADJECTIVES = word_set("""
     original other outer overdue positive present previous private public quiet raw ready relative remote right safe
     same second secure sent silent stale static strict sure true unique unknown valid verbose visible written
     cold early fast fresh hot huge large late lazy loud low random slow small stable strong weak
-    built chosen given held kept lost made paid seen shown sold spent taken unpaid unread unseen unsent
+    built caught chosen found given held kept lost made paid seen shown sold spent taken thrown
+    unpaid unread unseen unsent
 """)
 _LOOKS_ADJECTIVAL = re.compile(r"..[^e]ed$|...(?:able|ible|ous|less|ful)$|...[^eu]est$")
 _MAY_BE_ADJECTIVAL = re.compile(r"..(?:al|ive|ic|ant|ent|ary|ory|ar|ile|ete|ite|ss|ty)$")

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from limner.engine.comment.facts.body import DEFERRED, Body, arguments_of, created, statements_of
+from limner.engine.comment.facts.body import DEFERRED, Body, arguments_of, bare, created, statements_of
 from limner.engine.comment.facts.collaborators import main_calls
 from limner.engine.comment.facts.expressions.voice import Voice, attempt
 from limner.engine.comment.facts.fact import Fact, Kind
 from limner.engine.comment.facts.holdings import about_accessor, about_constructor
 from limner.engine.comment.facts.results import values_of
-from limner.engine.comment.phrases import code, indefinite, listed
+from limner.engine.comment.phrases import code, head_of, indefinite, listed
 from limner.engine.java.syntax import name_of, parts, text_of, walk
 
 _MOST_CHOICES = 4
@@ -97,7 +97,9 @@ def _expression(voice: Voice) -> str:
     if [statement.type for statement in statements] != ["return_statement"] or not parts(statements[0]):
         return ""
     value = parts(statements[0])[0]
-    is_bare = re.fullmatch(r"[\w.]+|new [\w.<>]+\(\)", text_of(value))
+    is_made = created(value) == head_of(voice.body.own.returns)
+    is_bare = bool(re.fullmatch(r"[\w.]+", text_of(bare(value))))
+    is_bare = is_bare or (is_made and list(map(text_of, arguments_of(value))) == list(voice.body.parameters))
     quoted = None if is_bare else attempt(voice.quote, value)
     return f"returns {quoted}" if quoted else ""
 

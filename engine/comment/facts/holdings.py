@@ -38,9 +38,11 @@ def about_accessor(body: Body) -> str:
 
 
 def about_constructor(voice: Voice) -> str:
-    """A verb phrase for the fields that it works out, or else for the containers that it shares with its caller."""
+    """A verb phrase for its defaults, the fields that it works out, or the containers that it shares."""
     body = voice.body
     stores = [found for statement in statements_of(body.block) if (found := _stored(body, statement))]
+    if defaults := [said for _, value in stores if (said := _default(voice, value))]:
+        return f"uses {listed(defaults[:_MOST_FIELDS])}"
     worked_out = [
         f"{code(field)} to {quoted}"
         for field, value in stores
@@ -49,6 +51,20 @@ def about_constructor(voice: Voice) -> str:
     if worked_out:
         return f"sets {listed(worked_out[:_MOST_FIELDS])}"
     return _kept(body, [value for _, value in stores])
+
+
+def _default(voice: Voice, value: Node) -> str:
+    """ "`X` if `p` is `null`", for `p != null ? p : X` and its mirror image."""
+    if value.type != "ternary_expression":
+        return ""
+    test, *arms = map(bare, parts(value))
+    name, operator = text_of(next(iter(parts(test)), test)), text_of(test.child_by_field_name("operator"))
+    kept, instead = arms if operator == "!=" else arms[::-1]
+    is_test = text_of(test) == f"{name} {operator} null" and operator in ("==", "!=")
+    if not is_test or text_of(kept) != name or name not in voice.body.parameters or not voice.body.is_as_passed(kept):
+        return ""
+    quoted = attempt(voice.quote, instead)
+    return f"{quoted} if {code(name)} is `null`" if quoted else ""
 
 
 def _stored(body: Body, statement: Node) -> tuple[str, Node] | None:

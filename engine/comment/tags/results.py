@@ -109,6 +109,7 @@ def _named(body: Body, summary: str, values: list[Node]) -> str:
         and summary != plain_summary(own)
         and _is_balanced(stated[1])
         and not stated[1].startswith(("a `", "an `"))
+        and not (stated[1].startswith("a new ") and ", or " in summary)  # at times it is not new
     ):
         return stated[1]
     verb, rest = verb_and_rest(own)

@@ -16,6 +16,7 @@ LONG = "Page page = layout.render(size); while (page.hasMore()) { page = page.tu
             "final int id; Library(int id) { this.id = id; } int $0getId() { return id; }",
             ", as it was passed to the constructor.",
         ),
+        ("$0Library(Catalog c) { catalog = c == null ? Catalog.NONE : c; }", "uses `Catalog.NONE` if `c` is `null`."),
         ("int minutes; $0Library(int hours) { minutes = hours * 60; }", "sets `minutes` to `hours * 60`."),
         (
             "Kind $0detectKind(int c) { switch (c) { case 1: return BOOK; case 2: return MAP; case 3: return DISC;"
@@ -49,6 +50,11 @@ def test_something_telling_is_added_to_the_name(describe, marked, wanted):
         ('String password = "swordfish"; String $0getPassword() { return password; }', "swordfish"),
         ("$0Library(List<Loan> loans) { loans = List.copyOf(loans); this.loans = loans; }", "without copying"),
         ("final int id; Library(int id) { id += 1; this.id = id; } int $0getId() { return id; }", "constructor"),
+        ("Slip $0createSlip() { Slip s = Slips.shared.slipNode(); s.put(size); return s; }", "slip node of"),
+        (
+            "Library $0withSize(int n) { if (n == size) return this; return new Library(n, pick(n), 1, 2); }",
+            "@return a new",
+        ),
         (f'void $0printReport() {{ {LONG} LOG.info("done", summary()); }}', "summary"),
         (f"void $0printReport() {{ if (started) {{ alarm.ring(); throw new Jam(); }} {LONG} }}", "alarm"),
         ('public String $0toString() { String s = "("; for (Loan l : loans) s += l; return s + ")"; }', "<s>"),
