@@ -12,9 +12,9 @@ from collections.abc import Iterable, Sequence
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.facts.fact import Facts, Kind
-from limner.engine.comment.phrases import head_of, is_plural, name_words, this
+from limner.engine.comment.phrases import NOUNS_TOO, head_of, indefinite, is_plural, name_words, this
 from limner.engine.comment.sentences import is_plain, key_of, stems_of, tokens_of, words_of
-from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, PLAIN_VERBS, word_set
+from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, PLAIN_VERBS, VERBS, word_set
 from limner.engine.english.stems import rough_stem
 
 Stems = tuple[str, ...]
@@ -68,7 +68,7 @@ class Claims:
         self._statements = [[key_of(token) for token in tokens_of(text)] for text in dict.fromkeys(texts)]
         self._statements += filter(_has_a_bare_object, known)
         owner = name_words(own.owner) if "static" not in own.modifiers and this(own.owner) != "this object" else ()
-        self._owner = {_stems(owner[start:]) for start in range(len(owner))}
+        self._owner = {_stems(owner[start:]) for start in range(len(owner)) if _opens_a_noun(owner[start:])}
         names = [words_of(text) for p in own.parameters for text in (p.name, head_of(p.type))]
         self._parameters = {_stems(words) for words in names if len("".join(words)) > 2}
         self._facts = {self._gist(keys) for keys in known}
@@ -107,6 +107,8 @@ class Claims:
         to_owner, to_parameter = next((links for verbs, links in _VERBS.items() if verb in verbs.split()), ("", ""))
         if verb not in ("return", "get", "set") and self._own.body:
             to_owner = ""  # `addVisit` may add to a pet and not to this owner, which only the facts can tell
+        if verb in ("return", "get") and self._own.parameters and _GIVEN.isdisjoint(keys):
+            to_owner = ""  # it may be the argument's value, and not this object's
         said = keys[1:]
         for _ in range(3):
             if self._same_object(said, statement[1:]):
@@ -130,6 +132,12 @@ class Claims:
         if not said or not known or (said[0] in _DETERMINERS) < (known[0] in _DETERMINERS):
             return False
         if any(key in _DETERMINERS | _GIVEN for key in said[2:]) and len(said) != len(known):
+            return False
+        if self._own.kind == "method" and _indefinites(said[1:]) > _indefinites(known[1:]):
+            return False  # "to a list", for "to the given list"
+        if said[0] in ("a", "an") and indefinite(said[-1]) == said[-1]:
+            return False  # "a text"
+        if known[0] in ("a", "an") and said[0] == "the" and _GIVEN.isdisjoint(said):
             return False
         is_given = not _GIVEN.isdisjoint(said)
         if is_given and _GIVEN.isdisjoint(known) and self._content(said) not in self._parameters:
@@ -156,8 +164,23 @@ class Claims:
         return stems[len(longest) - 1 :] if longest and self._own.kind == "method" and keys[0] == "this" else stems
 
 
+def with_another_verb(sentence: str) -> list[str]:
+    """The sentence with the other usual verb for its work, if there is one."""
+    others = (("Returns the ", "Gets the "), ("Creates a new ", "Constructs a new "))
+    return [sentence.replace(usual, other, 1) for usual, other in others if sentence.startswith(usual)]
+
+
 def _has_a_bare_object(keys: Sequence[str]) -> bool:
     return keys[1:2] == ["the"] and bool(keys[2:]) and all(_is_noun(key) for key in keys[2:])
+
+
+def _opens_a_noun(words: Sequence[str]) -> bool:
+    """Not "this generate key", of a `GenerateKey`."""
+    return len(words) == 1 or words[0] not in VERBS - NOUNS_TOO
+
+
+def _indefinites(keys: Sequence[str]) -> int:
+    return sum(key in ("a", "an") for key in keys)
 
 
 def _is_noun(key: str) -> bool:

@@ -1,4 +1,4 @@
-"""Which acts of a body lead its comment, and which are told at all, by how likely a person is to mention each."""
+"""Which facts of a body lead its comment, and which are told at all, by how likely a person is to mention each."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.facts.fact import Fact, Facts, Kind
 from limner.engine.comment.summary.steps import sequence
 from limner.engine.comment.summary.wording import Wording
+from limner.engine.english.identifiers import PLAIN_VERBS
 
 # Chosen on the corpus's validation project.
 _LEAST_TO_LEAD = 0.2
 _SHARE_OF_THE_BEST = 0.4
 _MOST_TOLD = 3
-_LONGEST_ASIDE = 150
+_LONGEST_ASIDES = 200
 
 Chances = Callable[[], Mapping[Fact, float]]  # a call, so that the network runs only where there is a choice
 
@@ -42,9 +43,18 @@ def leading(own: Declaration, facts: Facts, chances: Chances) -> Emphasis | None
     # The order is said, since "adds it to the list" and "clears the list" mean something else the other way round.
     sides = (("Before that, it", before), ("It then", after))
     asides = tuple(f"{opening} {sequence(side)}" for opening, side in sides if side)
-    is_brief = len(before + after) <= _MOST_TOLD and all(len(aside) <= _LONGEST_ASIDE for aside in asides)
-    is_named = all(act.kind == Kind.CHANGES for act in main)
+    is_brief = max(len(main), len(before + after)) <= _MOST_TOLD and len("".join(asides)) <= _LONGEST_ASIDES
+    is_named = all(act.kind == Kind.CHANGES and not act.text.startswith(("assigns", "updates")) for act in main)
     return Emphasis(wording, asides) if asides and is_brief and is_named and wording.lead else None
+
+
+def can_wait(own: Declaration, facts: Facts, lead: str, chances: Chances) -> bool:
+    """Whether the lead quotes an API's inner workings that a person would keep out of the first sentence."""
+    is_api = own.kind == "method" and not {"public", "protected"}.isdisjoint(own.modifiers)
+    if not is_api or "`" not in lead or lead.partition(" ")[0].lower() not in PLAIN_VERBS:
+        return False
+    work = facts.of(Kind.CHANGES, Kind.CALLS, Kind.RETURNS, Kind.TRUE_IF)
+    return max((chances().get(fact, 1.0) for fact in work), default=1.0) < _LEAST_TO_LEAD
 
 
 def sifted(own: Declaration, facts: Facts, chances: Chances) -> Emphasis | None:

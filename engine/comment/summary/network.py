@@ -59,6 +59,20 @@ class Reading:
             _, state = self.step(prefix[:, :length], state)
         return state
 
+    def samples(self, count: int, length: int, temperature: float) -> list[list[str]]:
+        """Comments drawn at random, each cut at `length` words. The same source always gives the same ones."""
+        chance, prefixes = np.random.default_rng(0), np.full((count, 1), START, np.int64)
+        state: State = (self.start[0].repeat(count, 0),)
+        drawn: list[list[str]] = []
+        while len(prefixes) and prefixes.shape[1] <= length:
+            scores, state = self.step(prefixes, state)
+            bounds = np.exp(scores / temperature).cumsum(1)
+            words = (bounds < chance.random((len(bounds), 1)) * bounds[:, -1:]).sum(1)
+            going = words != END
+            drawn += map(self.lexicon.decode, prefixes[~going, 1:].tolist())
+            prefixes, state = np.column_stack([prefixes, words])[going], (state[0][going],)
+        return [*drawn, *map(self.lexicon.decode, prefixes[:, 1:].tolist())]
+
     def log_likelihoods(self, comments: Sequence[Sequence[str]]) -> np.ndarray:
         """Of each comment up to and with each of its words [comments, longest + 1]. The last column has its end too."""
         lengths = np.array([len(comment) + 1 for comment in comments])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from statistics import mean
 
 import numpy as np
 
@@ -16,8 +17,8 @@ from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.retrieval.similarity import Profile
 from limner.engine.comment.sentences import join, key_of, stems_of, tokens_of
 from limner.engine.comment.summary.bleu import Grams
-from limner.engine.comment.summary.claims import Claims, stated
-from limner.engine.comment.summary.emphasis import Emphasis, leading, sifted
+from limner.engine.comment.summary.claims import Claims, stated, with_another_verb
+from limner.engine.comment.summary.emphasis import Emphasis, can_wait, leading, sifted
 from limner.engine.comment.summary.evidence import Support, is_whole
 from limner.engine.comment.summary.grammar import has_slip, miscounts
 from limner.engine.comment.summary.inputs import Source, source_of
@@ -32,8 +33,9 @@ from limner.engine.english.identifiers import ARTICLES, FUNCTION_WORDS, PLAIN_VE
 
 BEAM_WIDTH = 8
 LENGTH_PENALTY = 1.0
-# A candidate's vote is its probability to this power, raised for each word. The name alone always has a small one.
-_SHARPNESS, _WORD_BONUS, _PLAIN_VOTE = 0.5, 0.15, 0.1
+# Chosen on the corpus's validation project. The head start, in BLEU, is the plain wording's.
+_SAMPLES, _SAMPLE_WORDS, _TEMPERATURE, _HEAD_START = 16, 16, 0.7, 3.0
+_LEAST_TO_PRECEDE = -4.5  # log-likelihood of a name's sentence; less likely ones are often clumsy
 _LONGEST_REWORDED = 14  # tokens of a fact; the network seldom gets to the end of a longer one
 _CONSIDERED = 12  # next words of each hypothesis that are checked against the code
 
@@ -64,6 +66,7 @@ class Summary:
         self.spell = Speller(own, neighbours).spell
         self._profile, self._doubt = profile, Doubt(profile, self.support.stems)
         self._borrowed_keys = [list(map(key_of, neighbour.tokens)) for neighbour in neighbours]
+        self._before_the_lead = ""  # what `best` gave, if the facts' sentence is to follow it
 
     @cached_property
     def source(self) -> Source:
@@ -82,15 +85,24 @@ class Summary:
         """What an author wrote of the same work; else what the facts add to the name; else the name, well worded."""
         if self._lent:
             return self._lent
-        if lead := self._emphasis.wording.lead:
-            facts = [text for text in self._stated if capitalised(text) == lead]
-            return self._reworded(lead, [], facts, budget) if facts else lead
-        return self._adapted or self._named(budget)
+        if not (lead := self._emphasis.wording.lead):
+            return self._named(budget)
+        if budget.spent():
+            return lead
+        self._before_the_lead = "" if self._emphasis.asides else self._contract(lead, budget)
+        facts = [text for text in self._stated if capitalised(text) == lead]
+        if self._before_the_lead or not facts:
+            return self._before_the_lead or lead
+        return self._likeliest([*self._restyled(lead), *self._backed([], facts, budget)], budget)
 
     def finish(self, best: str) -> tuple[str, list[str]]:
         """The first sentence in full, and those that follow it."""
-        sentence, details = self._emphasis.wording.finish(best)
-        return sentence, [*self._emphasis.asides, *details]
+        wording, asides = self._emphasis
+        if best and best == self._before_the_lead:
+            lead, details = wording.finish(wording.lead)
+            return best, [f"It {lead[0].lower()}{lead[1:]}", *details]
+        sentence, details = wording.finish(best)
+        return sentence, [*asides, *details]
 
     @cached_property
     def _lent(self) -> str:
@@ -128,36 +140,59 @@ class Summary:
     def _named(self, budget: Budget) -> str:
         plain = self.wording.plain
         if self.own.kind == "constructor" and self.own.parameters:
-            return constructed(self.own) or plain
-        if self.own.family == "type" or self.wording.is_least:
-            return plain
-        return self._reworded(plain, [plain], self._stated, budget)
+            return self._adapted or constructed(self.own) or plain
+        if self.own.family == "type" or self.wording.is_least or budget.spent() or self.reading is None:
+            return self._adapted or plain
+        known = [self._adapted] if self._adapted else self._restyled(plain)
+        return self._likeliest([*known, *self._backed([plain], self._stated, budget)], budget)
 
-    def _reworded(self, plain: str, named: Sequence[str], facts: Sequence[str], budget: Budget) -> str:
-        """Of the backed candidates, the one that agrees most with the likely ones (minimum Bayes risk); or `plain`."""
-        if budget.spent() or self.reading is None:
-            return plain
+    def _contract(self, lead: str, budget: Budget) -> str:
+        """The name as a sentence to stand before the lead; empty unless the network is sure of its wording."""
+        wording = self.wording
+        if wording.overrules or wording.is_least or not can_wait(self.own, self.facts, lead, self.chances):
+            return ""
+        sure = [text for text, score in self._backed([wording.plain], [], budget).items() if score >= _LEAST_TO_PRECEDE]
+        return self._likeliest(sure, budget) if sure else ""
+
+    def _restyled(self, sentence: str) -> list[str]:
+        return [self._in_house_style(text) for text in (sentence, *with_another_verb(sentence))]
+
+    def _likeliest(self, backed: Sequence[str], budget: Budget) -> str:
+        """The sentence most like what the network expects an author to write (minimum Bayes risk); in doubt, the first.
+
+        What it expects may claim anything, since none of that is shown.
+        """
+        candidates = list(dict.fromkeys(backed))
+        if len(candidates) == 1 or budget.spent() or self.reading is None:
+            return candidates[0]
+        expected = list(map(Grams, self.reading.samples(_SAMPLES, _SAMPLE_WORDS, _TEMPERATURE)))
+        agreement = [mean(map(Grams(tokens_of(text)).bleu, expected)) for text in candidates]
+        agreement[0] += _HEAD_START
+        return candidates[int(np.argmax(agreement))]
+
+    def _backed(self, named: Sequence[str], facts: Sequence[str], budget: Budget) -> dict[str, float]:
+        """The network's and the neighbours' sentences that reword these statements, with their log-likelihoods."""
         claims = Claims(self.own, named, facts)
         borrowed = [tuple(map(key_of, self.support.trimmed(neighbour.tokens))) for neighbour in self.neighbours]
         written = [" ".join(keys) for keys in self._borrowed_keys]
         candidates = dict.fromkeys([*self.search((), budget, only=claims.may_hold), *filter(is_whole, borrowed)])
         found = [keys for keys in candidates if claims.backs(keys) and not has_slip(keys, self._profile, written)]
-        scored = zip(found, self.reading.log_likelihoods(found).tolist()) if found else ()
-        accepted = {keys: likelihoods[-1] for keys, likelihoods in scored if self._doubt.accepts(keys, likelihoods)}
-        if not accepted:
-            return plain
-        votes = np.exp([_SHARPNESS * likelihood + _WORD_BONUS * len(keys) for keys, likelihood in accepted.items()])
-        grams = [*map(Grams, accepted), Grams(tokens_of(plain))]
-        agreement = np.array([[ours.bleu(theirs) for theirs in grams] for ours in grams])
-        winner = int((agreement @ [*votes / votes.sum(), _PLAIN_VOTE]).argmax())
-        spell = Speller(self.own, self.neighbours, facts).spell
-        return spell(self._in_house_style(list(accepted)[winner])) if winner < len(accepted) else plain
+        scored = zip(found, self.reading.log_likelihoods(found).tolist()) if found and self.reading else ()
+        spell = Speller(self.own, self.neighbours, [*named, *facts]).spell
+        accepted = ((keys, scores[-1]) for keys, scores in scored if self._doubt.accepts(keys, scores))
+        best: dict[str, float] = {}
+        for keys, score in sorted(accepted, key=lambda pair: -pair[1]):
+            best.setdefault(self._in_house_style(spell(keys)), score)
+        return best
 
-    def _in_house_style(self, keys: Keys) -> Keys:
-        """ "Gets", unless the nearest author writes "Get"."""
-        verb = PLAIN_VERBS.get(keys[0], keys[0])
+    def _in_house_style(self, sentence: str) -> str:
+        """ "Gets", unless the nearest author writes "Get". A second verb would no longer agree."""
+        first, _, rest = sentence.partition(" ")
+        verb = PLAIN_VERBS.get(first.lower(), first.lower())
+        if verb not in VERBS or not rest or " and " in sentence:
+            return sentence
         commands = bool(self._borrowed_keys) and not VERBS.isdisjoint(self._borrowed_keys[0][:1])
-        return (verb if commands else third_person(verb), *keys[1:]) if verb in VERBS else keys
+        return capitalised(f"{verb if commands else third_person(verb)} {rest}")
 
     def search(
         self,

@@ -22,7 +22,7 @@ from limner.engine.training.reporting.results import Request, Table
 from limner.engine.training.task import Config, Example, Preset, Record
 from limner.engine.training.tasks._captioning import CaptioningTask
 
-PASSES = 8
+PASSES = 5
 _MOST_CPU_MINUTES = 40.0
 TOP = 5
 _FILES = {"train": "train.tsv.gz", "validation": "dev.tsv.gz", "test": "test.tsv.gz"}

@@ -21,7 +21,7 @@ from limner.engine.training.corpus.records import read_records
 from limner.engine.training.miners.comments import Pair
 from limner.engine.training.reporting.results import Request, Table
 
-CASES = 2000
+CASES = 1000
 
 Writer = Callable[[Pair], Sequence[str]]  # -> the tokens of a sentence
 

@@ -60,6 +60,16 @@ def test_the_exported_steps_give_the_module_s_likelihoods(variant, tmp_path):
     assert np.exp(reading.step(np.array([[START]]), reading.start)[0]).sum() == pytest.approx(1)
 
 
+def test_samples_follow_the_model_s_chances_and_repeat(tmp_path):
+    entrant, config = VARIANTS["attentive"]
+    folder = export_model(tmp_path / "model", HabeasTask(entrant), build(entrant, config), WORDS, config)
+    reading = Network(folder).read(["a", "b"])
+    drawn = reading.samples(4000, 2, 1.0)
+    assert len(drawn) == 4000 and max(map(len, drawn)) == 2 and drawn == reading.samples(4000, 2, 1.0)
+    expected = np.exp(reading.log_likelihoods([[], ["a"]])[:, -1])
+    assert [drawn.count([]) / 4000, drawn.count(["a"]) / 4000] == pytest.approx(expected, abs=0.012)
+
+
 @pytest.mark.parametrize(
     ("entrant", "setting"),
     [("review", {"reviewer": "both"}), ("review", {"review_steps": 0}), ("transformer", {"heads": 3})],

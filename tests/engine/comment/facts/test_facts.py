@@ -97,7 +97,7 @@ def test_the_result_comes_from_the_expression(describe, marked, expected):
         ),
         (
             "void $0start() { if (started) return; started = true; for (var l : listeners) l.go(); }",
-            "Starts the library, unless it is already started, as on a second call."
+            "Starts this library, unless it is already started, as on a second call."
             " It marks this library as started and calls `go` on each listener.",
         ),
         (

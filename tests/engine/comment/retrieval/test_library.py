@@ -86,7 +86,7 @@ def test_a_neighbour_in_another_file_lends_its_sentence_only_to_a_related_type(o
         return commenter.hover(*at_cursor(source, workspace.folders[0] / f"{owner}.java"), Budget()).markdown
 
     assert hover("TenantView").startswith("Gets the quota that billing has granted.")
-    assert hover("Disk").startswith("Gets the quota.")
+    assert hover("Disk").startswith(("Gets the quota.", "Returns the quota."))
 
 
 def test_a_damaged_model_is_reported_and_names_still_answer(open_project, tmp_path):

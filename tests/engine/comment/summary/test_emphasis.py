@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.facts.fact import Fact, Facts, Kind
-from limner.engine.comment.summary.emphasis import leading, sifted
+from limner.engine.comment.summary.emphasis import can_wait, leading, sifted
+from limner.engine.comment.summary.writer import Summary
 
 OWN = Declaration("method", "renew", "Desk", (), "void", body=("go",))
 CLEAR, ADD, COUNT, MARK = (
@@ -32,6 +35,32 @@ def test_the_likely_act_leads_and_the_others_keep_their_order():
 )
 def test_no_act_leads_without_a_clear_choice_in_a_straight_body(facts, chances):
     assert leading(OWN, facts, lambda: chances) is None
+
+
+@pytest.mark.parametrize(
+    ("modifier", "text", "chances", "waits"),
+    [
+        ("public", "sets `mDue` to the given date", [0.05], True),
+        ("public", "sets `mDue` to the given date", [0.6], False),
+        ("public", "sets `mDue` to the given date", [], False),
+        ("public", "sets the due date to the given date", [0.05], False),
+        ("private", "sets `mDue` to the given date", [0.05], False),
+    ],
+)
+def test_only_unmentioned_workings_of_an_api_wait(modifier, text, chances, waits):
+    own, fact = Declaration("method", "setDue", "Desk", (modifier,), "void"), Fact(Kind.CHANGES, text, (0, 0))
+    assert can_wait(own, Facts((fact,), True), text.capitalize(), lambda: dict(zip([fact], chances))) == waits
+
+
+def test_a_lead_that_waits_is_still_told(describe):
+    said = describe("Loan mCurrent; public void $0setLoan(Loan loan) { mCurrent = loan; }")
+    assert re.match(r"Sets the (?:given )?loan[\w ]*\. It sets `mCurrent` to the given loan\.", said)
+
+
+def test_the_head_s_choice_reaches_the_comment(describe, monkeypatch):
+    monkeypatch.setattr(Summary, "chances", lambda self: dict.fromkeys(self.facts.of(Kind.CHANGES), 0.9))
+    said = describe("List<Loan> backlog; void $0addLoan(Loan loan) { loan.check(); backlog.add(loan); }")
+    assert re.match(r"Adds the given loan to the backlog\. Before that, it calls `loan.check\(\)`", said)
 
 
 def test_a_long_body_tells_its_likeliest_changes_and_admits_to_others():
