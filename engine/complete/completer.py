@@ -194,7 +194,8 @@ class Completer:
             if kept := next((it for it in self._guessers if (it[0].context.around, *it[1:]) == wanted), None):
                 self._guessers.remove(kept)
             else:
-                context = LineContext(around, self._workspace.resolver, self._index.views(around.path))
+                earlier = self._guessers[-1][0].context.file if self._guessers else None
+                context = LineContext(around, self._workspace.resolver, self._index.views(around.path), earlier)
                 kept = LineGuesser(context, shipped_scorer("ranker"), self.parts), self._index.version, self.parts
             self._guessers.append(kept)
             return kept[0]

@@ -53,10 +53,21 @@ def cursor_at(text: str, offset: int, path: Path | None = None) -> Cursor:
 class LineContext:
     """`lock` guards `names`, whose resolver serves one thread at a time."""
 
-    def __init__(self, around: Surroundings, resolver_for: Callable[[JavaFile], Resolver], views: list[View]) -> None:
+    def __init__(
+        self,
+        around: Surroundings,
+        resolver_for: Callable[[JavaFile], Resolver],
+        views: list[View],
+        earlier: JavaFile | None = None,
+    ) -> None:
+        """An `earlier` version of the file spares most of the parse."""
         self.around, self.views = around, views
         self.lock = threading.RLock()
         self._resolver_for = resolver_for
+        # After a `}` on the line, the cursor is outside the block that it closes.
+        self._head = around.before + around.indent + around.braces.rstrip("{")
+        text = f"{self._head} {around.braces.lstrip('}')}\n{around.after}"
+        self.file = earlier.edited(text) if earlier and earlier.path == around.path else JavaFile(text, around.path)
         self.is_in_comment = in_comment_or_literal(around.before, len(around.before))
         self.before, self.after = (_offerable(lex(text)) for text in (around.before, around.after))
 
@@ -68,10 +79,7 @@ class LineContext:
 
     @cached_property
     def names(self) -> Names:
-        around = self.around
-        # After a `}` on the line, the cursor is outside the block that it closes.
-        head = around.before + around.indent + around.braces.rstrip("{")
-        file = JavaFile(f"{head} {around.braces.lstrip('}')}\n{around.after}", around.path)
+        file, head = self.file, self._head
         if file.root.has_error:
             file = repair_at(file, len(head))
         if not file.root.has_error:

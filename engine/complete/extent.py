@@ -47,7 +47,7 @@ class Costs(NamedTuple):
 WEIGHTS = StopSignals(0.19, 0.93, 0.03, -0.29, 0.01, 0.19, 0.26, 0.06)
 COSTS = Costs(2.0, 6, 2)
 # In characters. The language model mostly adds by confirming a long guess, and below this it seldom earns its time.
-_LEAST_PROMISE = 6
+_LEAST_PROMISE = 9
 
 
 def signals(stop: Stop, typed: str) -> StopSignals:

@@ -35,7 +35,7 @@ def repair_at(file: JavaFile, offset: int) -> JavaFile:
         for filler in _FILLERS:
             mended = text[:offset] + filler + rest + ending + text[line_end:]
             tail = tail or "\n" + _unclosed(mended)
-            candidate = JavaFile(mended + tail.rstrip(), file.path)
+            candidate = file.edited(mended + tail.rstrip())
             damage = _damage(candidate.root)
             if damage < least:
                 best, least = candidate, damage
@@ -64,7 +64,7 @@ def mend_around(file: JavaFile, kept: tuple[Span, ...]) -> JavaFile:
         faults = _faults(file.root)
         if not faults:
             break
-        attempts = [JavaFile(file.text + "\n" + _unclosed(file.text), file.path)]
+        attempts = [file.edited(file.text + "\n" + _unclosed(file.text))]
         for start in sorted({file.source.line_start(at) for node in faults[:2] for at in _suspects(file, node)}):
             if not _touches(kept_lines, start, end := file.source.line_end(start)):
                 attempts.append(_blanked(file, _between_braces(file.text, start, end)))
@@ -126,7 +126,7 @@ def _touches(spans: list[Span], start: int, end: int) -> bool:
 
 def _blanked(file: JavaFile, spans: list[Span]) -> JavaFile:
     blanks = [Edit(start, end, re.sub(r"\S", " ", file.text[start:end])) for start, end in set(spans)]
-    return JavaFile(apply_edits(file.text, blanks), file.path) if blanks else file
+    return file.edited(apply_edits(file.text, blanks)) if blanks else file
 
 
 def _unclosed(text: str) -> str:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import threading
 from collections.abc import Container, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import tree_sitter_java
+from rapidfuzz.distance import Postfix, Prefix
 from tree_sitter import Language, Node, Parser, Tree
 
 from limner.engine.java.stand_ins import MISREAD, with_stand_ins
@@ -27,6 +29,11 @@ CALLABLES = frozenset({"method_declaration", "constructor_declaration", "compact
 _MOST_REREAD_BYTES = 10_000_000
 
 
+class _Parsed(NamedTuple):
+    data: bytes
+    tree: Tree
+
+
 class JavaFile:
     """One parsed version of a file. `path` is None for a buffer that has no file."""
 
@@ -36,13 +43,22 @@ class JavaFile:
         self.source = Source(text)
         self._tree: Tree | None = None
         self._parsing = threading.Lock()
+        self._earlier: _Parsed | None = None
+        self._parsed: _Parsed | None = None
+
+    def edited(self, text: str) -> JavaFile:
+        """Another version. If this one has been parsed, only what differs will be parsed again."""
+        other = JavaFile(text, self.path)
+        other._earlier = self._parsed or self._earlier
+        return other
 
     @property
     def tree(self) -> Tree:
         """Parsed on first use, since most keystrokes need only the text."""
         with self._parsing:
             if self._tree is None:
-                self._tree = _parse(_with_comments_closed(self.source.data))
+                self._tree, self._parsed = _parse(_with_comments_closed(self.source.data), self._earlier)
+                self._earlier = None
             return self._tree
 
     @property
@@ -61,12 +77,24 @@ class JavaFile:
         return self.root.descendant_for_byte_range(byte, byte + 1) or self.root
 
 
-def _parse(data: bytes) -> Tree:
+def _parse(data: bytes, earlier: _Parsed | None) -> tuple[Tree, _Parsed]:
+    """The tree to read, and the one of the data as it is, from which a later version can start."""
     parser = Parser(LANGUAGE)  # cheap to make, and not safe to share between threads
-    tree = parser.parse(data)
+    tree = plain = parser.parse(data, _moved_to(data, earlier)) if earlier else parser.parse(data)
     if (tree.root_node.has_error or MISREAD.search(data)) and (older := with_stand_ins(data)) != data:
         tree = parser.parse(buffer := bytearray(older))
         buffer[:] = data  # Nodes read their text from this buffer, so nobody sees a stand-in.
+    return tree, _Parsed(data, plain)
+
+
+def _moved_to(data: bytes, earlier: _Parsed) -> Tree:
+    """A copy of the earlier tree that knows which one range has changed."""
+    old, tree = earlier.data, earlier.tree.copy()
+    start = Prefix.similarity(old, data)
+    kept = Postfix.similarity(old[start:], data[start:])
+    ends = (old, start), (old, len(old) - kept), (data, len(data) - kept)
+    points = [(text.count(b"\n", 0, at), at - text.rfind(b"\n", 0, at) - 1) for text, at in ends]
+    tree.edit(ends[0][1], ends[1][1], ends[2][1], points[0], points[1], points[2])
     return tree
 
 

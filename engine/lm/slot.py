@@ -21,7 +21,7 @@ from limner.engine.lm.onnx.model import OnnxModel
 from limner.engine.lm.protocol import LanguageModel
 
 _POLL_SECONDS = 0.01
-_PREFILL_CHUNK = 32
+_PREFILL_CHUNK = 16
 _WITHOUT = "Completion uses the workspace and types alone."
 
 

@@ -133,6 +133,8 @@ class Names:
         return tuple(self.resolver.methods_in_scope(name, self.scope)[1])
 
     def _class(self, name: str) -> Type | None:
+        if name[0].islower() and not self.index.named(name):  # Most names that a guess tries, and slow to look up.
+            return None
         if named := self.resolver.class_named(name, self.scope):
             return named
         # Which class an import would bring in is a guess, so its members are not judged.

@@ -91,7 +91,7 @@ def test_the_alternatives_are_other_whole_lines(project):
 
 
 def test_only_a_long_and_nearly_sure_guess_is_worth_the_language_model():
-    assert is_promising([Stop("or", 0.9), Stop("orders.stream()", 0.55)])
+    assert is_promising([Stop("or", 0.9), Stop("orders.stream()", 0.65)])
     assert not is_promising([Stop("size()", 0.6)]) and not is_promising([])
 
 

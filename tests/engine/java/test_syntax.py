@@ -155,3 +155,21 @@ def test_damaged_code_still_has_an_outline_and_a_repair(cut, length, noise):
 def test_a_flood_of_open_comments_is_one_comment():
     file = JavaFile("class A {}\n" + "/* " * 300_000)
     assert [node.type for node in file.root.children] == ["class_declaration", "block_comment"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from(["", 'f("é😋");\r\n', "try {", "int a = 1;\n", "a."]))))
+def test_an_edited_file_that_is_sound_has_the_tree_of_a_fresh_one(changes):
+    def shape(file):
+        return [(node.type, node.byte_range, tuple(node.start_point), node.text) for node in walk(file.root)]
+
+    def text_of_bodies():
+        return "class A {\n" + "".join(f"void m() {{ {body} }}\n" for body in bodies) + "}"
+
+    bodies = [""] * 4
+    file = JavaFile(text_of_bodies())
+    for at, body in changes:
+        bodies[at] = body
+        earlier, before = file, shape(file)
+        file, fresh = file.edited(text_of_bodies()), JavaFile(text_of_bodies())
+        assert file.root.has_error == fresh.root.has_error and shape(earlier) == before
+        assert fresh.root.has_error or shape(file) == shape(fresh)
