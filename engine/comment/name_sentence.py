@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from limner.engine.comment.declarations import Declaration, Parameter
 from limner.engine.comment.phrases import (
     ACTIONS,
+    HARNESSES,
     NOUNS_TOO,
     QUESTIONS,
     are_words,
@@ -143,7 +144,7 @@ def asked_by(method: Declaration) -> str:
     is_static = "static" in method.modifiers
     if not method.parameters:
         asked = question(method.name, this(method.owner))
-        return "" if is_static and asked.startswith("this ") else asked
+        return "" if asked.startswith("this " if is_static else HARNESSES) else asked
     argument, owner = given(method.parameters[0]), this(method.owner)
     verb, *rest = name_words(method.name) or ("",)
     if is_static:
@@ -229,6 +230,8 @@ def result_named(method: Declaration) -> str:
     is_content = verb in ("read", "load") and rest[-1:] == ("file",) and not method.returns.endswith("File")
     if is_content or (verb not in ("get", "") and _has_a_verb(rest)):
         return ""
+    if _is_wrapped(rest, method):
+        return ""
     if rest == ("default",) and verb != "get":
         return f"default {type_noun(method.returns)}"
     is_value = method.returns[:1].islower() or method.returns == "String" or reads_a_field(method)
@@ -246,6 +249,13 @@ def result_named(method: Declaration) -> str:
     if not verb and not is_typed and (len(method.body) > _SHORT_BODY or "new" in method.body):
         return ""  # `listen()` does something, and returns no "listen"
     return thing(rest, method.name) or (_type_named(rest, method) if verb else "")
+
+
+def _is_wrapped(words: Sequence[str], method: Declaration) -> bool:
+    """`Result getParent(view)` gives the outcome of a search, and no parent."""
+    kind = words_of(head_of(method.returns))
+    is_outcome = kind[-1:] in (("result",), ("outcome",)) and not reads_a_field(method)
+    return is_outcome and {*kind, "results"}.isdisjoint(words)
 
 
 def _has_a_verb(words: Sequence[str]) -> bool:

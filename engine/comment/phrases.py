@@ -76,7 +76,10 @@ _WORDS_OF_THREE = word_set("""
     age bag bar bid bin bit box bus cap car cat cut day dog dot end fax fee gap hit hub jar job key lab leg log map
     mix net pad pay pen pet pin pod row run sex sku tab tag tax tip top toy use vet war way web win zip
 """)
-_NO_SUBJECTS = word_set("bean data helper info util")
+# "This interface" would be the type, and not one of its objects.
+_NO_SUBJECTS = word_set("bean data helper info util class enum interface")
+#: What their predicates ask is about the code that they run.
+HARNESSES = ("this test ", "this benchmark ")
 # Short for one of several words, so that they are best left as code.
 _CLIPPED = word_set("""
     attrib attribs attrs cfg coll conn cred creds desc exc idx img iter offs opt opts pars prio res resp ret sock

@@ -56,9 +56,11 @@ def _handed_on(voice: Voice, call: Node, is_super: bool) -> str:
     body, written = voice.body, [text_of(argument) for argument in arguments_of(call)]
     owner = owner_of(body.resolver.file, body.node)
     parent = head_of(type_text(next(iter(parts(owner and child_of_type(owner, "superclass"))), None)))
+    # A superclass from another package may have this class's name.
+    called = "superclass" if parent == body.own.name else code(parent)
     if is_super and parent and written == list(body.parameters):
-        return f"passes {'its arguments' if written[1:] else 'its argument'} to the {code(parent)} constructor"
+        return f"passes {'its arguments' if written[1:] else 'its argument'} to the {called} constructor"
     if is_super and parent and len(written) <= _MOST_HANDED and all(name in body.parameters for name in written):
-        return f"passes {listed([code(name) for name in written])} to the {code(parent)} constructor"
+        return f"passes {listed([code(name) for name in written])} to the {called} constructor"
     quoted = attempt(voice.quote, call)
     return f"calls {quoted.removesuffix(';`')}`" if quoted else ""

@@ -15,6 +15,7 @@ from limner.engine.java.secrets import code_holds_secret
 from limner.engine.java.syntax import parts, text_of
 
 _MOST_FIELDS = 2
+_MOST_SHARED = 4
 _CONTAINERS = frozenset({"array", "map", "queue", "list", "collection"})
 _CONSTANT = re.compile(r'true|false|-?\d[\w.]*(?: \* \d\w*)*|"[^"\\]{1,40}"|(?:\w+\.)*[A-Z][A-Z_\d]+')
 
@@ -42,15 +43,20 @@ def about_constructor(voice: Voice) -> str:
     body = voice.body
     stores = [found for statement in statements_of(body.block) if (found := _stored(body, statement))]
     if defaults := [said for _, value in stores if (said := _default(voice, value))]:
-        return f"uses {listed(defaults[:_MOST_FIELDS])}"
+        return f"uses {_some(defaults, 'defaults')}"
     worked_out = [
         f"{code(field)} to {quoted}"
         for field, value in stores
         if text_of(value) not in body.parameters and (quoted := attempt(voice.quote, value))
     ]
     if worked_out:
-        return f"sets {listed(worked_out[:_MOST_FIELDS])}"
+        return f"sets {_some(worked_out, 'fields')}"
     return _kept(body, [value for _, value in stores])
+
+
+def _some(items: list[str], kind: str) -> str:
+    """A list that is cut says so, or it would deny the rest."""
+    return listed(items[:_MOST_FIELDS]) + f", among other {kind}" * (len(items) > _MOST_FIELDS)
 
 
 def _default(voice: Voice, value: Node) -> str:
@@ -80,8 +86,9 @@ def _stored(body: Body, statement: Node) -> tuple[str, Node] | None:
 
 def _kept(body: Body, values: list[Node]) -> str:
     given = (value for value in values if text_of(value) in body.parameters and body.is_as_passed(value))
-    shared = [code(text_of(value)) for value in given if body.family(value) in _CONTAINERS][:_MOST_FIELDS]
-    return f"keeps {listed(shared)} without copying {'them' if shared[1:] else 'it'}" if shared else ""
+    shared = [code(text_of(value)) for value in given if body.family(value) in _CONTAINERS]
+    named = listed(shared) if len(shared) <= _MOST_SHARED else f"{_some(shared, 'arguments')},"
+    return f"keeps {named} without copying {'them' if shared[1:] else 'it'}" if shared else ""
 
 
 def _initial(body: Body, field: str) -> str:

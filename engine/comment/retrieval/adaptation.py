@@ -27,6 +27,15 @@ def adapt(neighbour: Declaration, own: Declaration) -> list[str]:
     return tokens
 
 
+def is_made_up(token: str, neighbour: Declaration, own: Declaration) -> bool:
+    """Whether `adapt` has built a type's name out of words, with nothing to show that there is such a type."""
+    if is_plain(key_of(token)) and not token.startswith("`"):
+        return False
+    types = (own.returns, *own.supertypes, *(parameter.type for parameter in own.parameters))
+    known = _IDENTIFIER.findall(" ".join((neighbour.summary, own.name, own.owner, *types, *own.body)))
+    return any(name[0].isupper() and name not in known for name in _IDENTIFIER.findall(token))
+
+
 def _renamings(neighbour: Declaration, own: Declaration) -> dict[str, str]:
     pairs = [(neighbour.name, own.name), (neighbour.owner, own.owner), (neighbour.returns, own.returns)]
     pairs += zip(neighbour.supertypes, own.supertypes)

@@ -15,6 +15,7 @@ from itertools import pairwise, takewhile
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.name_sentence import property_of, result_named, verb_and_rest
 from limner.engine.comment.phrases import ACTIONS, head_of, is_adjective, is_clause, is_word, name_words, this
+from limner.engine.comment.retrieval.adaptation import is_made_up
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.sentences import is_english, key_of, leading_clauses, stems_of, tokens_of, words_of
 from limner.engine.comment.summary.claims import synonyms
@@ -73,6 +74,8 @@ class Lender:
             return False  # putting the names in has garbled it
         put_in = set(tokens) - set(written)
         if any(token.isalpha() and token.islower() and not is_word(token) for token in put_in):
+            return False
+        if any(is_made_up(token, lender.declaration, self._own) for token in put_in):
             return False
         is_getter = verb_and_rest(self._own)[0] == "get" and len(tokens) < len(lender.tokens)
         if is_getter and stems_of(tokens).isdisjoint(stems_of([*_READING, *_ASKING - {"check"}, self._own.name])):

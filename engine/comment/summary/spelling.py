@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from limner.engine.comment.declarations import Declaration
 from limner.engine.comment.phrases import acronyms_in, article
+from limner.engine.comment.retrieval.adaptation import is_made_up
 from limner.engine.comment.retrieval.neighbours import Neighbour
 from limner.engine.comment.sentences import is_plain, join, key_of, tokens_of
 from limner.engine.english.identifiers import ACRONYMS, FUNCTION_WORDS, PLAIN_VERBS, VERBS
@@ -20,7 +21,9 @@ class Speller:
     def __init__(self, own: Declaration, neighbours: Sequence[Neighbour], facts: Sequence[str] = ()) -> None:
         sentences = (map(key_of, tokens_of(neighbour.declaration.summary)) for neighbour in neighbours)
         self._authors_pairs = {pair for sentence in sentences for pair in pairwise(sentence)}
-        tokens = [token for neighbour in neighbours for token in neighbour.tokens[1:]]
+        tokens = [
+            token for each in neighbours for token in each.tokens[1:] if not is_made_up(token, each.declaration, own)
+        ]
         self._acronyms = {word: word.upper() for word in ACRONYMS} | acronyms_in(own.owner) | acronyms_in(own.name)
         self._spellings = {key_of(token): token for token in reversed(tokens)}
         self._spellings |= {key_of(token): token for text in facts for token in tokens_of(text) if token[0] == "`"}

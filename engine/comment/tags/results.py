@@ -21,7 +21,9 @@ from limner.engine.comment.name_sentence import (
 )
 from limner.engine.comment.phrases import (
     code,
+    head_of,
     is_plural,
+    is_surely_thing,
     name_words,
     participle,
     spoken,
@@ -133,10 +135,13 @@ def _named(body: Body, summary: str, values: list[Node]) -> str:
         and len(name) > 3
         and thing_named(name) not in ("", "result")
     ):
-        return f"the {thing_named(name)}"
+        # A variable that only repeats its type's name may spell a brand, which is no prose.
+        words = name_words(name)
+        is_brand = words[1:] and words == name_words(own.returns) and not is_surely_thing(words)
+        return f"the {code(head_of(own.returns)) if is_brand else thing_named(name)}"
     if re.match("get[^a-z]", own.name) and not own.parameters:
         return f"the {code(property_of(own.name))} property"
-    return "the result" if kind == "value" else f"the resulting {kind}"
+    return "the result" if kind in ("value", "result") else f"the resulting {kind}"
 
 
 def _may_be_null(body: Body, value: Node) -> bool:

@@ -266,3 +266,76 @@ def test_a_delegation_is_told_once(describe):
 )
 def test_only_unbalanced_braces_become_entities(text, javadoc):
     assert as_javadoc(text) == javadoc
+
+
+def test_a_lent_sentence_names_no_type_that_is_made_of_words(describe):
+    said = describe(
+        """class Slip {
+            /** Create an instance of {@link Slip}. */ Slip createSlip() { return new Slip(); }
+            SlipPrinter $0createPrinter() { return new SlipPrinter(); }
+        }"""
+    )
+    assert "`Printer`" not in said
+    assert "`SlipPrinter`" in said
+
+
+LONG_CALL = 'desk.find("' + "a long title " * 7 + '", {})'
+THREE_LISTS = "List<Loan> a, List<Loan> b, List<Loan> c"
+
+
+@pytest.mark.parametrize(
+    ("marked", "wanted", "unwanted"),
+    [
+        (
+            f"@Test void $0testFind() {{ assertTrue(desk.isOpen()); assertNotNull({LONG_CALL.format(1)});"
+            f" assertNull({LONG_CALL.format(2)}); }}",
+            "`desk.isOpen()` is `true`",
+            "(...)",
+        ),
+        (
+            "class Desk extends old.Desk { $0Desk(int slots) { super(slots); } }",
+            "to the superclass constructor",
+            "`Desk` constructor",
+        ),
+        (
+            f"class Desk {{ List<Loan> x, y, z; $0Desk({THREE_LISTS}) {{ x = a; y = b; z = c; }} }}",
+            "keeps `a`, `b` and `c` without",
+            "among",
+        ),
+        (
+            f"class Desk {{ List<Loan> v, w, x, y, z; $0Desk({THREE_LISTS}, List<Loan> d, List<Loan> e)"
+            " { v = a; w = b; x = c; y = d; z = e; } }",
+            "keeps `a` and `b`, among other arguments, without",
+            "`b` without",
+        ),
+        (
+            "class Desk { int x, y, z; $0Desk(int n) { x = n * 2; y = n * 3; z = n * 4; } }",
+            "among other fields",
+            "`z`",
+        ),
+        ("interface ShelfInterface { void $0close(); }", "this object", "this interface"),
+        (
+            'boolean hasLoan() { return catalog.hasLoan("a", 1); } boolean $0probe() { return hasLoan(); }',
+            "`hasLoan()`",
+            "this library has",
+        ),
+        ("abstract class DeskBenchmark { abstract boolean $0hasLoan(); }", "`hasLoan`", "this benchmark"),
+        ("abstract Result $0getShelfWithReflection(Object book);", "@return the result", "the shelf"),
+        (
+            "static EmbeddedElastic $0launch() { EmbeddedElastic embeddedElastic = plan().port(any()).build();"
+            " embeddedElastic.go(); return embeddedElastic; }",
+            "@return the `EmbeddedElastic`",
+            "embedded elastic",
+        ),
+        (
+            "enum Genre { A; String value; static Genre $0of(String value) {"
+            " for (Genre g : values()) { if (g.value.equals(value)) return g; } return null; } }",
+            "the first constant whose value equals",
+            "first value",
+        ),
+    ],
+)
+def test_no_wording_implies_what_the_code_denies(describe, marked, wanted, unwanted):
+    said = describe(marked)
+    assert wanted in said
+    assert unwanted not in said

@@ -119,7 +119,7 @@ def _exercised(body: Body) -> Iterator[Fact]:
         name = name_of(call)
         is_last = call == calls[-1] and (len(calls) == 1 or stems_of([name]) & named)
         is_telling = (is_last or _CHECKING.match(name)) and not _ASSERTING.search(text_of(call))
-        if is_telling and call.parent in sure and (said := attempt(_quoted, body, call)):
+        if is_telling and call.parent in sure and (said := attempt(_quoted, body, call, is_judged=False)):
             yield Fact.at(call, Kind.CALLS, f"calls {said}")
 
 
@@ -129,7 +129,7 @@ def _class(node: Node) -> str:
     return code(text_of(node).removesuffix(".class"))
 
 
-def _quoted(body: Body, node: Node, expand: bool = True) -> str:
+def _quoted(body: Body, node: Node, expand: bool = True, is_judged: bool = True) -> str:
     """A local that holds the result of a short call is spelled as that call. A long call loses its arguments."""
     node = bare(node)
     if node.type == "class_literal":
@@ -145,9 +145,20 @@ def _quoted(body: Body, node: Node, expand: bool = True) -> str:
         if _fits(text := code(text_of(piece))) and not body.is_secret(piece):
             return text
     head = text_of(node).removesuffix(text_of(node.child_by_field_name("arguments")))
-    if node.type == "method_invocation" and arguments_of(node) and _fits(head) and '"' not in head:
+    is_elidable = node.type == "method_invocation" and arguments_of(node) and _fits(head) and '"' not in head
+    if is_elidable and not (is_judged and _is_called_otherwise(body, node)):
         return code(f"{head}(...)")
     raise TooIntricateError
+
+
+def _is_called_otherwise(body: Body, call: Node) -> bool:
+    """Without its arguments, what is expected of this call would seem to hold for the others too."""
+    others = (node for node in walk(body.node) if node.type == call.type and name_of(node) == name_of(call))
+    receiver = text_of(call.child_by_field_name("object"))
+    return any(
+        text_of(other.child_by_field_name("object")) == receiver and text_of(other).split() != text_of(call).split()
+        for other in others
+    )
 
 
 def _is_reassigned(body: Body, node: Node) -> bool:

@@ -13,6 +13,7 @@ from limner.engine.comment.facts.body import DEFERRED, LOOPS, arguments_of, bare
 from limner.engine.comment.facts.expressions.idioms import TESTS, filled, wording_of
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice, attempt
 from limner.engine.comment.phrases import (
+    HARNESSES,
     agreeing,
     code,
     indefinite,
@@ -211,7 +212,8 @@ def _call(voice: Voice, call: Node, holds: bool) -> str:
         is_open = bool(about and re.fullmatch("can[A-Z][a-z]+", name))
         # In `isAtLeastVersion(nine)` the argument is no subject.
         is_open = is_open or (is_static and not (FUNCTION_WORDS - {"not", "or"}).isdisjoint(name_words(name)[1:]))
-        if (asked := question(asks, subject, holds)) and not is_open:
+        is_open = is_open or _asks_another(voice, call)
+        if (asked := question(asks, subject, holds)) and not is_open and not asked.startswith(HARNESSES):
             return asked
     if quoted := attempt(voice.quote, call):
         return f"{quoted} is {code(str(holds).lower())}"
@@ -222,6 +224,13 @@ def _call(voice: Voice, call: Node, holds: bool) -> str:
         test = code(name + voice.quote(call.child_by_field_name("arguments") or call).strip("`"))
         return f"{ELEMENT} {'passes' if holds else 'does not pass'} {test}"
     raise TooIntricateError
+
+
+def _asks_another(voice: Voice, call: Node) -> bool:
+    """`hasLoan()` that returns `desk.hasLoan(title)` asks something narrower, and not of this object."""
+    sibling = None if arguments_of(call) else voice.body.sibling(call)
+    namesakes = (node for node in (walk(sibling) if sibling else ()) if name_of(node) == name_of(call))
+    return any(node.child_by_field_name("object") and arguments_of(node) for node in namesakes)
 
 
 def _is_constant(node: Node) -> bool:

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from limner.engine.comment.facts.expressions.conditions import all_of
 from limner.engine.comment.facts.expressions.voice import ELEMENT, TooIntricateError, Voice
 from limner.engine.comment.phrases import article, for_many, plural, prose_of, singular, type_noun
-from limner.engine.java.syntax import name_of
+from limner.engine.java.syntax import name_of, text_of
 
 _PROPERTY = re.compile(rf"the ((?:(?! of )[\w ])+?) of {ELEMENT}")
 
@@ -32,6 +32,10 @@ class Selection:
     @classmethod
     def of(cls, voice: Voice, collection: Node, element_type: str = "") -> Selection:
         receiver = collection.child_by_field_name("object")
+        holder = voice.body.node.parent
+        is_in_enum = holder and holder.type == "enum_body_declarations"
+        if is_in_enum and text_of(collection).removeprefix(f"{voice.body.own.owner}.") == "values()":
+            return cls("constant", "")  # "the first value whose value" would name two things alike
         view = {"values": "value", "keySet": "key", "entrySet": "entry"}.get(name_of(collection), "")
         is_view = bool(view and receiver and collection.type == "method_invocation")
         whole = voice.value(receiver if is_view and receiver else collection)
