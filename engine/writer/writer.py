@@ -97,7 +97,7 @@ class Writer:
         reader = AnswerReader(job, prompter.excerpt)
         guide = None if "types" in self.without else TypeGuide(job.place, self.workspace.resolver)
         steering = _Steering(job, reader, guide, budget, progress)
-        steering.wants_steps = "steps" not in self.without and job.place.must_return
+        steering.wants_steps = "steps" not in self.without and isinstance(job, HintJob) and job.place.must_return
         brief, answers, complaint = prompter.first(), tuple[str, ...](), ""
         doubted: list[Suggestion] = []
         with self.slot.borrow(budget, progress) as model:

@@ -36,6 +36,9 @@ def _parts(reader: Reader, subject: Value, arguments: str, piece: Value) -> Valu
 def split(reader: Reader, subject: Value, piece: Value, empty: str = "", two: str = "") -> Readings:
     if piece.constant in (r"[\s]", r"[\s]+") and not piece.unit and not two:
         yield from (found and found.after(piece) for found in units(reader, subject, kind="words"))
+    elif piece.constant in (r"[\p{Lu}]", r"[\p{Lu}]+") and not piece.unit and not two:
+        # A capital begins a part, and is no separator to drop.
+        yield _parts(reader, subject, r'"(?=\\p{Lu})"', piece)
     elif piece.unit in ("", "first"):
         regex = (
             around(piece, "", "+")
