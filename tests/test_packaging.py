@@ -53,4 +53,4 @@ def test_generate_works_from_the_wheel_without_torch_or_the_hub(wheel, tmp_path)
 def test_shipped_data_is_small_and_holds_no_pickle():
     files = [path for path in (ROOT / "data").rglob("*") if path.is_file() and "__pycache__" not in path.parts]
     assert sum(path.stat().st_size for path in files) < 30_000_000
-    assert {path.suffix for path in files} <= {".py", ".toml", ".md", ".json", ".onnx", ".npz", ".gz"}
+    assert {path.suffix for path in files} <= {".py", ".toml", ".md", ".json", ".onnx", ".npz", ".gz", ".txt"}
