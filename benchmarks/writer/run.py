@@ -39,6 +39,7 @@ from limner.engine.writer.writer import PARTS, Writer
 from limner.server.commands._arguments import add_engine_options, open_engine, settings_from
 
 TASKS = Path(__file__).with_name("heldout.toml")
+_SERVED = "measured"
 _FOUR_BITS = WRITER._replace(suffix="-writer-4bit", bits=4)
 # The model with the classes in its prompt, and no other help. `snippet/` still adds imports and drops what is broken.
 _UNAIDED = ("examples", "types", "steps", "slips", "repair")
@@ -135,13 +136,18 @@ def compare(tasks: Sequence[Task], args: argparse.Namespace) -> None:
     if args.four_bits:
         install_model(writer.model, quiet, _FOUR_BITS)
         inside("4-bit weights", lambda: LocalModel.open(writer.model, threads, quiet, _FOUR_BITS))
-    if args.llama_server:
-        from benchmarks.writer.servers import gguf_of, llama_server  # These need the development tools.
+    if args.llama_server or args.ollama:
+        from benchmarks.writer.servers import gguf_of, llama_server, ollama  # These need the development tools.
 
         weights = gguf_of(fetch_checkpoint(writer.model, quiet, WRITER), Path(writer.model).name)
-        with llama_server(args.llama_server, weights, threads) as url:
-            served = measure("llama.cpp", tasks, WriterSlot(msgspec.structs.replace(writer, url=url), threads), args)
-        print(f"limner_over_llama={whole['p50_ms'] / served['p50_ms']:.2f}")
+        servers = {
+            "llama": args.llama_server and llama_server(args.llama_server, weights, threads),
+            "ollama": args.ollama and ollama(args.ollama, weights, _SERVED, threads),
+        }
+        for name in filter(servers.get, servers):
+            with servers[name] as url:
+                slot = WriterSlot(msgspec.structs.replace(writer, model=_SERVED, url=url), threads)
+                print(f"limner_over_{name}={whole['p50_ms'] / measure(name, tasks, slot, args)['p50_ms']:.2f}")
 
 
 def main() -> None:
@@ -159,9 +165,10 @@ def main() -> None:
     rows.add_argument("--no-drafts", action="store_true", help="without drafted tokens")
     rows.add_argument("--four-bits", action="store_true", help="with 4-bit weights")
     rows.add_argument("--llama-server", metavar="PATH", help="with the same weights at 8 bits in this llama-server")
+    rows.add_argument("--ollama", metavar="PATH", help="likewise in this ollama")
     add_engine_options(parser, writer=True)
     args = parser.parse_args()
-    if not args.writer or (args.writer_url and (args.no_drafts or args.four_bits or args.llama_server)):
+    if not args.writer or (args.writer_url and any((args.no_drafts, args.four_bits, args.llama_server, args.ollama))):
         parser.error("name a model with --writer; only --parts goes with --writer-url")
     tasks = [task for path in args.tasks for task in read_tasks(path) if task.solution]
     tasks = [task for task in tasks if re.search(args.match, task.hint)]

@@ -44,13 +44,13 @@ def llama_server(program: str, weights: Path, threads: int, *more: str) -> Itera
 
 
 @contextmanager
-def ollama(program: str, weights: Path, name: str) -> Iterator[str]:
+def ollama(program: str, weights: Path, name: str, threads: int = 1) -> Iterator[str]:
     """Gives its URL. It has a home of its own, with this one model."""
     with tempfile.TemporaryDirectory() as home:
         host = f"127.0.0.1:{free_port()}"
         own = {"HOME": home, "OLLAMA_MODELS": home, "OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1"}
         with _running([program, "serve"], own, f"http://{host}", "/api/version") as url:
-            (recipe := Path(home, "Modelfile")).write_text(f"FROM {weights}\nPARAMETER num_thread 1\n")
+            (recipe := Path(home, "Modelfile")).write_text(f"FROM {weights}\nPARAMETER num_thread {threads}\n")
             subprocess.run(
                 [program, "create", name, "-f", recipe], env=os.environ | own, check=True, capture_output=True
             )
