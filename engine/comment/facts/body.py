@@ -104,6 +104,15 @@ class Body:
         fields = (piece for piece in walk(node) if self.field_of(piece) and not is_member_name(piece))
         return any(write.end_byte <= node.start_byte for field in fields for write in self.writes(field))
 
+    def may_be_filled_in(self, node: Node) -> bool:
+        """Whether a field was assigned by then, or found null before a call that may have assigned it."""
+        absent = {f"({spelling}==null)" for spelling in (self.field_of(node), self.key(node))}
+        return self.is_overwritten(node) or any(
+            "".join(text_of(parts(earlier)[0]).split()) in absent and earlier.end_byte <= node.start_byte
+            for earlier in self.nodes
+            if earlier.type == "if_statement" and self.field_of(node)
+        )
+
     def declaration(self, use: Node) -> Node | None:
         earlier = [node for node in self.declared.get(text_of(use), ()) if node.start_byte < use.start_byte]
         return earlier[-1] if earlier and use.type == "identifier" else None

@@ -103,7 +103,14 @@ def _sites(voice: Voice, follow: bool) -> Iterator[tuple[Node, Site]]:
 
 
 def _failed(voice: Voice, argument: Node, fault: str) -> str:
-    return f"{voice.value(argument)} {fault}" if fault else voice.clause(argument, False)
+    return f"{_as_at_call(voice, argument)} {fault}" if fault else voice.clause(argument, False)
+
+
+def _as_at_call(voice: Voice, argument: Node) -> str:
+    """A reader takes a guard to be about the state in which the method was called."""
+    if voice.body.may_be_filled_in(argument):
+        raise TooIntricateError
+    return voice.value(argument)
 
 
 def _absence(voice: Voice, optional: Node, call: Node) -> str:
@@ -150,7 +157,7 @@ def _passed_on(voice: Voice, call: Node, callee: Body) -> Iterator[Site]:
     inner = Narrator(callee, prose=False)
     if callee.own.owner == voice.body.own.owner:
         inner.subject = voice.subject
-    said = {name: attempt(voice.value, argument) for name, argument in arguments.items()}
+    said = {name: attempt(_as_at_call, voice, argument) for name, argument in arguments.items()}
     changed = {text_of(parts(n)[0]) for n in callee.nodes if n.type in ("assignment_expression", "update_expression")}
     inner = inner.binding({name: None if name in changed else said.get(name) for name in callee.parameters})
     for node, (name, kind, reason) in _sites(inner, follow=False):

@@ -333,6 +333,20 @@ THREE_LISTS = "List<Loan> a, List<Loan> b, List<Loan> c"
             "the first constant whose value equals",
             "first value",
         ),
+        ("int[] $0levels(int n) { int[] l = {4, 4}; if (n > 1) { l[0] = n; } return l; }", "@return", "4, 4"),
+        ("int[] $0levels(int n) { int[] l = new int[] {4, 4}; Arrays.fill(l, n); return l; }", "@return", "4, 4"),
+        (
+            "class Desk { Map<String, String> texts; String $0text(String key) { if (texts == null) { load(); }"
+            " return pick(texts, key); } private String pick(Map<String, String> from, String key) {"
+            " Objects.requireNonNull(from); return from.get(key); } }",
+            "@param key",
+            "@throws",
+        ),
+        (
+            "class Desk { Loan loan; void $0renew() { loan = find(); Objects.requireNonNull(loan); loan.renew(); } }",
+            "Assigns `loan`",
+            "is `null`",
+        ),
     ],
 )
 def test_no_wording_implies_what_the_code_denies(describe, marked, wanted, unwanted):

@@ -107,6 +107,8 @@ class Narrator(Voice):
             raise TooIntricateError
         value = bare(value)
         changes = [change for change in body.uses(use) if change.end_byte <= use.start_byte]
+        if value.type == "array_initializer" and body.mentions(use):
+            raise TooIntricateError  # its elements may have been replaced
         if value.type.endswith("creation_expression") and body.mentions(use):
             return self._filled(use, value, changes)
         said = attempt(self.value, value, body.declared_type(use))
