@@ -119,8 +119,12 @@ class UnitTestJob(Job):
         known = {method.name for method in self.place.resolver.index.methods_of(Type(self._framework.assertions))}
         names = known.intersection(_ASSERTION.findall(code_only(code))) - set(_ASSERTION.findall(code_only(old)))
         start = text.index(self._every_assertion)
-        lines = "".join(self._every_assertion.replace("*", name) + newline for name in sorted(names))
-        return [Edit(start, start + len(self._every_assertion + newline), lines)]
+        end, members = start + len(self._every_assertion + newline), sorted(names)
+        if "import static " not in text[:start]:
+            return [Edit(start, end, "".join(self._every_assertion.replace("*", name) + newline for name in members))]
+        wanted = [f"static {self._framework.assertions}.{name}" for name in members]
+        # The wildcard is the last static import, so the others' offsets hold without it.
+        return [*import_edits(JavaFile(text[:start] + text[end:]), wanted), Edit(start, end, "")]
 
     def added(self, edits: list[Edit]) -> AddedTest:
         """`edits` are for the scaffold."""

@@ -54,6 +54,18 @@ def test_a_test_joins_the_class_that_is_there_in_its_style(farm):
     assert test.path == path and text == f"{old}\n\t@Test\n\tpublic void testMilkOfGoats2() {{\n{body}\t}}\n}}\n"
 
 
+@needs_junit
+def test_a_new_assertion_is_imported_in_order(farm):
+    imports = [f"import static org.junit.Assert.{name};" for name in ("assertArrayEquals", "assertEquals", "fail")]
+    old = "\n".join(["package farm;", *imports[::2], "import org.junit.Test;", "public class ShedTest {", "}"])
+    farm.writer.workspace.update(path := farm.root / "src/test/java/farm/ShedTest.java", old)
+    try:
+        _, text = added(farm, TEST)
+    finally:
+        farm.writer.workspace.update(path, None)
+    assert [line for line in text.splitlines() if "import static" in line] == imports
+
+
 def test_without_a_framework_the_message_says_what_to_add(tmp_path, jdk):
     file, offset = at_cursor("class A { int $0one() { return 1; } }", tmp_path / "A.java")
     (workspace := Workspace([write_files(tmp_path, {"A.java": file.text})], jdk)).load()
