@@ -104,8 +104,8 @@ class Engine:
             from limner.engine.lm.writer_slot import WriterSlot
             from limner.engine.writer.writer import Writer
 
-        settings = self.settings
-        return self._part("writer", lambda: Writer(WriterSlot(settings.writer, settings.threads), self.generator))
+        writer, threads, small = self.settings.writer, self.settings.threads, self.settings.model
+        return self._part("writer", lambda: Writer(WriterSlot(writer, threads, small), self.generator))
 
     @property
     def completer(self) -> Completer:

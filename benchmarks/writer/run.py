@@ -120,7 +120,7 @@ def compare(tasks: Sequence[Task], args: argparse.Namespace) -> None:
         return model
 
     print("| Writer | Hints | Offered | Broken | Pass | Median, s | p95, s |\n|---|--:|--:|--:|--:|--:|--:|")
-    with closing(WriterSlot(writer, threads)) as slot:
+    with closing(WriterSlot(writer, threads, settings.model)) as slot:
         if args.parts and not writer.url:
             # Most rows start alike, so they share the model's work. Only the first row's times then mean anything.
             slot.model = local = LocalModel.open(writer.model, threads, quiet)
@@ -132,10 +132,11 @@ def compare(tasks: Sequence[Task], args: argparse.Namespace) -> None:
         for title, without in rows.items() if args.parts else ():
             measure(title, tasks, slot, args, without, is_timed=bool(writer.url))
     if args.no_drafts:
+        inside("With copied drafts alone", lambda: LocalModel.open(writer.model, threads, quiet))
         inside("Without drafts", without_drafts)
     if args.four_bits:
         install_model(writer.model, quiet, _FOUR_BITS)
-        inside("4-bit weights", lambda: LocalModel.open(writer.model, threads, quiet, _FOUR_BITS))
+        inside("4-bit weights", lambda: LocalModel.open(writer.model, threads, quiet, _FOUR_BITS, settings.model))
     if args.llama_server or args.ollama:
         from benchmarks.writer.servers import gguf_of, llama_server, ollama  # These need the development tools.
 
@@ -162,7 +163,7 @@ def main() -> None:
     parser.add_argument("--without", nargs="+", default=(), choices=PARTS)
     rows = parser.add_argument_group("more rows; all but the first are for a writer inside Limner")
     rows.add_argument("--parts", action="store_true", help="without each part of the pipeline, and unaided")
-    rows.add_argument("--no-drafts", action="store_true", help="without drafted tokens")
+    rows.add_argument("--no-drafts", action="store_true", help="without the small model's drafts, and without any")
     rows.add_argument("--four-bits", action="store_true", help="with 4-bit weights")
     rows.add_argument("--llama-server", metavar="PATH", help="with the same weights at 8 bits in this llama-server")
     rows.add_argument("--ollama", metavar="PATH", help="likewise in this ollama")

@@ -18,8 +18,9 @@ _POLL_SECONDS = 0.02
 
 
 class WriterSlot:
-    def __init__(self, settings: WriterSettings, threads: int) -> None:
-        self.settings, self._threads = settings, threads
+    def __init__(self, settings: WriterSettings, threads: int, small: str = "") -> None:
+        """`small` names completion's model, which may draft for a writer in this process."""
+        self.settings, self._threads, self._small = settings, threads, small
         self.model: TextModel | None = None
         self._in_use = threading.Lock()
         self._idle: threading.Timer | None = None
@@ -63,4 +64,4 @@ class WriterSlot:
             return ServedModel(self.settings.model, address_of(self.settings))
         from limner.engine.lm.writing import LocalModel
 
-        return LocalModel.open(self.settings.model, self._threads, progress)
+        return LocalModel.open(self.settings.model, self._threads, progress, small=self._small)

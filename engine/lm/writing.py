@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import pathlib
 import re
-from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -22,16 +23,18 @@ from limner.engine.lm.download import (
     is_installed,
     local_folder,
 )
+from limner.engine.lm.drafts import Drafter, Steps, asking, copying
 from limner.engine.lm.errors import DamagedError
 from limner.engine.lm.onnx.model import LONGEST_CONTEXT, OnnxModel
 from limner.engine.lm.protocol import Brief, LanguageModel, Steering, Written
 from limner.engine.lm.search import Path, best_of, log_softmax, search
+from limner.engine.lm.tokens import Tokens
 
 _SPARE_TOKENS = 64
 _SAMPLED_FROM = 8
 _MOST_DETOURS = 2
-# How many tokens to draft after a match of each length. One more token in a step costs a small part of a step.
-_DRAFTS = {4: 7, 3: 5, 2: 3, 1: 1}
+# A model drafts for one that is at least this many times its size. Else its steps cost what they save.
+_SIZE_RATIO = 4
 # The search for another name: its width, the tokens that it looks at in a step, and its length.
 _WIDTH, _LOOKED_AT, _LONGEST_NAME = 3, 64, 8
 # A name that the model finds less likely than this would compile and be wrong. javac's error is of more use.
@@ -40,15 +43,17 @@ _NAME_AND_MORE = re.compile(r"\w*(?:\s*[^\w\s]|\s+\w)")
 
 
 class LocalModel:
-    """A `TextModel`."""
+    """A `TextModel`. A `small` model drafts for it."""
 
-    def __init__(self, model: LanguageModel, framing: Framing) -> None:
-        self.model, self._framing = model, framing
+    def __init__(self, model: LanguageModel, framing: Framing, small: LanguageModel | None = None) -> None:
+        self.model, self._framing, self.small = model, framing, small
         self.drafts = True
 
     @classmethod
-    def open(cls, name: str, threads: int, progress: Progress, edition: Edition = WRITER) -> LocalModel:
-        """Never downloads. A model in a local folder is built on first use."""
+    def open(
+        cls, name: str, threads: int, progress: Progress, edition: Edition = WRITER, small: str = ""
+    ) -> LocalModel:
+        """Never downloads. A model in a local folder is built on first use. `small` is completion's model."""
         if local_folder(name):
             install_model(name, progress, edition)
         elif not is_installed(name, edition):
@@ -59,15 +64,16 @@ class LocalModel:
             model = OnnxModel(folder := built_folder(name, edition), threads, LONGEST_CONTEXT, _SPARE_TOKENS)
         except DamagedError as error:
             raise LimnerError(f"{error} Run `limner setup --writer {name}` to mend it.") from error
-        return cls(model, Framing(folder, model.tokens))
+        return cls(model, Framing(folder, model.tokens), _fit_to_draft(small, folder, model.tokens, threads))
 
     def read(self, brief: Brief, budget: Budget) -> None:
-        self.model.prefill(self._prompt(brief), budget)
+        prompt = self._prompt(brief)
+        if self.model.prefill(prompt, budget) and self.small:
+            self.small.prefill(prompt[: self.small.capacity], budget)
 
     def write(self, brief: Brief, steering: Steering, budget: Budget) -> Written:
         tokens, prompt = self.model.tokens, self._prompt(brief)
-        sources = [*(tokens.encode(f" {guess}") for guess in steering.guesses()), prompt]
-        steps = _Steps(self.model, prompt, sources if self.drafts else None, budget)
+        steps = Steps(self.model, prompt, self._drafter(prompt, steering, budget), budget)
         written: list[int] = []
         forks: dict[Path, float] = {}  # Other ways that the answer could have gone, with what each would lose.
         settled = detours = 0  # The first `settled` tokens are not taken back for a name.
@@ -100,6 +106,12 @@ class LocalModel:
     def close(self) -> None:
         """Its memory goes with the last reference."""
 
+    def _drafter(self, prompt: list[int], steering: Steering, budget: Budget) -> Drafter:
+        if not self.drafts:
+            return lambda written: []
+        copier = copying(prompt, [self.model.tokens.encode(f" {guess}") for guess in steering.guesses()])
+        return asking(self.small, prompt, copier, budget) if self.small else copier
+
     def _without_haste(self, logits: np.ndarray, written: list[int], steering: Steering) -> np.ndarray:
         decode, kept = self.model.tokens.decode, logits.copy()
         kept[[it for it in best_of(logits, _LOOKED_AT).tolist() if steering.is_hasty(decode([*written, it]))]] = -np.inf
@@ -109,36 +121,16 @@ class LocalModel:
         return self._framing.encode(brief, self.model.capacity - min(brief.most_tokens, self.model.capacity // 2))
 
 
-class _Steps:
-    """Logits, one token at a time. Each run also checks a draft, whose logits serve for as long as it is followed."""
-
-    def __init__(
-        self, model: LanguageModel, prompt: list[int], sources: list[list[int]] | None, budget: Budget
-    ) -> None:
-        self._model, self._prompt, self._sources, self._budget = model, prompt, sources, budget
-        self._checked: dict[Path, np.ndarray] = {}
-
-    def logits_after(self, written: list[int]) -> np.ndarray:
-        if tuple(written) not in self._checked:
-            text = self._prompt + written
-            draft = [] if self._sources is None else drafted(text, [written, *self._sources])
-            draft = draft[: self._model.capacity - len(text)]
-            logits = self._model.logits(text + draft, len(draft) + 1, self._budget)
-            if logits is None:
-                raise LimnerError("The writer was too slow. Raise the setting threads, or use a smaller model.")
-            self._checked = {(*written, *draft[:size]): row for size, row in enumerate(logits)}
-        return self._checked[tuple(written)]
-
-
-def drafted(text: list[int], sources: Sequence[list[int]]) -> list[int]:
-    """What followed the longest end of `text` that a source has, where it last did."""
-    for size, count in _DRAFTS.items():
-        end = text[-size:]
-        for source in sources:
-            for at in range(len(source) - 1, size - 1, -1):
-                if source[at - 1] == end[-1] and source[at - size : at] == end:
-                    return source[at : at + count]
-    return []
+def _fit_to_draft(name: str, large: pathlib.Path, tokens: Tokens, threads: int) -> LanguageModel | None:
+    """Its own copy of a model that is installed, far smaller, and has the same tokens, so ghost text never waits."""
+    if not name or not is_installed(name):
+        return None
+    folder = built_folder(name)
+    with suppress(DamagedError, OSError):  # Completion reports that.
+        size, large_size = ((it / "weights.bin").stat().st_size for it in (folder, large))
+        if size * _SIZE_RATIO <= large_size and Tokens(folder / "tokenizer.json").pieces == tokens.pieces:
+            return OnnxModel(folder, threads, LONGEST_CONTEXT, _SPARE_TOKENS)
+    return None
 
 
 def _chosen(logits: np.ndarray, brief: Brief, position: int) -> int:

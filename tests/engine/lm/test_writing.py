@@ -7,8 +7,9 @@ import pytest
 from limner.engine import limits
 from limner.engine.budget import Budget
 from limner.engine.errors import LimnerError
+from limner.engine.lm import writing
 from limner.engine.lm.chat import Framing
-from limner.engine.lm.download import WRITER
+from limner.engine.lm.download import WRITER, install_model
 from limner.engine.lm.protocol import Brief, Steering, Turn
 from limner.engine.lm.tokens import Tokens
 from limner.engine.lm.writer_slot import WriterSlot
@@ -72,6 +73,27 @@ def test_drafts_save_runs_and_change_no_token(tiny_model, temperature):
     local.drafts = True
     assert local.write(brief, Steering(), Budget()) == plain
     assert len(plain.text) > 10 and local.model.runs < 2 * runs
+
+
+@pytest.mark.parametrize("temperature", [0, 0.7])
+def test_a_small_models_drafts_save_runs_and_change_no_token(tmp_path, monkeypatch, temperature):
+    monkeypatch.setattr(writing, "_SIZE_RATIO", 0)
+    install_model(twin := str(write_checkpoint(tmp_path)), quiet)
+    alone, helped = (LocalModel.open(twin, 1, quiet, small=small) for small in ("", twin))
+    brief = BRIEF._replace(before=JAVA, temperature=temperature)
+    helped.read(brief, Budget())
+    assert helped.write(brief, Steering(), Budget()) == alone.write(brief, Steering(), Budget())
+    assert helped.small.runs and (temperature or helped.model.runs < alone.model.runs)
+
+
+def test_only_a_sound_far_smaller_model_with_the_same_tokens_drafts(tmp_path, monkeypatch):
+    large, other = str(write_checkpoint(tmp_path / "a")), str(write_checkpoint(tmp_path / "b", marks=CHAT_MARKS))
+    folder, _ = (install_model(name, quiet) for name in (large, other))
+    assert LocalModel.open(large, 1, quiet, small=large).small is None
+    monkeypatch.setattr(writing, "_SIZE_RATIO", 0)
+    assert LocalModel.open(large, 1, quiet, small=large).small
+    (folder / "model.onnx").write_bytes(b"damaged")
+    assert not any(LocalModel.open(large, 1, quiet, small=name).small for name in (large, other, "not/installed"))
 
 
 class Scripted:
