@@ -55,9 +55,9 @@ def copying(prompt: list[int], guesses: Sequence[list[int]]) -> Drafter:
     return draft
 
 
-def asking(small: LanguageModel, prompt: list[int], its_drafter: Drafter, budget: Budget) -> Drafter:
+def asking(small: LanguageModel, prompt: list[int], budget: Budget) -> Drafter:
     """What a smaller model with the same tokens would write, for as long as it is fairly sure of all of it."""
-    steps = Steps(small, prompt, its_drafter, budget)
+    steps = Steps(small, prompt, copying(prompt, ()), budget)
 
     def draft(written: list[int]) -> list[int]:
         guessed: list[int] = []

@@ -109,8 +109,9 @@ class LocalModel:
     def _drafter(self, prompt: list[int], steering: Steering, budget: Budget) -> Drafter:
         if not self.drafts:
             return lambda written: []
-        copier = copying(prompt, [self.model.tokens.encode(f" {guess}") for guess in steering.guesses()])
-        return asking(self.small, prompt, copier, budget) if self.small else copier
+        if self.small:  # The guesses would take longer to make than they could save this one.
+            return asking(self.small, prompt, budget)
+        return copying(prompt, [self.model.tokens.encode(f" {guess}") for guess in steering.guesses()])
 
     def _without_haste(self, logits: np.ndarray, written: list[int], steering: Steering) -> np.ndarray:
         decode, kept = self.model.tokens.decode, logits.copy()
