@@ -7,13 +7,11 @@ Outputs: `logits` [1, new - first, vocabulary] and `present.N`, which the caller
 The hidden state is kept in a randomly rotated basis, which changes no logit but spreads its outliers over all
 dimensions. A normalised state is then close to Gaussian, so one fixed scale turns it into bytes, and the products that
 read it are plain integer ones: twice as fast as those with a scale for each block, which the other products need.
-In a wide model, it pays to rotate the inputs of those too, block by block, until one scale for each token will do.
 No scale depends on another position, so a token's logits do not depend on what else is in its run.
 """
 
 from __future__ import annotations
 
-import math
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -31,7 +29,6 @@ from limner.engine.lm.tokens import Tokens
 BLOCK = 64
 # Bytes cover this many standard deviations of a normalised state: for a Gaussian, the range with the least error.
 _RANGE = 3.9
-_WIDE = 1024
 _PAGE = 4096
 _CONTRIB = "com.microsoft"
 
@@ -44,7 +41,7 @@ def build_graph(
     Tokens(source / "tokenizer.json")
     target.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
-    basis = _rotation(config.hidden_size)
+    basis = np.linalg.qr(np.random.default_rng(0).standard_normal((config.hidden_size,) * 2))[0].astype(np.float32)
     # The table stays outside the graph, on disk, where it takes no memory.
     slabs = checkpoint.slabs("model.embed_tokens.weight")
     np.save(target / "embeddings.npy", np.concatenate([(rows @ basis).astype(np.float16) for rows in slabs]))
@@ -76,10 +73,6 @@ def quantise_to_nibbles(matrix: np.ndarray, block: int) -> tuple[np.ndarray, np.
     scales = np.where(largest == 0, 1, largest / -8).astype(np.float32)
     levels = np.minimum(blocks / scales + 8.5, 15).astype(np.uint8)
     return levels[..., ::2] | levels[..., 1::2] << 4, scales[..., 0]
-
-
-def _rotation(size: int) -> np.ndarray:
-    return np.linalg.qr(np.random.default_rng(0).standard_normal((size, size)))[0].astype(np.float32)
 
 
 class _Graph:
@@ -165,33 +158,15 @@ class _Graph:
         if self._bits != 8:
             return self._by_blocks(normal, np.concatenate(list(slabs)), bias)
         values, scales = map(np.concatenate, zip(*(quantise(rows, len(turn)) for rows in slabs)))
-        return self._of_bytes(normal, self._step, values, scales, bias)
+        inputs = [normal, self._constant(values[:, 0].T), self._step, self._constant(scales[:, 0]), *[self._zero] * 2]
+        return self._node("MatMulIntegerToFloat", inputs + bias, domain=_CONTRIB)
 
     def _write(self, hidden: str, rows: str, name: str) -> str:
         """`hidden` plus the layer's output."""
         matrix = self._basis.T @ self._checkpoint[name + ".weight"]
         has_bias = name + ".bias" in self._checkpoint
         bias = [self._constant(self._checkpoint[name + ".bias"] @ self._basis)] if has_bias else []
-        product = self._by_tokens if self._bits == 8 and len(matrix) >= _WIDE else self._by_blocks
-        return self._node("Add", [hidden, product(rows, matrix, bias)])
-
-    def _by_tokens(self, rows: str, matrix: np.ndarray, bias: list[str]) -> str:
-        width = matrix.shape[1]
-        turn = _rotation(block := math.gcd(width, BLOCK))
-        cut, joined, last = (self._constant(np.array(it, np.int64)) for it in ([-1, block], [1, -1, width], [-1]))
-        turned = self._node("MatMul", [self._node("Reshape", [rows, cut]), self._constant(turn)])
-        turned = self._node("Reshape", [turned, joined])
-        largest = self._node("ReduceMax", [self._node("Abs", [turned]), last])
-        largest = self._node("Max", [largest, self._constant(np.array(1e-12, np.float32))])
-        step = self._constant(np.array(1 / 127, np.float32))
-        scaled = self._node("QuantizeLinear", [self._node("Div", [turned, largest]), step, self._zero])
-        values, scales = quantise((matrix.reshape(-1, block) @ turn).reshape(matrix.shape), width)
-        product = self._node("Mul", [self._of_bytes(scaled, step, values, scales, []), largest])
-        return self._node("Add", [product, *bias]) if bias else product
-
-    def _of_bytes(self, rows: str, step: str, values: np.ndarray, scales: np.ndarray, bias: list[str]) -> str:
-        inputs = [rows, self._constant(values[:, 0].T), step, self._constant(scales[:, 0]), *[self._zero] * 2]
-        return self._node("MatMulIntegerToFloat", inputs + bias, domain=_CONTRIB)
+        return self._node("Add", [hidden, self._by_blocks(rows, matrix, bias)])
 
     def _by_blocks(self, rows: str, matrix: np.ndarray, bias: list[str]) -> str:
         block = BLOCK * self._bits // 8

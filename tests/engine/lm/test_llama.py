@@ -10,7 +10,6 @@ from tokenizers import Tokenizer, models, normalizers, processors
 
 from limner.engine.budget import Budget, CancelledError
 from limner.engine.errors import LimnerError
-from limner.engine.lm.onnx import graph
 from limner.engine.lm.onnx.graph import build_graph
 from limner.engine.lm.onnx.model import OnnxModel
 from limner.engine.lm.search import best_of, log_softmax, search
@@ -58,9 +57,7 @@ def reference_logits(source, tokens):
     [("llama", {}), ("qwen2", {}), ("llama", {"rope_scaling": LLAMA3_ROPE})],
     ids=["llama", "qwen2", "llama3"],
 )
-@pytest.mark.parametrize("wide", [64, 65], ids=["wide", "narrow"])
-def test_logits_are_those_of_transformers(tmp_path, monkeypatch, kind, changes, wide):
-    monkeypatch.setattr(graph, "_WIDE", wide)
+def test_logits_are_those_of_transformers(tmp_path, kind, changes):
     source = write_checkpoint(tmp_path / "source", kind, **changes)
     model = built(source, tmp_path / "built")
     tokens = model.tokens.encode(JAVA * 2)
