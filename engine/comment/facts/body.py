@@ -105,13 +105,14 @@ class Body:
         return any(write.end_byte <= node.start_byte for field in fields for write in self.writes(field))
 
     def may_be_filled_in(self, node: Node) -> bool:
-        """Whether a field was assigned by then, or found null before a call that may have assigned it."""
-        absent = {f"({spelling}==null)" for spelling in (self.field_of(node), self.key(node))}
-        return self.is_overwritten(node) or any(
-            "".join(text_of(parts(earlier)[0]).split()) in absent and earlier.end_byte <= node.start_byte
-            for earlier in self.nodes
-            if earlier.type == "if_statement" and self.field_of(node)
-        )
+        """Whether a field was assigned by then, or an earlier `if` found it null and so may have assigned it."""
+        if self.is_overwritten(node):
+            return True
+        if not (field := self.field_of(node)):
+            return False
+        earlier = (it for it in self.nodes if it.type == "if_statement" and it.end_byte <= node.start_byte)
+        tests = {"".join(text_of(parts(it)[0]).split()) for it in earlier}
+        return not tests.isdisjoint({f"({field}==null)", f"(this.{field}==null)"})
 
     def declaration(self, use: Node) -> Node | None:
         earlier = [node for node in self.declared.get(text_of(use), ()) if node.start_byte < use.start_byte]

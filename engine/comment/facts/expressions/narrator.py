@@ -117,10 +117,8 @@ class Narrator(Voice):
         if not said:
             raise TooIntricateError
         is_made = value.type == "method_invocation" and not name_of(value).startswith("get") and not arguments_of(value)
-        if (
-            changes and is_made and " of " in prose_of(said)
-        ):  # `factory.objectNode()`, which is then filled, is no property
-            raise TooIntricateError
+        if changes and is_made and " of " in prose_of(said):
+            raise TooIntricateError  # `factory.objectNode()`, which is then filled, is no property
         if body.mentions(use) and said.startswith("an empty"):
             raise TooIntricateError
         if (
